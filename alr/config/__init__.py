@@ -1,0 +1,1 @@
+"""Turns Hydra configs and overrides into plans for the engine."""

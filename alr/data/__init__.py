@@ -1,0 +1,1 @@
+"""Data sets, users' tables, encoding and scaling."""

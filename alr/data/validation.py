@@ -1,0 +1,61 @@
+"""Checks on the arrays that users pass to the public classes."""
+
+from numbers import Integral
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from alr.errors import InputError
+
+LARGEST_VALUE = 1e100  # so that sums of squares cannot overflow
+
+
+def check_features(X: ArrayLike) -> NDArray[np.float64]:
+    """`X` as a two-dimensional array of finite numbers."""
+    features = _as_numbers(X, "X")
+    if features.ndim != 2 or 0 in features.shape:
+        raise InputError(f"X must have rows and columns, but its shape is {features.shape}.")
+    if not (features.min() >= -LARGEST_VALUE and features.max() <= LARGEST_VALUE):
+        row, column = np.argwhere(~(np.abs(features) <= LARGEST_VALUE))[0]
+        raise InputError(
+            f"X holds {features[row, column]} at row {row}, column {column}. "
+            f"NaN, infinity and values beyond {LARGEST_VALUE:g} cannot be used."
+        )
+    return features
+
+
+def check_labels(y: ArrayLike | None, n_rows: int) -> NDArray[np.float64]:
+    """`y` as one number for each row, NaN where there is no label."""
+    if y is None:
+        return np.full(n_rows, np.nan)
+    labels = _as_numbers(y, "y")
+    if labels.shape not in ((n_rows,), (n_rows, 1)):
+        raise InputError(
+            f"y must have one value for each of the {n_rows} rows, with NaN where there is no "
+            f"label, but its shape is {labels.shape}."
+        )
+    if (np.abs(labels) > LARGEST_VALUE).any():
+        raise InputError(f"y holds infinity or a value beyond {LARGEST_VALUE:g}.")
+    return labels.ravel()
+
+
+def check_count(name: str, value: object, least: int = 1) -> int:
+    """`value` as a whole number from `least` up."""
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number from {least} up, not {value!r}.")
+    return int(value)
+
+
+def check_positive(name: str, value: object) -> float:
+    """`value` as a finite number above 0."""
+    number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
+    if not number or not 0 < float(value) < np.inf:  # type: ignore[arg-type]
+        raise InputError(f"{name} must be a number above 0, not {value!r}.")
+    return float(value)  # type: ignore[arg-type]
+
+
+def _as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
+    try:
+        return np.asarray(values, dtype=np.float64)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{name} must hold numbers only: {error}.") from None

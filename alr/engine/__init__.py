@@ -1,0 +1,1 @@
+"""Runs a grid of cells and stores the results. It knows no particular study."""

@@ -1,0 +1,104 @@
+"""Reading a stored run. Only JSON and Parquet are parsed, so nothing in a run is executed."""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from alr.errors import InputError
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+FORMAT_VERSION = 1
+MANIFEST = "run.json"
+TABLES = ("results", "selections", "timings")
+
+_MANIFEST_KEYS = {
+    "study": str,
+    "report": str,
+    "command": list,
+    "config": dict,
+    "protocol": dict,
+    "seed": int,
+    "repeats": int,
+    "datasets": list,
+    "missing_datasets": list,
+    "cells": list,
+    "failures": list,
+    "packages": dict,
+    "machine": dict,
+    "id": str,
+}
+
+
+@dataclass(frozen=True)
+class Run:
+    """A folder that holds one run: one protocol and one seed. docs/format.md describes it."""
+
+    folder: Path
+    manifest: dict[str, Any]
+
+    @classmethod
+    def open(cls, folder: Path) -> "Run":
+        path = folder / MANIFEST
+        if not path.is_file():
+            raise InputError(f"{folder} is not a run: it has no {MANIFEST}.")
+        try:
+            manifest = json.loads(path.read_bytes())
+            version = int(manifest["format"])
+        except (ValueError, KeyError, TypeError) as error:
+            raise _damaged(path, repr(error)) from None
+        if version > FORMAT_VERSION:
+            raise InputError(f"{folder} has format {version}, which needs a newer alr.")
+        for key, kind in _MANIFEST_KEYS.items():
+            if not isinstance(manifest.get(key), kind):
+                raise _damaged(path, f"'{key}' is missing or malformed")
+        return cls(folder, manifest)
+
+    def table(self, name: str, columns: list[str] | None = None) -> "pd.DataFrame":
+        """One of `TABLES`, with names as categories."""
+        with self._parquet(name) as file:
+            try:
+                table = file.read(columns)
+            except (OSError, pa.ArrowException) as error:
+                raise _damaged(self.folder / f"{name}.parquet", str(error)) from None
+        return table.to_pandas(split_blocks=True, self_destruct=True)
+
+    def verify(self) -> None:
+        """Raise `InputError` unless every table is whole and belongs to this manifest."""
+        for name in TABLES:
+            self._parquet(name).close()
+
+    def _parquet(self, name: str) -> pq.ParquetFile:
+        path = self.folder / f"{name}.parquet"
+        try:
+            file = pq.ParquetFile(path, page_checksum_verification=True)
+        except (OSError, pa.ArrowException) as error:
+            raise _damaged(path, str(error) if path.exists() else "it is missing") from None
+        if (file.schema_arrow.metadata or {}).get(b"alr_run") != self.manifest["id"].encode():
+            file.close()
+            raise _damaged(path, f"it is not the file that {MANIFEST} describes")
+        return file
+
+
+def open_runs(folder: Path) -> list[Run]:
+    """The run in a folder or, for a sweep, the runs in its subfolders."""
+    if not folder.is_dir():
+        raise InputError(f"There is no folder {folder}.")
+    if (folder / MANIFEST).exists():
+        return [Run.open(folder)]
+    runs = [Run.open(path.parent) for path in sorted(folder.glob(f"*/{MANIFEST}"))]
+    if not runs and (folder / "parts").is_dir():
+        raise InputError(f"The run in {folder} has not finished. Run its command again to resume.")
+    return runs or [Run.open(folder)]
+
+
+def _damaged(path: Path, cause: str) -> InputError:
+    return InputError(
+        f"{path} is damaged ({cause.strip()}). Run the command that made it again: "
+        "that rebuilds it from the finished work."
+    )

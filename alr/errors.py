@@ -1,0 +1,16 @@
+"""The error for anything that the user can put right."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class InputError(ValueError):
+    """Bad input. The command line prints the message alone and exits with status 2."""
+
+
+def unknown_name(kind: str, name: str, choices: Iterable[str]) -> InputError:
+    """The error for a name that is not among the choices, with the nearest as a hint."""
+    choices = list(choices)
+    nearest = difflib.get_close_matches(name.lower().replace("-", "_"), choices, n=1)
+    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    return InputError(f"There is no {kind} '{name}'.{hint} Choose from: {', '.join(choices)}.")

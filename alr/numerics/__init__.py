@@ -1,0 +1,1 @@
+"""Compiled building blocks that samplers and regressors share."""

@@ -1,0 +1,43 @@
+"""Numba compilation, cached on disk."""
+
+import sys
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numpy.typing import NDArray
+
+from alr.files import cache_folder
+from alr.sources import source_digest
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+Flags = NDArray[np.bool_]
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_folders: set[Path] = set()
+
+
+def compiled(function: Function) -> Function:
+    """Compile on first use, without fast-math, so that every processor rounds alike.
+
+    Numba does not notice when a kernel in another file changes. So each module is cached in a
+    folder named for its source and that of all it imports.
+    """
+    folder = cache_folder() / "compiled" / source_digest(function.__module__)
+    _folders.add(folder)
+    config: Any = numba.config
+    usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
+    try:
+        return cast(Function, numba.njit(cache=True, error_model="numpy", nogil=True)(function))
+    finally:
+        config.CACHE_DIR = usual
+
+
+def awaits_compilation() -> bool:
+    """Whether some imported module has none of its kernels in the cache yet."""
+    tag = f"py{sys.version_info.major}{sys.version_info.minor}"
+    return not all(any(folder.glob(f"*/*{tag}*.nbi")) for folder in _folders)

@@ -1,0 +1,41 @@
+"""The scikit-learn face that all of our regressors share."""
+
+from abc import ABC, abstractmethod
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from alr.data.pool import Pool
+from alr.data.seeds import Seeds
+from alr.regressors.fits import Fits, TrainingSets
+
+
+class Regressor(RegressorMixin, BaseEstimator, ABC):
+    """Validates, then calls `fit_many`, the same core that the benchmark calls."""
+
+    @abstractmethod
+    def fit_many(self, pool: Pool, sets: TrainingSets) -> Fits:
+        """Fit afresh on each set of the pool's rows."""
+
+    def check_parameters(self) -> None:
+        """Raise `InputError` for a parameter that cannot be used."""
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit on rows that all have a label."""
+        self.check_parameters()
+        features, labels = validate_data(self, X, y, dtype=np.float64, y_numeric=True, copy=True)
+        everything = TrainingSets.single(np.arange(len(labels)), labels.astype(np.float64))
+        self.fits_ = self.fit_many(Pool(features, Seeds.of(0)), everything)
+        return self
+
+    def predict(self, X: ArrayLike) -> NDArray[np.float64]:
+        """One estimate for each row."""
+        query = self._query(X)
+        return self.fits_.predict(query)[0]
+
+    def _query(self, X: ArrayLike) -> Pool:
+        check_is_fitted(self)
+        return Pool(validate_data(self, X, dtype=np.float64, reset=False), Seeds.of(0))

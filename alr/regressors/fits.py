@@ -1,0 +1,45 @@
+"""What samplers and the benchmark ask of a regressor: many small fits in one call."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alr.data.pool import Pool
+
+
+class TrainingSets(NamedTuple):
+    """Sets of pool rows, end to end: set `i` is `rows[bounds[i]:bounds[i + 1]]`."""
+
+    rows: NDArray[np.int64]
+    targets: NDArray[np.float64]  # one for each entry of `rows`
+    bounds: NDArray[np.int64]
+
+    @classmethod
+    def single(cls, rows: NDArray[np.int64], targets: NDArray[np.float64]) -> "TrainingSets":
+        return cls(rows, targets, np.array([0, len(rows)]))
+
+    @classmethod
+    def of(cls, sets: Sequence[NDArray[np.int64]], y: NDArray[np.float64]) -> "TrainingSets":
+        """From sets of rows and the labels of the whole pool."""
+        rows = np.concatenate(sets)
+        return cls(rows, y[rows], np.cumsum([0, *map(len, sets)]))
+
+    def slices(self) -> list[slice]:
+        """Where each set lies in `rows` and `targets`."""
+        return list(map(slice, self.bounds[:-1], self.bounds[1:]))
+
+
+class Fits(Protocol):
+    """One fitted model for each training set."""
+
+    def predict(self, query: Pool) -> NDArray[np.float64]:
+        """Predictions of shape (models, rows of `query`)."""
+
+
+class Learner(Protocol):
+    """A regressor's numerical core. `adaptor.as_learner` makes one of any scikit-learn model."""
+
+    def fit_many(self, pool: Pool, sets: TrainingSets) -> Fits:
+        """Fit afresh on each set. Nothing is validated, and `self` does not change."""

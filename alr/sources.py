@@ -1,0 +1,55 @@
+"""Digests of source code, which tell whether a stored result or compiled kernel is still valid."""
+
+import ast
+import hashlib
+import sys
+from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
+
+
+@cache
+def source_digest(module_name: str) -> str:
+    """A digest of an imported module and of all that it imports from its own project.
+
+    A project is a top-level package or, for a loose file, the folder that it lies in.
+    """
+    filename = getattr(sys.modules[module_name], "__file__", None)
+    if filename is None or not filename.endswith(".py"):
+        return ""
+    start = Path(filename).resolve()
+    root = start.parents[module_name.count(".") + (start.name == "__init__.py")]
+    prefix = module_name.partition(".")[0] if start.parent != root else ""
+    found, waiting = {start}, [start]
+    while waiting:
+        for name in _imported_names(waiting.pop(), root):
+            stem = root.joinpath(*name.split("."))
+            for path in (stem.with_name(f"{stem.name}.py"), stem / "__init__.py"):
+                if prefix in ("", name.partition(".")[0]) and path not in found and path.is_file():
+                    found.add(path)
+                    waiting.append(path)
+    digest = hashlib.sha256()
+    for path in sorted(found):
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]
+
+
+@cache
+def _imported_names(path: Path, root: Path) -> list[str]:
+    package = path.relative_to(root).parts[:-1]
+    names = []
+    for node in _statements(ast.parse(path.read_bytes())):
+        if isinstance(node, ast.Import):
+            names += [alias.name for alias in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            parents = package[: len(package) + 1 - node.level] if node.level else ()
+            module = [*parents, *filter(None, [node.module])]
+            names += [".".join(module), *(".".join([*module, alias.name]) for alias in node.names)]
+    return [name for name in names if name]
+
+
+def _statements(node: ast.AST) -> Iterator[ast.AST]:
+    for child in ast.iter_child_nodes(node):
+        if not isinstance(child, ast.expr):
+            yield child
+            yield from _statements(child)

@@ -1,0 +1,1 @@
+"""Named grids, each with a protocol and a report."""

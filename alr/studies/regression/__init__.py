@@ -1,0 +1,1 @@
+"""The active learning protocol that the regression studies share."""
