@@ -1,0 +1,41 @@
+"""The options that say how to read a user's table."""
+
+import argparse
+
+from alr.data.tables.options import TableOptions
+
+_COLUMN_LISTS = {
+    "--ignore": "a column that is not a feature",
+    "--keep": "a column to use although it would be left out",
+    "--category": "a column to read as categories, such as numbered machines",
+}
+
+
+def add_table_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that `table_options` reads."""
+    group = parser.add_argument_group(
+        "reading the table", "To name several columns, repeat the option or put commas between."
+    )
+    group.add_argument("--id", metavar="COL", help="the column that names the rows")
+    for option, meaning in _COLUMN_LISTS.items():
+        group.add_argument(option, metavar="COL", action="append", default=[], help=meaning)
+    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument(
+        "--encoding", metavar="NAME", help="of a text file, such as cp1252 (default: UTF-8)"
+    )
+    group.add_argument(
+        "--decimal", choices=("point", "comma"), help="the decimal mark, if 1,234 could be either"
+    )
+
+
+def table_options(args: argparse.Namespace) -> TableOptions:
+    """The options as the reader takes them."""
+    return TableOptions(
+        id=args.id,
+        ignore=tuple(args.ignore),
+        keep=tuple(args.keep),
+        category=tuple(args.category),
+        sheet=args.sheet,
+        encoding=args.encoding,
+        decimal=args.decimal,
+    )

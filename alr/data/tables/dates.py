@@ -1,0 +1,95 @@
+"""Dates and times, as numbers of days on a spreadsheet's scale."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from alr.data.tables.numbers import NO_VALUE, Numbers
+from alr.data.tables.table import Column, distinct, matching
+from alr.data.tables.wording import quoted
+from alr.errors import InputError
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_FIELD = rf"(?:\d{{1,4}}|{_MONTH}[a-z]*)"
+_DATE = rf"{_FIELD}[-/., ]+{_FIELD}[-/., ]+\d{{1,4}}"
+_TIME = r"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?: ?[ap]m)?(?:z| ?[-+]\d\d:?\d\d)?"
+_MOMENT = rf"^(?P<date>{_DATE})(?:[t ]+(?P<time>{_TIME}))?$"
+_DURATION = r"^(\d+:[0-5]\d:[0-5]\d(\.\d+)?|\d\d:[0-5]\d)$"  # not 1:20, which is a ratio
+_ORDERS = ("%Y-%m-%d", "%d-%b-%Y", "%b-%d-%Y", "%d-%b-%y", "%Y-%b-%d")
+_DAY_FIRST, _MONTH_FIRST = ("%d-%m-%Y", "%d-%m-%y"), ("%m-%d-%Y", "%m-%d-%y")
+_DAY_ZERO = np.datetime64("1899-12-30")
+_DAY = np.timedelta64(1, "D")
+
+
+def read_dates(column: Column) -> Numbers | None:
+    """None unless most of the cells that hold something are dates, or else times."""
+    if pa.types.is_timestamp(column.cells.type) or pa.types.is_date(column.cells.type):
+        return Numbers(
+            (column.cells.to_numpy() - _DAY_ZERO) / _DAY, np.zeros(len(column.cells), bool)
+        )
+    if pa.types.is_duration(column.cells.type):
+        return Numbers(column.cells.to_numpy() / _DAY, np.zeros(len(column.cells), bool))
+    cells, codes = distinct(column.text)
+    cells = pc.utf8_lower(cells)
+    filled = ~matching(cells, NO_VALUE)
+    if _most(matching(cells, _MOMENT), filled):
+        days = _moments(cells, column.name)
+    elif _most(matching(cells, _DURATION), filled):
+        days = _durations(cells)
+    else:
+        return None
+    known = ~np.isnan(days)
+    return Numbers(days[codes], (filled & ~known)[codes]) if _most(known, filled) else None
+
+
+def _most(cells: NDArray[np.bool_], filled: NDArray[np.bool_]) -> bool:
+    return 2 * cells.sum() > filled.sum()
+
+
+def _moments(cells: pa.Array, name: str) -> NDArray[np.float64]:
+    import pandas as pd
+
+    found = pc.extract_regex(cells, _MOMENT)
+    dates, date_codes = distinct(pa.chunked_array([pc.struct_field(found, "date").fill_null("")]))
+    times, time_codes = distinct(pa.chunked_array([pc.struct_field(found, "time").fill_null("")]))
+    stamps = [f"1899-12-30 {time or '0:00'}".upper() for time in times.to_pylist()]
+    clock = pd.to_datetime(stamps, format="mixed", utc=True, errors="coerce").tz_localize(None)
+    return _days(dates, name)[date_codes] + ((clock.to_numpy() - _DAY_ZERO) / _DAY)[time_codes]
+
+
+def _days(dates: pa.Array, name: str) -> NDArray[np.float64]:
+    short = pc.replace_substring_regex(dates, rf"({_MONTH})[a-z]*", r"\1")
+    dashed = pc.replace_substring_regex(short, "[-/., ]+", "-").to_pylist()
+    day_first = _parsed(dashed, _ORDERS + _DAY_FIRST)
+    month_first = _parsed(dashed, _ORDERS + _MONTH_FIRST)
+    proofs = [
+        np.isnan(b) & ~np.isnan(a) for a, b in ((day_first, month_first), (month_first, day_first))
+    ]
+    if proofs[0].any() != proofs[1].any():
+        return day_first if proofs[0].any() else month_first
+    doubtful = (np.abs(day_first - month_first) > 0) & ~matching(dates, r"^\d+\.")  # 1.2. is d.m.
+    if doubtful.any():
+        raise InputError(
+            f"Column {quoted(name)} has dates such as {dates[doubtful.argmax()]}, which could "
+            "start with the day or the month. Write them as YYYY-MM-DD, or --ignore the column."
+        )
+    return np.where(np.isnan(day_first), month_first, day_first)
+
+
+def _parsed(dates: list[str], formats: tuple[str, ...]) -> NDArray[np.float64]:
+    import pandas as pd
+
+    days = np.full(len(dates), np.nan)
+    for form in formats:
+        moments = pd.to_datetime(dates, format=form, errors="coerce").to_numpy()
+        days = np.where(np.isnan(days), (moments - _DAY_ZERO) / _DAY, days)
+    return days
+
+
+def _durations(cells: pa.Array) -> NDArray[np.float64]:
+    import pandas as pd
+
+    times = pc.if_else(matching(cells, _DURATION), cells, None)
+    whole = pc.replace_substring_regex(times, r"^(\d\d:\d\d)$", r"\1:00")
+    return pd.to_timedelta(whole.to_pylist(), errors="coerce").to_numpy() / _DAY

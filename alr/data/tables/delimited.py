@@ -1,0 +1,171 @@
+"""CSV and TSV files. Arrow reads regular ones quickly, and Python's reader takes all others."""
+
+import csv
+import io
+import itertools
+import re
+from collections import Counter
+from collections.abc import Iterator
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from alr.data.tables.limits import MOST_COLUMNS, check_size
+from alr.data.tables.numbers import looks_numeric
+from alr.data.tables.table import Column, Table, may_hold
+from alr.data.tables.wording import quoted
+from alr.errors import InputError
+
+DELIMITERS = "\t;|,"  # where two fit equally, the one that is rarer inside cells comes first
+_SAMPLE_CHARACTERS = 50_000
+_LONGEST_LINE = MOST_COLUMNS * 1_000
+_BATCH_CELLS = 200_000
+_ENCODING_ADVICE = (
+    "Save it as 'CSV UTF-8', or name its encoding: --encoding cp1252 for Excel's plain CSV in "
+    "Western Europe and America, --encoding utf-16 for its Unicode text."
+)
+
+
+class _Dialect(NamedTuple):
+    encoding: str
+    delimiter: str
+    spaced: bool  # a space follows each delimiter
+    hidden_lines: int  # 1 for a "sep=" line, which a spreadsheet does not count as a row
+    width: int
+
+
+def read_delimited(path: Path, encoding: str | None) -> Table:
+    """Every row of a text file, titles and empty rows included."""
+    try:
+        dialect = _dialect(path, encoding or "utf-8")
+        return _read_regular(path, dialect) or _read_irregular(path, dialect)
+    except UnicodeError:
+        name = encoding or "UTF-8"
+        raise InputError(f"{path.name} is not {name} text. {_ENCODING_ADVICE}") from None
+
+
+def _lines(path: Path, encoding: str) -> Iterator[str]:
+    with pa.input_stream(path, buffer_size=2**16) as stream:
+        try:
+            text = io.TextIOWrapper(stream, encoding, newline="")
+        except LookupError:
+            raise InputError(f"--encoding {quoted(encoding)} is no known encoding.") from None
+        line = text.readline(_LONGEST_LINE).removeprefix("\ufeff")
+        while line:
+            if len(line) >= _LONGEST_LINE:
+                raise InputError(f"{path.name} has a line of over {_LONGEST_LINE:,} characters.")
+            yield line
+            line = text.readline(_LONGEST_LINE)
+
+
+def _dialect(path: Path, encoding: str) -> _Dialect:
+    lines, size = [], 0
+    for line in _lines(path, encoding):
+        lines.append(line)
+        size += len(line)
+        if size > _SAMPLE_CHARACTERS and len(lines) > 10:
+            break
+    sample = "".join(lines)
+    if sample.count("\0") > size / 4:  # UTF-16 or no text at all, although it decodes
+        raise UnicodeError
+    declared = re.match(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]', sample, re.IGNORECASE)
+    lines = lines[1:] if declared else lines
+    delimiter = declared[1] if declared else max(DELIMITERS, key=lambda d: _fit(lines, d))
+    spaced = sample.count(delimiter + " ") > 0.8 * sample.count(delimiter)
+    width = max(map(len, _sample_rows(lines, delimiter)), default=1)
+    check_size(0, width)
+    return _Dialect(encoding, delimiter, spaced, int(bool(declared)), width)
+
+
+def _sample_rows(lines: list[str], delimiter: str) -> list[list[str]]:
+    try:
+        return [row for row in csv.reader(lines, delimiter=delimiter) if row]
+    except csv.Error:
+        return []
+
+
+def _fit(lines: list[str], delimiter: str) -> tuple[int, int]:
+    """How many numbers a delimiter sets free, and how many rows it gives the same width."""
+    rows = [row for row in _sample_rows(lines, delimiter) if len(row) > 1]
+    numbers = sum(looks_numeric(cell) for row in rows[-50:] for cell in row[:50])
+    alike = max(Counter(map(len, rows)).values(), default=0)
+    return (numbers, alike) if len(rows) > 1 else (0, alike)
+
+
+def _rows(path: Path, dialect: _Dialect) -> Iterator[list[str]]:
+    lines = itertools.islice(_lines(path, dialect.encoding), dialect.hidden_lines, None)
+    rows = csv.reader(
+        lines, delimiter=dialect.delimiter, skipinitialspace=dialect.spaced, strict=True
+    )
+    done = 0
+    try:
+        for row in rows:
+            done += 1
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f"Row {done + 1} of {path.name} has a quotation mark that does not close at the end "
+            f"of its cell ({error})."
+        ) from None
+
+
+def _read_regular(path: Path, dialect: _Dialect) -> Table | None:
+    """None unless each row below the titles is one line with the same number of fields."""
+    if dialect.spaced:
+        return None
+    titles = list(itertools.takewhile(lambda row: len(row) < dialect.width, _rows(path, dialect)))
+    names = [str(index) for index in range(dialect.width)]
+    chunks = [[cells] for cells in _transposed(titles, dialect.width)]
+    rows, size = len(titles), 0
+    try:
+        with pa.input_stream(path) as stream:
+            for batch in pyarrow.csv.open_csv(
+                stream,
+                pyarrow.csv.ReadOptions(
+                    block_size=2**22,
+                    skip_rows=dialect.hidden_lines + len(titles),
+                    column_names=names,
+                    encoding=dialect.encoding,
+                ),
+                pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            ):
+                rows, size = rows + len(batch), size + batch.get_total_buffer_size()
+                check_size(rows, dialect.width, size)
+                for column, cells in zip(chunks, batch.columns, strict=True):
+                    column.append(cells)
+    except pa.ArrowInvalid:
+        return None
+    columns = [Column(pa.chunked_array(column)) for column in chunks]
+    if any(may_hold(column.cells, b"\n", b"\r") for column in columns):
+        return None  # a quotation mark that was left open would swallow rows unseen
+    widths = None
+    if titles:
+        widths = np.r_[[len(row) for row in titles], np.full(rows - len(titles), dialect.width)]
+    return Table(path, columns, np.arange(1, rows + 1), dialect.delimiter, widths)
+
+
+def _read_irregular(path: Path, dialect: _Dialect) -> Table:
+    rows = _rows(path, dialect)
+    chunks: list[list[pa.Array]] = []
+    widths: list[int] = []
+    size = 0
+    while batch := list(itertools.islice(rows, _BATCH_CELLS // dialect.width)):
+        width = max(len(chunks), *map(len, batch))
+        check_size(len(widths) + len(batch), width, size)
+        while len(chunks) < width:
+            chunks.append([pa.repeat("", len(widths))])
+        for column, cells in zip(chunks, _transposed(batch, width), strict=True):
+            column.append(cells)
+            size += cells.nbytes
+        widths += map(len, batch)
+    columns = [Column(pa.chunked_array(column)) for column in chunks]
+    return Table(path, columns, np.arange(1, len(widths) + 1), dialect.delimiter, np.array(widths))
+
+
+def _transposed(rows: list[list[str]], width: int) -> list[pa.Array]:
+    columns = itertools.zip_longest([""] * width, *rows, fillvalue="")
+    return [pa.array(column[1:], pa.string()) for column in columns]

@@ -1,0 +1,169 @@
+"""Numbers as people write them: 1,234.5 and 1.234,5, with signs, currencies and units."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from alr.data.tables.table import Column, distinct, matching, may_hold
+from alr.data.validation import LARGEST_VALUE
+
+NO_VALUE = r"(?i)^(|na|n/a|n\.a\.|#n/a|<na>|nan|nat|null|\?)$"
+_SPACE = r"[\s\p{Zs}]*"
+_MINUS = "-\u2212\u2013"
+_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF)"
+_PARTS = (
+    rf"^(?P<before>[{_MINUS}+(]?{_SPACE}(?:{_CURRENCY}{_SPACE}[{_MINUS}(]?)?)"
+    r"(?P<digits>[\d.,](?:[\d.,'\x{2019}\p{Zs}]*[\d.])?)(?P<exponent>(?:[eE][-+]?\d+)?)"
+    r"(?P<after>-?)"
+    r"(?P<unit>\p{Zs}+[\pL\p{Sc}\p{So}%‰][^\s)]*|[\pL\p{Sc}\p{So}%‰][\pL/²³]*|)"
+    rf"{_SPACE}(?P<close>\)?)$"
+)
+_MARKS = {"point": (".", ","), "comma": (",", ".")}  # the decimal mark, and that of thousands
+_LOOKS_NUMERIC = re.compile(
+    rf"\s*[{_MINUS}+($€£¥\s]*[.,]?\d(?:[\d.,'\s]*\d)?\.?(?:[eE][-+]?\d+)?\s*[-%€$)]?\s*"
+)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_EVIDENCE_CELLS = 1_000
+
+
+@dataclass
+class Numbers:
+    """A column read as numbers. `values` is NaN where a cell is empty or `bad`."""
+
+    values: NDArray[np.float64]
+    bad: NDArray[np.bool_]  # holds something, but not a number
+    near_misses: int = 0  # bad cells that were surely meant as numbers, such as <0.05
+    marks: set[str] = field(default_factory=set)  # decimal marks that some cell proves
+    #: Positions of cells like 1,234. `values` reads a decimal point, `alternatives` a comma.
+    doubtful: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    alternatives: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+
+
+def looks_numeric(cell: str) -> bool:
+    """A quick test, good enough to tell a header from data."""
+    return _LOOKS_NUMERIC.fullmatch(cell) is not None
+
+
+def means_no_value(cell: str) -> bool:
+    """Whether a cell is empty, or says so."""
+    return re.match(NO_VALUE, cell.strip()) is not None
+
+
+def read_numbers(column: Column) -> Numbers:
+    """Read every cell that can be read as a number."""
+    if pa.types.is_integer(column.cells.type) or pa.types.is_floating(column.cells.type):
+        numbers = _clean(column.cells.cast(pa.float64(), safe=False))
+    elif pa.types.is_decimal(column.cells.type):
+        numbers = _clean(column.text, empty_to_null=True)
+    elif column.stored is not None:
+        numbers = _read_around(column.text, column.stored)
+    else:
+        text = column.text
+        numbers = _read_plain(text) or _read_any(text)
+    beyond = np.abs(numbers.values) > LARGEST_VALUE
+    if beyond.any():
+        numbers.values = np.where(beyond, np.nan, numbers.values)
+        numbers.bad |= beyond
+        numbers.near_misses += int(beyond.sum())
+    return numbers
+
+
+def _clean(cells: pa.ChunkedArray, empty_to_null: bool = False) -> Numbers:
+    if empty_to_null and pc.min(pc.binary_length(cells)).as_py() == 0:
+        cells = pc.if_else(pc.equal(cells, ""), None, cells)
+    return Numbers(cells.cast(pa.float64()).to_numpy(), np.zeros(len(cells), bool))
+
+
+def _read_plain(text: pa.ChunkedArray) -> Numbers | None:
+    """The quick way, for bare numbers whose first cells leave no doubt of the decimal mark."""
+    head = text[:_EVIDENCE_CELLS]
+    mark = "comma" if may_hold(head, b",") else "point"
+    decimal, thousands = _MARKS[mark]
+    proof = rf"[{decimal}](\d{{0,2}}|\d{{4,}}|\d+[eE].*)$|^-?(0|\d{{4,}})?[{decimal}]"
+    proven = matching(head, proof).any()
+    if not proven and may_hold(text, b".", b","):
+        return None
+    if mark == "comma":
+        if may_hold(text, thousands.encode()):
+            return None
+        text = pc.replace_substring(text, ",", ".")
+    try:
+        numbers = _clean(text, empty_to_null=True)
+    except pa.ArrowInvalid:
+        return None
+    numbers.marks = {mark} if proven else set()
+    return numbers
+
+
+def _read_around(text: pa.ChunkedArray, stored: NDArray[np.float64]) -> Numbers:
+    """A workbook's number cells are beyond doubt, so only its text cells are read."""
+    typed = np.isnan(stored)
+    if not typed.any():
+        return Numbers(stored.copy(), typed)
+    numbers = _read_any(pc.if_else(typed, text, ""), others_bare=bool(stored[~typed].any()))
+    numbers.values = np.where(typed, numbers.values, stored)
+    return numbers
+
+
+def _read_any(text: pa.ChunkedArray, others_bare: bool = False) -> Numbers:
+    cells, codes = distinct(text)
+    counts = np.bincount(codes, minlength=len(cells))
+    if may_hold(text, b"\xef\xbc"):
+        cells = pa.array([cell.translate(_FULL_WIDTH) for cell in cells.to_pylist()])
+    found = pc.extract_regex(cells, _PARTS)
+    part = {spec.name: pc.struct_field(found, spec.name).fill_null("") for spec in found.type}
+    point, comma = (_with_mark(part["digits"], part["exponent"], mark) for mark in _MARKS)
+    values = np.where(np.isnan(point), comma, point)
+    readable = ~np.isnan(values)
+    good = readable & (matching(part["before"], r"\(") == matching(part["close"], r"\)"))
+    good &= _in_usual_unit(part, values, counts * good, others_bare)
+    negative = matching(part["before"], f"[{_MINUS}(]") | matching(part["after"], "-")
+    sign = np.where(good, np.where(negative, -1.0, 1.0), np.nan)
+    bad = ~good & ~matching(cells, NO_VALUE)
+    near = bad & (readable | matching(cells, r"^([<>≤≥~≈]=?\s*-?[\d.,]+|#[A-Z/0]+[!?]|-?[Ii]nf)$"))
+    proofs = {"point": np.isnan(comma), "comma": np.isnan(point)}
+    doubtful = np.flatnonzero((good & (np.abs(point - comma) > 0))[codes])
+    return Numbers(
+        (sign * values)[codes],
+        bad[codes],
+        int(counts[near].sum()),
+        {mark for mark, proof in proofs.items() if (proof & good).any()},
+        doubtful,
+        (sign * comma)[codes[doubtful]],
+    )
+
+
+def _with_mark(digits: pa.Array, exponent: pa.Array, mark: str) -> NDArray[np.float64]:
+    """The values if the decimal mark is `mark`, and NaN where it cannot be."""
+    decimal, thousands = _MARKS[mark]
+    gap = rf"[{thousands}'\x{{2019}}\p{{Zs}}]"
+    grouped = rf"[1-9]\d{{0,2}}({gap}\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}}"  # the second is Indian
+    whole = rf"\d+|{grouped}" if mark == "point" else rf"\d+|{grouped.partition('|')[0]}"
+    fits = matching(digits, rf"^(({whole})([{decimal}]\d*)?|[{decimal}]\d+)$")
+    if mark == "comma":  # 1.234e5 has no thousands
+        fits &= ~(matching(exponent, ".") & matching(digits, r"\."))
+    else:
+        fits &= ~(matching(exponent, ".") & matching(digits, ","))
+    bare = pc.replace_substring(pc.replace_substring_regex(digits.filter(fits), gap, ""), ",", ".")
+    values = np.full(len(digits), np.nan)
+    values[fits] = pc.binary_join_element_wise(bare, exponent.filter(fits), "").cast(pa.float64())
+    return values
+
+
+def _in_usual_unit(
+    part: dict[str, pa.Array], values: NDArray[np.float64], counts: NDArray[np.int64], bare: bool
+) -> NDArray[np.bool_]:
+    """Which cells have the column's unit. 5 g among milligrams, or 3O for 30, is no number."""
+    currencies = pc.replace_substring_regex(part["before"], rf"[{_MINUS}+(\s\p{{Zs}}]", "")
+    both = pc.binary_join_element_wise(currencies, pc.utf8_trim_whitespace(part["unit"]), "")
+    units, codes = distinct(pa.chunked_array([both]))
+    none, money = matching(units, "^$"), matching(units, f"^{_CURRENCY}$")
+    uses = np.bincount(codes, counts, len(units))
+    usual = none if bare else np.arange(len(units)) == uses.argmax()
+    if money.any() and (usual & (none | money)).any():  # a lone currency may be left unsaid
+        usual = none | (np.arange(len(units)) == np.argmax(money * (uses + 1)))
+    return usual[codes] | (values == 0)

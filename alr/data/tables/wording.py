@@ -1,0 +1,30 @@
+"""Short phrases for notes and errors."""
+
+import unicodedata
+from collections.abc import Sequence
+
+
+def quoted(text: str) -> str:
+    """A user's text inside a message: on one line, short, and with no control characters."""
+    text = " ".join(text.split())
+    return repr(text if len(text) <= 50 else text[:47] + "...")
+
+
+def listed(items: Sequence[object], most: int = 12) -> str:
+    """The first few items, and how many more there are.
+
+    >>> listed(range(5), most=2)
+    '0, 1 and 3 more'
+    """
+    shown = ", ".join(map(str, items[:most]))
+    return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def counted(count: int, noun: str) -> str:
+    """A number with its noun: 1 row, 2 rows."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def folded(text: str) -> str:
+    """What is left of a name without its letter case, stray spaces and Unicode variants."""
+    return " ".join(unicodedata.normalize("NFKC", text).replace("\ufeff", "").casefold().split())
