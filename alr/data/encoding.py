@@ -21,6 +21,11 @@ class Feature(NamedTuple):
         """Its columns in the matrix: an indicator for each category, but only one for two."""
         return len(self.levels) if len(self.levels) > 2 else 1
 
+    @property
+    def column_names(self) -> list[str]:
+        """A name for each of its columns in the matrix."""
+        return [f"{self.name} = {level}" for level in self.levels[-self.width :]] or [self.name]
+
 
 def encode(features: Sequence[Feature]) -> NDArray[np.float64]:
     """The features side by side, unscaled, with NaN for empty cells.

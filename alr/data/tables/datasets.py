@@ -85,13 +85,9 @@ def _joined(first: Column, second: Column) -> Column:
     if first.cells.type == second.cells.type and first.stored is None and second.stored is None:
         return replace(first, cells=pa.chunked_array(first.cells.chunks + second.cells.chunks))
     cells = pa.chunked_array(first.text.chunks + second.text.chunks)
-    return replace(first, cells=cells, stored=np.r_[_stored(first), _stored(second)])
-
-
-def _stored(column: Column) -> NDArray[np.float64]:
-    if pa.types.is_integer(column.cells.type) or pa.types.is_floating(column.cells.type):
-        return column.cells.cast(pa.float64(), safe=False).to_numpy()
-    return np.full(len(column.cells), np.nan) if column.stored is None else column.stored
+    return replace(
+        first, cells=cells, stored=np.r_[first.stored_numbers(), second.stored_numbers()]
+    )
 
 
 def _groups(table: Table, column: Column, rows: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -34,6 +34,7 @@ class FeatureReader:
     options: TableOptions
     decimal: str = "point"
     column_notes: list[str] = field(default_factory=list)
+    estimates: list[Column] = field(default_factory=list)
     _left_out: dict[Column, str] = field(default_factory=dict)
     _numbers: dict[Column, Numbers] = field(default_factory=dict)
 
@@ -79,6 +80,7 @@ class FeatureReader:
         if any(folded(column.name) in estimates[:1] for column in self.table.columns):
             for column in self.table.columns:
                 if folded(column.name) in estimates and column not in forced:
+                    self.estimates.append(column)
                     self._left_out[column] = "an earlier estimate"
         others = {self.target, self.id, *self._left_out}
         return [column for column in self.table.columns if column not in others]

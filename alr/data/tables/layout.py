@@ -136,5 +136,5 @@ def _check_widths(table: Table, width: int) -> None:
     if len(short):
         table.notes.append(
             f"shorter than the header, so taken to end in empty cells: "
-            f"{counted(len(short), 'row')} ({listed(short, most=5)})"
+            f"{counted(len(short), 'row')} ({listed(short.tolist(), most=5)})"
         )

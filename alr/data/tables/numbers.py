@@ -55,10 +55,10 @@ def means_no_value(cell: str) -> bool:
 
 def read_numbers(column: Column) -> Numbers:
     """Read every cell that can be read as a number."""
-    if pa.types.is_integer(column.cells.type) or pa.types.is_floating(column.cells.type):
-        numbers = _clean(column.cells.cast(pa.float64(), safe=False))
+    if column.is_numeric:
+        numbers = Numbers(column.stored_numbers(), np.zeros(len(column.cells), bool))
     elif pa.types.is_decimal(column.cells.type):
-        numbers = _clean(column.text, empty_to_null=True)
+        numbers = _cast(column.text)
     elif column.stored is not None:
         numbers = _read_around(column.text, column.stored)
     else:
@@ -72,8 +72,8 @@ def read_numbers(column: Column) -> Numbers:
     return numbers
 
 
-def _clean(cells: pa.ChunkedArray, empty_to_null: bool = False) -> Numbers:
-    if empty_to_null and pc.min(pc.binary_length(cells)).as_py() == 0:
+def _cast(cells: pa.ChunkedArray) -> Numbers:
+    if pc.min(pc.binary_length(cells)).as_py() == 0:
         cells = pc.if_else(pc.equal(cells, ""), None, cells)
     return Numbers(cells.cast(pa.float64()).to_numpy(), np.zeros(len(cells), bool))
 
@@ -92,7 +92,7 @@ def _read_plain(text: pa.ChunkedArray) -> Numbers | None:
             return None
         text = pc.replace_substring(text, ",", ".")
     try:
-        numbers = _clean(text, empty_to_null=True)
+        numbers = _cast(text)
     except pa.ArrowInvalid:
         return None
     numbers.marks = {mark} if proven else set()

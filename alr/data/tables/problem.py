@@ -28,7 +28,8 @@ class Problem:
     y: NDArray[np.float64]  # NaN where there is no label
     available: NDArray[np.bool_]  # false if excluded, or if the target's cell says "failed"
     target: Column | None
-    id: Column | None
+    estimates: list[Column]  # written by an earlier `alr predict`
+    names: list[str]  # of the columns of `X`
     features: int  # columns before encoding
     decimal: str  # "point" or "comma"
     notes: list[str]
@@ -72,7 +73,8 @@ def interpret(
         y[rows],
         available[rows],
         target_column,
-        id_column,
+        reader.estimates,
+        [name for feature in features for name in feature.column_names],
         len(features),
         reader.decimal,
         [summary, *(f"  {note}" for note in reader.column_notes + table.notes)],

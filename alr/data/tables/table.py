@@ -33,6 +33,17 @@ class Column:
             text = pa.chunked_array([[c if c is None else str(c) for c in cells]], pa.string())
         return text.fill_null("") if text.null_count else text
 
+    @property
+    def is_numeric(self) -> bool:
+        """Whether the column's type is one of numbers, so that no text needs reading."""
+        return pa.types.is_integer(self.cells.type) or pa.types.is_floating(self.cells.type)
+
+    def stored_numbers(self) -> NDArray[np.float64]:
+        """The cells that the file stores as numbers, and NaN for the others."""
+        if self.is_numeric:
+            return self.cells.cast(pa.float64(), safe=False).to_numpy()
+        return np.full(len(self.cells), np.nan) if self.stored is None else self.stored
+
     def cell(self, position: int) -> str:
         """One cell as text."""
         return self.rows(slice(position, position + 1)).text[0].as_py()
@@ -42,6 +53,14 @@ class Column:
         cells = self.cells[which] if isinstance(which, slice) else self.cells.filter(which)
         stored = None if self.stored is None else self.stored[which]
         return replace(self, cells=cells, stored=stored)
+
+    def take(self, positions: NDArray[np.int64]) -> "Column":
+        """Some different rows, in the given order."""
+        wanted = np.zeros(len(self.cells), bool)
+        wanted[positions] = True
+        few, order = self.rows(wanted), positions.argsort().argsort()  # Arrow's take copies all
+        stored = None if few.stored is None else few.stored[order]
+        return replace(self, cells=few.cells.take(order), stored=stored)
 
 
 @dataclass(eq=False)

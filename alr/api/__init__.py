@@ -1,0 +1,1 @@
+"""What a user with a table of their own calls from Python."""

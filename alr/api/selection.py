@@ -1,0 +1,93 @@
+"""Which rows are worth measuring."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import ArrayLike, NDArray
+
+from alr.api import defaults
+from alr.api.inputs import method, standardised
+from alr.data.frames import encode_rows
+from alr.data.pool import Labels, Pool
+from alr.data.seeds import RandomState, Seeds
+from alr.data.validation import check_count, check_labels
+from alr.errors import InputError
+from alr.samplers.adaptor import as_sampler, check_choice
+
+Floats = NDArray[np.float64]
+Ints = NDArray[np.int64]
+
+
+def select(
+    X: Any,
+    n: int,
+    sampler: Any = defaults.SAMPLER,
+    y: ArrayLike | None = None,
+    random_state: RandomState = 0,
+) -> Ints:
+    """The positions of the `n` rows of `X` whose labels should give the most accurate model.
+
+    `X` is an array or a data frame; it is encoded and scaled, and its empty cells are filled.
+    `y` is NaN where a row has no label. Labelled rows shape the choice and are never chosen,
+    and no row equals a labelled or chosen one while others remain. `sampler` is a name or an
+    object, and `random_state` seeds it in either case.
+
+    >>> import alr
+    >>> X = [[0.0], [0.1], [0.2], [5.0], [5.1], [5.2]]
+    >>> sorted(alr.select(X, 2, sampler="rd").tolist())
+    [1, 4]
+    >>> nan = float("nan")
+    >>> alr.select(X, 1, sampler="rd", y=[nan, 7.5, nan, nan, nan, nan])
+    array([4])
+    """
+    features = standardised(encode_rows(X)[0])
+    return choose_rows(features, n, sampler, check_labels(y, len(features)), random_state)
+
+
+def choose_rows(X: Floats, n: int, sampler: Any, y: Floats, random_state: RandomState) -> Ints:
+    """`select` for features that are encoded and scaled already."""
+    chooser = as_sampler(method("sampler", sampler))
+    chooser.check_parameters()
+    seeds = Seeds.of(random_state)
+    labelled = np.flatnonzero(~np.isnan(y))
+    if check_count("n", n) > len(X) - len(labelled):
+        raise InputError(
+            f"Cannot choose {n} rows: only {len(X) - len(labelled)} are left without a label."
+        )
+
+    def choose(among: Ints | slice) -> Ints:
+        pool, labels = Pool(X[among], seeds), Labels.of(y[among])
+        return check_choice(chooser.choose(pool, int(n), labels), n, len(pool), labels.rows)
+
+    # The whole pool goes first, because a row that is repeated deserves its weight.
+    rows = choose(slice(None))
+    kinds = _kinds(X[np.r_[labelled, rows]])
+    if len(np.setdiff1d(kinds[len(labelled) :], kinds[: len(labelled)])) == n:
+        return rows
+    return _choose_distinct(_kinds(X), labelled, int(n), choose)
+
+
+def _kinds(X: Floats) -> NDArray[np.int32]:
+    """A number for each row, which equal rows share."""
+    raw = pa.py_buffer(np.ascontiguousarray(X + 0.0))  # the sum turns -0.0 into 0.0
+    rows = pa.Array.from_buffers(pa.binary(8 * X.shape[1]), len(X), [None, raw])
+    return rows.dictionary_encode().indices.to_numpy()
+
+
+def _choose_distinct(
+    kinds: NDArray[np.int32], labelled: Ints, n: int, choose: Callable[[Ints], Ints]
+) -> Ints:
+    """Choose among one row of each new kind. If those are too few, repeat all kinds evenly."""
+    unlabelled = np.ones(len(kinds), bool)
+    unlabelled[labelled] = False
+    order = np.lexsort((unlabelled, kinds))
+    copies_before = np.empty(len(kinds), np.int64)
+    copies_before[order] = np.arange(len(kinds)) - np.searchsorted(kinds[order], kinds[order])
+    fresh = unlabelled & (copies_before == 0)
+    if fresh.sum() <= n:
+        free = np.flatnonzero(unlabelled)
+        return free[np.argsort(copies_before[free], kind="stable")[:n]]
+    among = np.flatnonzero(fresh | ~unlabelled)
+    return among[choose(among)]

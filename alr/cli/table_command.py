@@ -1,0 +1,49 @@
+"""What `alr select` and `alr predict` share: their messages and where their table goes."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from alr.data.tables.problem import Problem
+    from alr.data.tables.table import Column
+
+
+def add_output_option(parser: argparse.ArgumentParser) -> None:
+    """Add `-o`, which `deliver` reads."""
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="FILE",
+        help="write a .csv, .tsv, .xlsx or .parquet file (default: CSV on standard output)",
+    )
+
+
+def say(*lines: str) -> None:
+    """Notes go to standard error, so that standard output is the table alone."""
+    print(*lines, sep="\n", file=sys.stderr, flush=True)
+
+
+def announce_compilation() -> None:
+    """Explain the wait of a first run. Call it once the method's modules are imported."""
+    compiled = sys.modules.get("alr.numerics.compiled")
+    if compiled and compiled.awaits_compilation():
+        say("Compiling for this machine, which only a first run needs ...")
+
+
+def deliver(columns: Sequence["Column"], problem: "Problem", output: Path | None) -> None:
+    """Print the table, or write it in the manner of the input."""
+    from alr.data.tables.output import print_table, write_table
+
+    if output is None:
+        print_table(columns, sys.stdout.buffer)
+        return
+    try:
+        write_table(columns, output, problem.table.delimiter, problem.decimal)
+    except OSError as error:
+        advice = " If it is open in a spreadsheet, close it." if error.errno == 13 else ""
+        raise OSError(f"{output} was not written: {error.strerror or error}.{advice}") from None
+    say(f"Wrote {output}.")
