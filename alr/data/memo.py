@@ -35,6 +35,10 @@ class Memo:
         value, seconds, costs = self._measure(compute)
         return value, seconds + sum(costs.values())
 
+    def clear(self) -> None:
+        """Free the entries now: some refer back to this cache, which delays their collection."""
+        self._steps.clear()
+
     def _measure(self, compute: Callable[[], Value]) -> tuple[Value, float, dict[Hashable, float]]:
         outer, self._used = self._used, {}
         start = perf_counter() - self._seconds_in_steps

@@ -12,6 +12,8 @@ from alr.data.seeds import Seeds
 
 Value = TypeVar("Value")
 
+BLOCK_ROWS = 4096
+
 
 class Pool:
     """Validated features, with the random streams and the cache that go with them.
@@ -19,10 +21,14 @@ class Pool:
     It holds no labels, so a sampler that is given a pool cannot peek at any.
     """
 
+    #: What a regressor may spend on values that it keeps for these rows.
+    cache_bytes = 2**26
+
     def __init__(self, X: NDArray[np.float64], seeds: Seeds) -> None:
         self.X = np.require(X, np.float64, ["C", "W"])  # one layout, so kernels compile once
         self.seeds = seeds
         self.memo = Memo()
+        self._name: Hashable = None
 
     def __len__(self) -> int:
         return len(self.X)
@@ -32,9 +38,29 @@ class Pool:
         """`X` transposed, the layout in which loops over rows vectorise."""
         return np.ascontiguousarray(self.X.T)
 
+    def by_block(self, compute: "Callable[[Pool], NDArray[np.float64]]") -> NDArray[np.float64]:
+        """A number for each row, computed on blocks so that temporaries stay in the cache."""
+        if len(self) <= BLOCK_ROWS:
+            return compute(self)
+        return np.concatenate([compute(block) for block in self._blocks])
+
+    @cached_property
+    def _blocks(self) -> "list[Pool]":
+        starts = range(0, len(self), BLOCK_ROWS)
+        blocks = [Pool(self.X[start : start + BLOCK_ROWS], self.seeds) for start in starts]
+        for block in blocks:
+            block.cache_bytes = self.cache_bytes // len(blocks)
+        return blocks
+
     def shared(self, key: Hashable, compute: Callable[[], Value]) -> Value:
         """A step that depends only on this pool and `key`, computed once for all methods."""
-        return self.memo.shared(key, compute)
+        return self.memo.shared((self._name, key), compute)
+
+    def derived(self, X: NDArray[np.float64], name: Hashable) -> "Pool":
+        """A projection or part of this pool, whose shared steps are timed with this one's."""
+        pool = Pool(X, self.seeds)
+        pool.memo, pool._name = self.memo, (self._name, name)
+        return pool
 
 
 class Labels(NamedTuple):
@@ -48,6 +74,15 @@ class Labels(NamedTuple):
         """From a vector that is NaN where a row has no label."""
         rows = np.flatnonzero(~np.isnan(y))
         return cls(rows, y[rows])
+
+    def extended(self, rows: NDArray[np.int64], values: NDArray[np.float64]) -> "Labels":
+        return Labels(np.concatenate([self.rows, rows]), np.concatenate([self.values, values]))
+
+    def as_vector(self, n_rows: int) -> NDArray[np.float64]:
+        """One value for each row of the pool, NaN where there is no label."""
+        y = np.full(n_rows, np.nan)
+        y[self.rows] = self.values
+        return y
 
 
 NO_LABELS = Labels(np.empty(0, np.int64), np.empty(0))

@@ -1,0 +1,2 @@
+from .ridge import Ridge as Ridge
+from .svr import SVR as SVR

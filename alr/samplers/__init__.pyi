@@ -1,0 +1,15 @@
+from .base import Sampler as Sampler
+from .committee import EMCM as EMCM
+from .committee import QBC as QBC
+from .committee import RDEMCM as RDEMCM
+from .gsx import GSx as GSx
+from .igs import IGS as IGS
+from .ird import ID as ID
+from .ird import IRD as IRD
+from .irdm import IDM as IDM
+from .irdm import IRDM as IRDM
+from .model_based import ModelBased as ModelBased
+from .palice import PALICE as PALICE
+from .rd import RD as RD
+from .rs import RS as RS
+from .rsal import RSAL as RSAL

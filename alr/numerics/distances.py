@@ -1,0 +1,98 @@
+"""Euclidean distances, from one point to many rows at a time, and the rule for ties."""
+
+import numpy as np
+
+from alr.numerics.compiled import Floats, compiled
+
+#: Scores within this relative margin are tied, so that rounding never decides a choice.
+TIE = 1e-9
+#: Rows handled at a time: few enough to stay in the first-level cache.
+TILE = 256
+
+
+@compiled
+def first_highest(scores: Floats) -> int:
+    """The lowest position among those tied for the highest score."""
+    highest = -np.inf
+    for position in range(len(scores)):
+        if scores[position] > highest:
+            highest = scores[position]
+    threshold = highest * (1 - TIE if highest > 0 else 1 + TIE)
+    for position in range(len(scores)):
+        if scores[position] >= threshold:
+            return position
+    return 0
+
+
+@compiled
+def squared_distance(A: Floats, a: int, B: Floats, b: int) -> float:
+    """Between the rows `A[a]` and `B[b]`."""
+    total = 0.0
+    for j in range(A.shape[1]):
+        total += (A[a, j] - B[b, j]) ** 2
+    return total
+
+
+@compiled
+def squared_distances(
+    columns: Floats, start: int, count: int, points: Floats, point: int, out: Floats
+) -> None:
+    """From `points[point]` to `count` rows from `start` on, which `columns` holds transposed."""
+    # Unsigned positions need no check for negative indices, which would stop vectorisation.
+    first, size, width = np.uint64(start), np.uint64(count), len(columns)
+    for t in range(size):
+        out[t] = 0.0
+    for j in range(0, width - 3, 4):
+        a, b = points[point, j], points[point, j + 1]
+        c, d = points[point, j + 2], points[point, j + 3]
+        for t in range(size):
+            out[t] = (
+                out[t]
+                + (columns[j, first + t] - a) ** 2
+                + (columns[j + 1, first + t] - b) ** 2
+                + (columns[j + 2, first + t] - c) ** 2
+                + (columns[j + 3, first + t] - d) ** 2
+            )
+    for j in range(width - width % 4, width):
+        a = points[point, j]
+        for t in range(size):
+            out[t] += (columns[j, first + t] - a) ** 2
+
+
+@compiled
+def distances_to_nearest(
+    columns: Floats, start: int, stop: int, points: Floats, skip: int
+) -> Floats:
+    """From each of the rows `start:stop` to the nearest of `points`, leaving out `points[skip]`."""
+    nearest = np.empty(stop - start)
+    squares, least = np.empty(TILE), np.empty(TILE)
+    for tile in range(start, stop, TILE):
+        count = min(TILE, stop - tile)
+        for t in range(count):
+            least[t] = np.inf
+        for point in range(len(points)):
+            if point != skip:
+                squared_distances(columns, tile, count, points, point, squares)
+                for t in range(count):
+                    least[t] = min(least[t], squares[t])
+        for t in range(count):
+            nearest[tile - start + t] = np.sqrt(least[t])
+    return nearest
+
+
+@compiled
+def summed_distances(columns: Floats, start: int, stop: int, points: Floats) -> Floats:
+    """From each of the rows `start:stop` to all of `points`, summed."""
+    sums = np.empty(stop - start)
+    squares, total = np.empty(TILE), np.empty(TILE)
+    for tile in range(start, stop, TILE):
+        count = min(TILE, stop - tile)
+        for t in range(count):
+            total[t] = 0.0
+        for point in range(len(points)):
+            squared_distances(columns, tile, count, points, point, squares)
+            for t in range(count):
+                total[t] += np.sqrt(squares[t])
+        for t in range(count):
+            sums[tile - start + t] = total[t]
+    return sums

@@ -1,0 +1,63 @@
+"""Any scikit-learn regressor, standing in for one of ours."""
+
+import inspect
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alr.data.pool import Pool
+from alr.errors import InputError
+from alr.regressors.fits import Learner, TrainingSets
+
+
+def as_learner(regressor: Any) -> Learner:
+    """One of ours as it is, and any other regressor or pipeline wrapped."""
+    if isinstance(regressor, type):
+        raise InputError(f"Pass a regressor, not its class: {regressor.__name__}().")
+    if hasattr(regressor, "fit_many"):
+        return regressor
+    if not all(hasattr(regressor, method) for method in ("fit", "predict")):
+        raise InputError(
+            f"{type(regressor).__name__} is not a regressor: it needs fit and predict."
+        )
+    return Wrapped(regressor)
+
+
+def fitted_estimator(
+    learner: Learner, pool: Pool, rows: NDArray[np.int64], targets: NDArray[np.float64]
+) -> Any:
+    """A fresh scikit-learn estimator, fitted on these rows and seeded from the pool."""
+    from sklearn.base import clone  # slow to import, and label-free samplers never need it
+
+    estimator = clone(learner.estimator if isinstance(learner, Wrapped) else learner, safe=False)
+    if hasattr(estimator, "get_params"):
+        for name, value in estimator.get_params().items():
+            if name.rpartition("__")[2] == "random_state" and value is None:
+                estimator.set_params(**{name: pool.seeds.integer("regressor")})
+    unlabelled = {"pool": pool.X} if "pool" in inspect.signature(estimator.fit).parameters else {}
+    estimator.fit(pool.X[rows], targets.copy(), **unlabelled)
+    return estimator
+
+
+class EstimatorFits(NamedTuple):
+    """Fitted scikit-learn estimators."""
+
+    estimators: list[Any]
+
+    def predict(self, query: Pool) -> NDArray[np.float64]:
+        # Copies, because a step such as StandardScaler(copy=False) writes to its input.
+        estimates = [np.ravel(model.predict(query.X.copy())) for model in self.estimators]
+        if not np.isfinite(estimates).all():
+            raise InputError(f"{type(self.estimators[0]).__name__} predicted NaN or infinity.")
+        return np.array(estimates, dtype=np.float64)
+
+
+class Wrapped(NamedTuple):
+    """Fits a clone for each training set."""
+
+    estimator: Any
+
+    def fit_many(self, pool: Pool, sets: TrainingSets) -> EstimatorFits:
+        parts = [(sets.rows[part], sets.targets[part]) for part in sets.slices()]
+        return EstimatorFits([fitted_estimator(self, pool, *part) for part in parts])

@@ -1,0 +1,133 @@
+"""Ridge regression as MATLAB's `ridge(y, X, r, 0)`."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from alr.data.pool import Pool
+from alr.data.scaling import ROUNDING
+from alr.data.validation import check_positive
+from alr.numerics.compiled import Floats, Ints, compiled
+from alr.numerics.linalg import factor_rows, solve_factored
+from alr.regressors.base import Regressor
+from alr.regressors.fits import TrainingSets
+
+
+class LinearFits(NamedTuple):
+    """One hyperplane for each training set."""
+
+    weights: Floats
+    intercepts: Floats
+
+    def predict(self, query: Pool) -> Floats:
+        estimates = self.weights @ query.columns
+        estimates += self.intercepts[:, None]
+        return estimates
+
+
+class Ridge(Regressor):
+    """Ridge regression that standardises the labelled rows before it penalises the weights by `r`.
+
+    The intercept is not penalised, and a column that is constant on those rows gets weight 0.
+
+    >>> Ridge(r=0.1).fit([[0.0], [1.0], [2.0]], [1.0, 3.0, 5.0]).predict([[3.0]]).round(2)
+    array([6.81])
+    """
+
+    def __init__(self, r: float = 0.1) -> None:
+        self.r = r
+
+    def check_parameters(self) -> None:
+        check_positive("r", self.r)
+
+    def fit_many(self, pool: Pool, sets: TrainingSets) -> LinearFits:
+        noise = pool.shared("rounding", lambda: ROUNDING * np.abs(pool.columns).max(axis=1))
+        return LinearFits(*_fit(pool.X, *sets, noise, float(self.r)))
+
+    @property
+    def coef_(self) -> Floats:
+        """The weights, in the units of the features."""
+        return self._hyperplane().weights[0]
+
+    @property
+    def intercept_(self) -> float:
+        """The estimate at the origin."""
+        return float(self._hyperplane().intercepts[0])
+
+    def _hyperplane(self) -> LinearFits:
+        assert isinstance(self.fits_, LinearFits)
+        return self.fits_
+
+
+@compiled
+def _fit(
+    X: Floats, rows: Ints, targets: Floats, bounds: Ints, noise: Floats, r: float
+) -> tuple[Floats, Floats]:
+    width = X.shape[1]
+    weights, intercepts = np.empty((len(bounds) - 1, width)), np.empty(len(bounds) - 1)
+    means, factors = np.empty(width), np.empty(width)
+    for model in range(len(weights)):
+        start, m = bounds[model], bounds[model + 1] - bounds[model]
+        Z = np.empty((width + 1, m))  # a row for each feature, and the last for the target
+        for i in range(m):
+            for j in range(width):
+                Z[j, i] = X[rows[start + i], j]
+            Z[width, i] = targets[start + i]
+        for j in range(width):
+            means[j], squares = _centre(Z, j)
+            spread = np.sqrt(squares / max(m - 1, 1))
+            factors[j] = 1 / spread if spread > noise[j] else 0.0
+            for i in range(m):
+                Z[j, i] *= factors[j]
+        intercepts[model], _ = _centre(Z, width)
+        solution = _solve_primal(Z, r) if width <= m else _solve_dual(Z, r)
+        for j in range(width):
+            weights[model, j] = solution[j] * factors[j]
+            intercepts[model] -= weights[model, j] * means[j]
+    return weights, intercepts
+
+
+@compiled
+def _centre(Z: Floats, j: int) -> tuple[float, float]:
+    """Centre row `j`; return its mean and sum of squares. Equal values become exactly 0."""
+    first, offset, squares = Z[j, 0], 0.0, 0.0
+    for i in range(Z.shape[1]):
+        offset += Z[j, i] - first
+    mean = first + offset / Z.shape[1]
+    for i in range(Z.shape[1]):
+        Z[j, i] -= mean
+        squares += Z[j, i] ** 2
+    return mean, squares
+
+
+@compiled
+def _solve_primal(Z: Floats, r: float) -> Floats:
+    width = len(Z) - 1
+    gram = np.empty((width + 1, width))  # its last row is the right-hand side
+    for j in range(width + 1):
+        for k in range(min(j + 1, width)):
+            total = r if j == k else 0.0
+            for i in range(Z.shape[1]):
+                total += Z[j, i] * Z[k, i]
+            gram[j, k] = total
+    factor_rows(gram, 0, width, r)
+    solve_factored(gram, width, gram[width])
+    return gram[width]
+
+
+@compiled
+def _solve_dual(Z: Floats, r: float) -> Floats:
+    width, m = len(Z) - 1, Z.shape[1]
+    gram, solution = np.empty((m, m)), np.zeros(width)
+    for i in range(m):
+        for k in range(i + 1):
+            total = r if i == k else 0.0
+            for j in range(width):
+                total += Z[j, i] * Z[j, k]
+            gram[i, k] = total
+    factor_rows(gram, 0, m, r)
+    solve_factored(gram, m, Z[width])
+    for j in range(width):
+        for i in range(m):
+            solution[j] += Z[j, i] * Z[width, i]
+    return solution

@@ -1,0 +1,148 @@
+"""A pool's k-means partition, which RD, the alternating samplers and RD-EMCM share."""
+
+from functools import cached_property
+
+import numpy as np
+
+from alr.data.pool import Pool
+from alr.numerics.compiled import Floats, Ints, compiled
+from alr.numerics.distances import first_highest, squared_distance, summed_distances
+from alr.numerics.kmeans import kmeans, nearest_centres
+
+#: Up to this many rows everything is exact. Above it, the two steps that do not scale use samples.
+EXACT_ROWS = 10_000
+SAMPLE_ROWS_PER_CLUSTER = 20
+REFERENCE_ROWS = 256
+LEAST_SPREAD = 1e-12
+
+
+class Clusters:
+    """A partition, with the rows listed cluster by cluster: `order[bounds[c]:bounds[c + 1]]`.
+
+    A *place* is a position in `order`. Within a cluster the rows ascend.
+    """
+
+    def __init__(self, pool: Pool, labels: Ints, k: int) -> None:
+        # Not the pool itself: it caches this object, and a cycle would keep both in memory.
+        self._X, self._seeds = pool.X, pool.seeds
+        self.labels = labels
+        self.order, self.bounds = _sort_by_cluster(labels, k)
+
+    def members(self, cluster: int) -> Ints:
+        return self.order[self.bounds[cluster] : self.bounds[cluster + 1]]
+
+    def largest_without(self, rows: Ints, n: int) -> Ints:
+        """The `n` largest clusters that hold none of `rows`, in their own order."""
+        sizes = self.bounds[1:] - self.bounds[:-1]
+        if n == len(sizes):
+            return np.arange(n)
+        sizes[self.labels[rows]] = 0
+        return np.sort((-sizes).argsort(kind="stable")[:n])
+
+    @cached_property
+    def columns(self) -> Floats:
+        """The features, transposed, by place."""
+        return _transposed_rows(self._X, self.order)
+
+    @cached_property
+    def central_places(self) -> Ints:
+        """For each cluster, the place of the row nearest its centre."""
+        return _central_places(self._X, self.order, self.bounds)
+
+    def spreads(self, clusters: Ints) -> Floats:
+        """By place, a row's mean distance to the other rows of its cluster, for these clusters."""
+        if len(self.order) <= EXACT_ROWS:
+            return _spreads(self._X, self.columns, self.order, self.bounds, clusters, EXACT_ROWS)
+        # The first rows of a sorted table are all alike, so each cluster is shuffled.
+        shuffled, rng = self.order.copy(), self._seeds.stream("reference rows")
+        for cluster in clusters:
+            rng.shuffle(shuffled[self.bounds[cluster] : self.bounds[cluster + 1]])
+        return _spreads(self._X, self.columns, shuffled, self.bounds, clusters, REFERENCE_ROWS)
+
+
+def cluster(pool: Pool, k: int) -> Clusters:
+    """The pool's partition into `k` clusters, none of them empty."""
+    if len(pool) <= EXACT_ROWS:
+        return pool.shared(("clusters", k), lambda: Clusters(pool, _labels(pool, k), k))
+    return Clusters(pool, _labels(pool, k), k)  # too large to keep one for every k
+
+
+def _labels(pool: Pool, k: int) -> Ints:
+    rng = pool.seeds.stream("k-means", k)
+    size = max(EXACT_ROWS, SAMPLE_ROWS_PER_CLUSTER * k)
+    if len(pool) <= size:
+        return kmeans(pool.X, pool.columns, k, rng)
+    rows = rng.choice(len(pool), size, replace=False)
+    sample = Pool(pool.X[rows], pool.seeds)
+    sample_labels = kmeans(sample.X, sample.columns, k, rng)
+    centres = _means(sample.X, *_sort_by_cluster(sample_labels, k))
+    labels = nearest_centres(pool.columns, centres)
+    labels[rows] = sample_labels  # which keeps apart the clusters whose centres coincide
+    return labels
+
+
+@compiled
+def _sort_by_cluster(labels: Ints, k: int) -> tuple[Ints, Ints]:
+    bounds, order = np.zeros(k + 2, np.int64), np.empty(len(labels), np.int64)
+    for label in labels:
+        bounds[label + 2] += 1
+    for label in range(k):
+        bounds[label + 2] += bounds[label + 1]
+    for row in range(len(labels)):
+        order[bounds[labels[row] + 1]] = row
+        bounds[labels[row] + 1] += 1
+    return order, bounds[: k + 1]
+
+
+@compiled
+def _transposed_rows(X: Floats, rows: Ints) -> Floats:
+    columns = np.empty((X.shape[1], len(rows)))
+    for start in range(0, len(rows), 64):
+        for j in range(X.shape[1]):
+            for place in range(start, min(start + 64, len(rows))):
+                columns[j, place] = X[rows[place], j]
+    return columns
+
+
+@compiled
+def _means(X: Floats, order: Ints, bounds: Ints) -> Floats:
+    means = np.zeros((len(bounds) - 1, X.shape[1]))
+    for cluster in range(len(means)):
+        for place in range(bounds[cluster], bounds[cluster + 1]):
+            for j in range(X.shape[1]):
+                means[cluster, j] += X[order[place], j]
+        for j in range(X.shape[1]):
+            means[cluster, j] /= bounds[cluster + 1] - bounds[cluster]
+    return means
+
+
+@compiled
+def _central_places(X: Floats, order: Ints, bounds: Ints) -> Ints:
+    centres = _means(X, order, bounds)
+    places, closeness = np.empty(len(centres), np.int64), np.empty(len(order))
+    for cluster in range(len(centres)):
+        start, stop = bounds[cluster], bounds[cluster + 1]
+        for place in range(start, stop):
+            closeness[place] = -squared_distance(X, order[place], centres, cluster)
+        places[cluster] = start + first_highest(closeness[start:stop])
+    return places
+
+
+@compiled
+def _spreads(
+    X: Floats, columns: Floats, references: Ints, bounds: Ints, clusters: Ints, most: int
+) -> Floats:
+    """Measured against the first `most` of each cluster's `references`."""
+    spreads = np.empty(len(references))
+    for cluster in clusters:
+        start, stop = bounds[cluster], bounds[cluster + 1]
+        points = np.empty((min(most, stop - start), X.shape[1]))
+        for point in range(len(points)):
+            for j in range(X.shape[1]):
+                points[point, j] = X[references[start + point], j]
+        sums = summed_distances(columns, start, stop, points)
+        # On average, this many of the points are not the row itself.
+        others = len(points) * max(stop - start - 1, 1) / (stop - start)
+        for place in range(start, stop):
+            spreads[place] = max(sums[place - start] / others, LEAST_SPREAD)
+    return spreads

@@ -1,0 +1,67 @@
+"""Greedy sampling on the features."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from alr.data.pool import Labels, Pool
+from alr.numerics.compiled import Floats, Ints, compiled
+from alr.numerics.distances import TIE, first_highest, squared_distance
+from alr.samplers.base import Sampler
+
+
+@dataclass(kw_only=True)
+class GSx(Sampler):
+    """The row nearest the mean, then always the row farthest from its nearest chosen row.
+
+    Wu, Lin and Huang, "Active learning for regression using greedy sampling", 2019.
+
+    >>> GSx().select([[0.0], [4.0], [5.0], [6.0], [9.0]], 3).tolist()
+    [2, 0, 4]
+    """
+
+    nested = True
+
+    def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
+        if len(labels.rows):
+            return farthest_first(pool.X, labels.rows, n)
+        first = np.array([_nearest_the_mean(pool.X)])
+        return np.concatenate([first, farthest_first(pool.X, first, n - 1)])
+
+
+@compiled
+def _nearest_the_mean(X: Floats) -> int:
+    mean, closeness = np.zeros((1, X.shape[1])), np.empty(len(X))
+    for row in range(len(X)):
+        for j in range(X.shape[1]):
+            mean[0, j] += X[row, j]
+    for j in range(X.shape[1]):
+        mean[0, j] /= len(X)
+    for row in range(len(X)):
+        closeness[row] = -squared_distance(X, row, mean, 0)
+    return first_highest(closeness)
+
+
+@compiled
+def farthest_first(X: Floats, fixed: Ints, n: int) -> Ints:
+    """`n` more rows, each the farthest from its nearest among `fixed` and those before it.
+
+    A row's distance can only shrink, so it is brought up to date only while it could still win.
+    """
+    chosen = np.empty(len(fixed) + n, np.int64)
+    bound, compared = np.full(len(X), np.inf), np.zeros(len(X), np.int64)
+    for i in range(len(fixed)):
+        chosen[i], bound[fixed[i]] = fixed[i], -np.inf
+    for count in range(len(fixed), len(chosen)):
+        best, to_beat = 0, -1.0
+        for row in range(len(X)):
+            if bound[row] > to_beat:
+                distance, i = bound[row], compared[row]
+                while i < count and distance > to_beat:
+                    distance = min(distance, squared_distance(X, row, X, chosen[i]))
+                    i += 1
+                bound[row], compared[row] = distance, i
+                if distance > to_beat:
+                    best, to_beat = row, distance * (1 + TIE)
+        chosen[count], bound[best] = best, -np.inf
+    return chosen[len(fixed) :]

@@ -1,0 +1,74 @@
+"""The one loop in which every model-based sampler chooses."""
+
+from abc import abstractmethod
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from alr.data.pool import Labels, Pool
+from alr.data.seeds import Seeds
+from alr.data.validation import check_count, check_features, check_labels
+from alr.errors import InputError
+from alr.numerics.compiled import Floats, Ints
+from alr.numerics.distances import first_highest
+from alr.presets import build_preset
+from alr.regressors.adaptor import as_learner
+from alr.regressors.fits import Learner, TrainingSets
+from alr.samplers.base import Sampler
+from alr.samplers.rs import RS
+
+
+@dataclass(kw_only=True)
+class ModelBased(Sampler):
+    """Adds the unlabelled row of highest score, one at a time. Subclasses write `scores`.
+
+    With fewer than `start_size` labels, `start` chooses instead. Within one call, each pick takes
+    its predicted value as its label. `regressor` is any scikit-learn regressor; by default ridge,
+    or SVR where a linear model does not suit.
+    """
+
+    regressor: Any = None
+    start: Sampler = field(default_factory=RS)
+    start_size: int = 5
+
+    @abstractmethod
+    def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
+        """A new array with a number for each row of the pool; the highest is chosen."""
+
+    def check_parameters(self) -> None:
+        check_count("start_size", self.start_size)
+        if not isinstance(self.start, Sampler) or isinstance(self.start, ModelBased):
+            raise InputError(f"start must be a label-free sampler of alr's, not {self.start!r}.")
+        self.start.check_parameters()
+
+    def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
+        if len(labels.rows) < self.start_size:
+            return self.start.choose(pool, n, labels)
+        learner = self._learner(self.regressor)
+        chosen = np.empty(n, np.int64)
+        for pick in range(n):
+            scores = self.scores(pool, labels, learner)
+            scores[labels.rows] = np.nan
+            chosen[pick] = first_highest(scores)
+            if pick + 1 < n:
+                row = chosen[pick : pick + 1]
+                model = learner.fit_many(pool, TrainingSets.single(*labels))
+                labels = labels.extended(row, model.predict(Pool(pool.X[row], pool.seeds))[0])
+        return chosen
+
+    def score(self, X: ArrayLike, y: ArrayLike, regressor: Any = None) -> Floats:
+        """How much each row of `X` is worth labelling, given the labels in `y` (NaN for none)."""
+        self.check_parameters()
+        pool = Pool(check_features(X), Seeds.of(self.random_state))
+        labels = Labels.of(check_labels(y, len(pool)))
+        if not 0 < len(labels.rows) < len(pool):
+            raise InputError("Scoring needs both labelled and unlabelled rows.")
+        learner = self._learner(self.regressor if regressor is None else regressor)
+        return self.scores(pool, labels, learner)
+
+    def _learner(self, regressor: Any) -> Learner:
+        if regressor is None:
+            regressor = build_preset("regressor", "svr" if self.suits == "nonlinear" else "ridge")
+        return as_learner(regressor)

@@ -1,0 +1,125 @@
+"""P-ALICE: importance sampling for a linear model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from alr.data.pool import Labels, Pool
+from alr.numerics.compiled import Floats, Ints, compiled
+from alr.numerics.distances import first_highest
+from alr.numerics.linalg import factor_rows, solve_factored
+from alr.samplers.base import Sampler
+
+EXPONENTS = np.array([*range(0, 40, 10), *range(40, 60), *range(60, 101, 10)]) / 100
+JITTER = 1e-6
+
+
+@dataclass(kw_only=True)
+class PALICE(Sampler):
+    """Draw rows in proportion to several powers of their leverage, and keep the best draw.
+
+    Sugiyama and Nakajima, "Pool-based active learning in approximate linear regression", 2009.
+
+    >>> X = np.random.default_rng(0).normal(size=(100, 3))
+    >>> len(set(PALICE(random_state=0).select(X, 6)))
+    6
+    """
+
+    suits = "linear"
+
+    def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
+        root, cumulative = pool.shared("P-ALICE", lambda: _leverages(pool.X))
+        draws = pool.seeds.stream("P-ALICE", n).random((len(EXPONENTS), n))
+        return _best_draw(pool.X, root, cumulative, labels.rows, draws)
+
+
+def _leverages(X: Floats) -> tuple[Floats, Floats]:
+    """A square root of the design's moments U, and the running sums of each power of leverage."""
+    mean = X.mean(axis=0, keepdims=True)
+    moments = np.block([[np.ones((1, 1)), mean], [mean.T, X.T @ X / len(X)]])
+    variances, axes = np.linalg.eigh(moments)
+    scales = np.sqrt(np.maximum(variances, 0.0) + JITTER)
+    whitening = axes / scales
+    cumulative = np.zeros((len(EXPONENTS), len(X) + 1))
+    for start in range(0, len(X), 4096):
+        white = X[start : start + 4096] @ whitening[1:] + whitening[0]
+        powers = np.exp(np.outer(EXPONENTS, np.log(np.einsum("ij,ij->i", white, white))))
+        powers[:, 0] += cumulative[:, start]
+        np.cumsum(powers, axis=1, out=cumulative[:, start + 1 : start + 4097])
+    return np.ascontiguousarray(axes * scales), cumulative
+
+
+@compiled
+def _best_draw(X: Floats, root: Floats, cumulative: Floats, fixed: Ints, draws: Floats) -> Ints:
+    sets = np.empty((len(draws), len(fixed) + draws.shape[1]), np.int64)
+    scores = np.empty(len(draws))
+    for power in range(len(draws)):
+        _draw(cumulative[power], fixed, draws[power], sets[power])
+        scores[power] = -_variance(X, root, cumulative[power], sets[power])
+    return sets[first_highest(scores)][len(fixed) :]
+
+
+@compiled
+def _draw(cumulative: Floats, fixed: Ints, draws: Floats, rows: Ints) -> None:
+    """Fill `rows` with `fixed`, then with weighted draws without replacement."""
+    taken, remaining = np.empty(len(rows), np.int64), cumulative[-1]  # `taken` stays sorted
+    for count in range(len(rows)):
+        if count < len(fixed):
+            row = fixed[count]
+        else:
+            # Step over the weights of the rows that are taken, then bisect between two of them.
+            target, low, high = draws[count - len(fixed)] * remaining, 0, len(cumulative) - 1
+            gap_start = gap_stop = 0
+            for i in range(count + 1):
+                stop = taken[i] if i < count else high
+                if low < stop:
+                    gap_start, gap_stop = low, stop
+                    if target < cumulative[stop]:
+                        break
+                if i < count:
+                    target += cumulative[stop + 1] - cumulative[stop]
+                    low = stop + 1
+            while gap_stop - gap_start > 1:
+                middle = (gap_start + gap_stop) // 2
+                if cumulative[middle] <= target:
+                    gap_start = middle
+                else:
+                    gap_stop = middle
+            row = gap_start
+        rows[count] = row
+        remaining -= cumulative[row + 1] - cumulative[row]
+        place = count
+        while place > 0 and taken[place - 1] > row:
+            taken[place] = taken[place - 1]
+            place -= 1
+        taken[place] = row
+
+
+@compiled
+def _variance(X: Floats, root: Floats, cumulative: Floats, rows: Ints) -> float:
+    """trace(U L Lᵀ), where L maps the labels of `rows` to weighted least-squares coefficients."""
+    size, width = len(rows), X.shape[1] + 1
+    design, L, gram = np.empty((width, size)), np.empty((width, size)), np.empty((width, width))
+    for i in range(size):
+        weight = 1 / (cumulative[rows[i] + 1] - cumulative[rows[i]])
+        for j in range(width):
+            design[j, i] = X[rows[i], j - 1] if j else 1.0
+            L[j, i] = weight * design[j, i]
+    for j in range(width):
+        for k in range(j + 1):
+            total = JITTER if j == k else 0.0
+            for i in range(size):
+                total += L[j, i] * design[k, i]
+            gram[j, k] = total
+    factor_rows(gram, 0, width, JITTER)
+    column, variance = np.empty(width), 0.0
+    for i in range(size):
+        for j in range(width):
+            column[j] = L[j, i]
+        solve_factored(gram, width, column)
+        for k in range(width):
+            total = 0.0
+            for j in range(width):
+                total += root[j, k] * column[j]
+            variance += total**2
+    return variance

@@ -1,0 +1,2 @@
+airfoil:
+  catalogue: airfoil

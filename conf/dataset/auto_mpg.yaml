@@ -1,0 +1,2 @@
+auto_mpg:
+  catalogue: auto_mpg

@@ -1,0 +1,2 @@
+concrete:
+  catalogue: concrete

@@ -1,0 +1,2 @@
+concrete_cs:
+  catalogue: concrete_cs

@@ -1,0 +1,2 @@
+cps:
+  catalogue: cps

@@ -1,0 +1,2 @@
+ee_cooling:
+  catalogue: ee_cooling

@@ -1,0 +1,2 @@
+housing:
+  catalogue: housing

@@ -1,0 +1,2 @@
+no2:
+  catalogue: no2

@@ -1,0 +1,2 @@
+vam_arousal:
+  catalogue: vam_arousal

@@ -1,0 +1,2 @@
+wine_red:
+  catalogue: wine_red

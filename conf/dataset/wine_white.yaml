@@ -1,0 +1,2 @@
+wine_white:
+  catalogue: wine_white

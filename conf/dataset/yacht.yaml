@@ -1,0 +1,2 @@
+yacht:
+  catalogue: yacht

@@ -1,0 +1,5 @@
+id:
+  name: ID
+  about: IRD without representativeness
+  _target_: alr.samplers.ird.ID
+  max_sweeps: 5

@@ -1,0 +1,4 @@
+rs:
+  name: RS
+  about: Random sampling
+  _target_: alr.samplers.rs.RS
