@@ -5,6 +5,7 @@ Those modules import numerical libraries only inside `main`, so that help is ins
 
 import argparse
 import importlib
+import logging
 import os
 import sys
 from collections.abc import Sequence
@@ -29,8 +30,10 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = importlib.import_module(f"alr.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"alr {name}", description=command.__doc__)
     command.add_arguments(parser)
+    args = parser.parse_intermixed_args(arguments[1:], argparse.Namespace(command_line=arguments))
+    _send_notes_to_stderr()
     try:
-        return command.main(parser.parse_intermixed_args(arguments[1:]))
+        return command.main(args)
     except InputError as error:
         print(f"alr: {error}", file=sys.stderr)
         return 2
@@ -43,6 +46,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         print("alr: interrupted", file=sys.stderr)
         return 130
+
+
+def _send_notes_to_stderr() -> None:
+    logger = logging.getLogger("alr")
+    logger.handlers = [logging.StreamHandler()]
+    logger.setLevel(logging.INFO)
 
 
 def _command_parser() -> argparse.ArgumentParser:

@@ -34,3 +34,10 @@ class Dataset:
             if values is not None:
                 digest.update(np.ascontiguousarray(values + 0.0, "<f8").data)  # -0.0 becomes 0.0
         return digest.hexdigest()[:16]
+
+    @cached_property
+    def key(self) -> str:
+        """A digest of all that results on this set depend on."""
+        numbers = b"" if self.row_numbers is None else self.row_numbers.astype("<i8").tobytes()
+        digest = hashlib.sha256(f"{self.fingerprint} {self.components}".encode() + numbers)
+        return digest.hexdigest()[:16]

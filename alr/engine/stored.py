@@ -35,6 +35,10 @@ _MANIFEST_KEYS = {
 }
 
 
+class NewerFormatError(InputError):
+    """A later release wrote this run, so this one must neither read nor replace it."""
+
+
 @dataclass(frozen=True)
 class Run:
     """A folder that holds one run: one protocol and one seed. docs/format.md describes it."""
@@ -53,7 +57,7 @@ class Run:
         except (ValueError, KeyError, TypeError) as error:
             raise _damaged(path, repr(error)) from None
         if version > FORMAT_VERSION:
-            raise InputError(f"{folder} has format {version}, which needs a newer alr.")
+            raise NewerFormatError(f"{folder} has format {version}, which needs a newer alr.")
         for key, kind in _MANIFEST_KEYS.items():
             if not isinstance(manifest.get(key), kind):
                 raise _damaged(path, f"'{key}' is missing or malformed")

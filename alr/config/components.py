@@ -1,0 +1,105 @@
+"""Samplers, regressors and protocols, built from their config entries."""
+
+import itertools
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import hydra.utils
+from hydra.errors import InstantiationException
+
+from alr.engine.code import code_of
+from alr.engine.plan import Component
+from alr.errors import InputError
+from alr.presets import DESCRIPTION_KEYS
+
+Entry = dict[str, Any]
+
+
+def entries(config: dict[str, Any], group: str) -> dict[str, Entry]:
+    """A group's entries, each of which its file must hold under a key of its own."""
+    found = config.get(group) or {}
+    for key, entry in found.items():
+        if not isinstance(entry, dict):
+            raise InputError(
+                f"A {group} file has '{key}' at its top. Put the file's name first, and indent "
+                f"the rest below it:\n\n  mine:\n    {key}: {entry}"
+            )
+    return found
+
+
+def printed_name(key: str, entry: Entry, default: Entry, varied: Entry | None = None) -> str:
+    """The entry's name, with each parameter that is varied or that differs from its file's."""
+    usual = _flat(_parameters(default))
+    changed = {k: v for k, v in _flat(_parameters(entry)).items() if (k, v) not in usual.items()}
+    renamed = entry.get("name") != default.get("name")
+    shown = (varied or {}) | {
+        k: v for k, v in changed.items() if not renamed and k not in (varied or {})
+    }
+    listed = ", ".join(f"{k}={_printed(v)}" for k, v in shown.items())
+    return f"{entry.get('name', key)}({listed})" if shown else str(entry.get("name", key))
+
+
+def variants(
+    key: str, entry: Entry, default: Entry, prepare: Callable[[Any], Any]
+) -> Iterator[Component]:
+    """One component for each combination of the values of the parameters listed under `vary`."""
+    vary = _listed(entry.get("vary", []))
+    for parameter in vary:
+        if entry.get(parameter, []) == []:
+            raise InputError(f"{key} varies {parameter}, which needs at least one value.")
+    for values in itertools.product(*(_listed(entry[parameter]) for parameter in vary)):
+        varied = dict(zip(vary, values, strict=True))
+        name = printed_name(key, entry, default, varied)
+        yield build(name, _parameters(entry) | varied, prepare, entry.get("linear"))
+
+
+def build(
+    name: str,
+    parameters: Entry,
+    prepare: Callable[[Any], Any] = lambda value: value,
+    linear: bool | None = None,
+) -> Component:
+    """Instantiate `parameters["_target_"]`. Whatever goes wrong is the config's fault."""
+    if "_target_" not in parameters:
+        raise InputError(f"{name} needs a _target_, such as my_module.MyClass.")
+    try:
+        instance = hydra.utils.instantiate(parameters, _convert_="all")
+        value = prepare(instance)
+    except Exception as error:
+        cause: BaseException = error
+        while isinstance(cause, InstantiationException | ImportError) and cause.__cause__:
+            cause = cause.__cause__
+        detail = cause if isinstance(cause, InputError) else f"{type(cause).__name__}: {cause}"
+        raise InputError(f"{name}: {detail}" if name else str(detail)) from None
+    targets = [type(instance), type(value), *map(hydra.utils.get_object, _targets(parameters))]
+    if linear is None:
+        linear = type(instance).__module__.startswith("sklearn.linear_model")
+    return Component(name, value, parameters, code_of(targets), bool(linear))
+
+
+def _parameters(entry: Entry) -> Entry:
+    return {key: value for key, value in entry.items() if key not in DESCRIPTION_KEYS}
+
+
+def _listed(value: Any) -> list[Any]:
+    return value if isinstance(value, list) else [value]
+
+
+def _printed(value: Any) -> str:
+    return str(value).removesuffix(".0") if isinstance(value, float) else str(value)
+
+
+def _flat(node: Entry, prefix: str = "") -> Entry:
+    leaves = {}
+    for key, value in node.items():
+        nested = isinstance(value, dict)
+        leaves |= _flat(value, f"{prefix}{key}.") if nested else {f"{prefix}{key}": value}
+    return leaves
+
+
+def _targets(node: Any) -> Iterator[str]:
+    if isinstance(node, dict) and "_target_" in node:
+        yield node["_target_"]
+    if isinstance(node, dict | list):
+        for child in node.values() if isinstance(node, dict) else node:
+            yield from _targets(child)

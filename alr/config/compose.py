@@ -1,0 +1,147 @@
+"""Hydra's overrides, composed into one plain config for each point of a sweep."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import hydra
+import yaml
+from hydra.core.config_store import ConfigStore
+from hydra.core.global_hydra import GlobalHydra
+from hydra.core.override_parser.overrides_parser import OverridesParser
+from hydra.core.override_parser.types import Glob, Override, Quote, QuotedString
+from hydra.errors import HydraException
+from omegaconf import OmegaConf
+from omegaconf.errors import OmegaConfBaseException
+
+from alr.config.sources import BUILT_IN, GROUPS, Sources
+from alr.errors import InputError, unknown_name
+from alr.files import ROOT
+
+LIST_GROUPS = ("dataset", "sampler", "regressor")
+MAX_SWEEP_POINTS = 10_000
+
+
+class Point(NamedTuple):
+    """One composed config."""
+
+    config: dict[str, Any]
+    defaults: dict[str, Any]  # the same choice of files, without any value overridden
+    named: dict[str, list[str]]  # by group, what the user asked for by name
+
+
+def compose_points(overrides: Sequence[str], sources: Sources, multirun: bool) -> list[Point]:
+    """One point, or with `multirun` one for each combination of the swept values."""
+    for path in BUILT_IN["runner"].glob("*.yaml"):  # Hydra would want the folder named "runner"
+        ConfigStore.instance().store(path.stem, OmegaConf.load(path), group="runner")
+    try:
+        with hydra.initialize_config_dir(str(ROOT / "conf"), version_base="1.3"):
+            parser = OverridesParser.create(GlobalHydra.instance().config_loader())
+            choices = [_values(_parse(parser, text), sources, multirun) for text in overrides]
+            if math.prod(map(len, choices)) > MAX_SWEEP_POINTS:
+                raise InputError(f"A sweep may have at most {MAX_SWEEP_POINTS} points.")
+            points = (parser.parse_overrides(list(texts)) for texts in itertools.product(*choices))
+            return [_point(point, sources) for point in points]
+    except (HydraException, OmegaConfBaseException, yaml.YAMLError, UnicodeError) as error:
+        raise InputError(f"The config cannot be composed: {error.__cause__ or error}") from None
+
+
+def _parse(parser: OverridesParser, text: str) -> Override:
+    try:
+        override = parser.parse_overrides([text])[0]
+    except HydraException:
+        raise InputError(
+            f"Cannot read the override {text}. Write key=value or 'key=[a,b]', and put a value "
+            "with accents, brackets or spaces in quotes of its own: \"key='a (b)'\"."
+        ) from None
+    if override.is_hydra_override():
+        raise InputError(f"{text} has no effect. Use --out, --config-dir or runner= instead.")
+    return override
+
+
+def _values(override: Override, sources: Sources, multirun: bool) -> list[str]:
+    """The plain overrides that a sweep such as `a=1,2` stands for."""
+    if not override.is_sweep_override():
+        return [str(override.input_line)]
+    key = override.get_key_element()
+    if not multirun:
+        raise InputError(
+            f"{override.input_line} is a sweep. Add -m, or write a list: '{key}=[a,b]'."
+        )
+    if isinstance(glob := override.value(), Glob) and key in GROUPS:
+        values = glob.filter(list(sources.files(key)))
+    else:
+        values = list(itertools.islice(override.sweep_string_iterator(), MAX_SWEEP_POINTS + 1))
+    if not values:
+        raise InputError(f"{override.input_line} matches nothing.")
+    return [f"{key}={value}" for value in values]
+
+
+def _point(overrides: list[Override], sources: Sources) -> Point:
+    chosen: dict[str, list[str]] = {}
+    added: dict[str, list[str]] = {}
+    settings = []
+    for override in overrides:
+        group = override.key_or_group
+        if group not in GROUPS:
+            settings.append(override)
+        elif override.is_add() and group in LIST_GROUPS:
+            added.setdefault(group, []).extend(_names(override, sources))
+        else:
+            chosen[group] = _names(override, sources)
+    named = {group: chosen.get(group, []) + added.get(group, []) for group in chosen | added}
+
+    defaults = _compose(chosen, [], sources)
+    if added:  # +sampler=mine joins the study's own
+        chosen |= {g: list(dict.fromkeys([*defaults[g], *names])) for g, names in added.items()}
+        defaults = _compose(chosen, [], sources)
+    for override in settings:
+        if not (override.is_add() or override.is_force_add()):
+            _check_key(override.key_or_group, defaults)
+    config = _compose(chosen, settings, sources) if settings else defaults
+    return Point(config, defaults, named)
+
+
+def _names(override: Override, sources: Sources) -> list[str]:
+    group, value = override.key_or_group, override.value()
+    names = [str(name) for name in value] if isinstance(value, list) else [str(value)]
+    files = sources.files(group)
+    if not names or (len(names) > 1 and group not in LIST_GROUPS):
+        raise InputError(f"{override.input_line}: choose one {group} from {', '.join(files)}.")
+    for name in names:
+        if name not in files:
+            raise unknown_name(group, name, files)
+    return list(dict.fromkeys(names))
+
+
+def _check_key(key: str, node: Any) -> None:
+    steps = key.split(".")
+    for depth, step in enumerate(steps):
+        if not isinstance(node, dict):
+            return
+        if step not in node:
+            choices = [".".join([*steps[:depth], name]) for name in node if name != "_target_"]
+            error = unknown_name("setting", ".".join(steps[: depth + 1]), choices)
+            raise InputError(f"{error} To add a new one, start it with +.") if depth else error
+        node = node[step]
+
+
+def _compose(
+    chosen: dict[str, list[str]], settings: list[Override], sources: Sources
+) -> dict[str, Any]:
+    texts = [
+        f"{group}=[{','.join(map(_quoted, names))}]"
+        if group in LIST_GROUPS
+        else f"{group}={_quoted(names[0])}"
+        for group, names in chosen.items()
+    ]
+    if sources.user:
+        texts.append(f"hydra.searchpath=[{_quoted(f'file://{sources.user}')}]")
+    composed = hydra.compose("config", texts + [str(override.input_line) for override in settings])
+    config: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
+    return config
+
+
+def _quoted(text: str) -> str:
+    return QuotedString(text, Quote.single).with_quotes()

@@ -1,0 +1,92 @@
+"""Data sets, loaded as their config entries say."""
+
+import json
+import logging
+from dataclasses import fields, replace
+from pathlib import Path
+from typing import Any
+
+from alr.config.components import Entry
+from alr.config.sources import Sources
+from alr.data.catalogue import MissingDataError, load_builtin
+from alr.data.dataset import Dataset
+from alr.data.validation import check_count
+from alr.errors import InputError, unknown_name
+
+SPLIT_KEYS = ("group", "test_file")
+_COMMON_KEYS = ("name", "about", "components", "credit", "licence")
+
+_log = logging.getLogger(__name__)
+
+
+class DatasetLoader:
+    """Reads each data set once, however many points of a sweep use it."""
+
+    def __init__(self, sources: Sources) -> None:
+        self._sources = sources
+        self._loaded: dict[str, Dataset | MissingDataError] = {}
+
+    def load(self, name: str, entry: Entry) -> Dataset:
+        """An entry names a set of the `catalogue`, or a table's `file` and `target`."""
+        identity = json.dumps([name, entry], sort_keys=True)
+        if identity not in self._loaded:
+            try:
+                self._loaded[identity] = self._read(name, entry)
+            except MissingDataError as error:
+                self._loaded[identity] = error
+        loaded = self._loaded[identity]
+        if isinstance(loaded, MissingDataError):
+            raise loaded
+        return loaded
+
+    def _read(self, name: str, entry: Entry) -> Dataset:
+        if "catalogue" in entry:
+            if used := [key for key in SPLIT_KEYS if key in entry]:
+                raise InputError(f"{used[0]} is for your own tables, not for {name}. Add --data.")
+            _check_keys(name, entry, ["catalogue"])
+            dataset = load_builtin(entry["catalogue"])
+        else:
+            dataset = self._read_table(name, entry)
+        changes: dict[str, Any] = {
+            k: entry[k] for k in ("components", "credit", "licence") if k in entry
+        }
+        if changes.get("components") is not None:
+            check_count(f"{name}: components", changes["components"])
+        return replace(dataset, name=name, **changes)
+
+    def _read_table(self, name: str, entry: Entry) -> Dataset:
+        from alr.data.tables import TableOptions, read_dataset
+
+        option_names = [field.name for field in fields(TableOptions)]
+        _check_keys(name, entry, ["file", "target", *SPLIT_KEYS, *option_names])
+        if not entry.get("file") or entry.get("target") is None:
+            raise InputError(f"The data set {name} needs a file and a target column.")
+        options: dict[str, Any] = {}
+        for key in option_names:
+            if (value := entry.get(key)) is not None:
+                several = isinstance(getattr(TableOptions(), key), tuple)
+                listed = value if isinstance(value, list | tuple) else [value]
+                options[key] = tuple(map(str, listed)) if several else str(value)
+        dataset, notes = read_dataset(
+            self._path(entry["file"]),
+            str(entry["target"]),
+            TableOptions(**options),
+            name=name,
+            group=str(entry["group"]) if entry.get("group") is not None else None,
+            test_file=self._path(entry["test_file"]) if entry.get("test_file") else None,
+        )
+        for note in notes:
+            _log.info("%s: %s", name, note)
+        return dataset
+
+    def _path(self, text: str) -> Path:
+        """A relative path starts beside the YAML file if the table is there, or else here."""
+        path = Path(str(text)).expanduser()
+        beside = self._sources.user / "dataset" / path if self._sources.user else path
+        return beside if beside.exists() else path
+
+
+def _check_keys(name: str, entry: Entry, own: list[str]) -> None:
+    for key in entry:
+        if key not in (*own, *_COMMON_KEYS):
+            raise unknown_name(f"setting of {name} called", key, (*own, *_COMMON_KEYS))

@@ -1,0 +1,38 @@
+"""One line about each config, without loading what it configures."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+from alr.config.sources import BUILT_IN, Sources
+from alr.data.catalogue import catalogue
+from alr.errors import InputError
+
+
+def describe_group(sources: Sources, group: str) -> dict[str, str]:
+    """A description for each name that the group accepts."""
+    descriptions = {}
+    for name, path in sources.files(group).items():
+        origin = "" if path.parent == BUILT_IN[group] else f" [{path}]"
+        descriptions[name] = (_describe(group, name, path) + origin).strip()
+    return descriptions
+
+
+def _describe(group: str, name: str, path: Path) -> str:
+    try:
+        content = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+    entry: Any = (
+        content.get("study" if group == "study" else name, content)
+        if isinstance(content, dict)
+        else {}
+    )
+    if not isinstance(entry, dict):
+        return ""
+    if known := catalogue().get(entry.get("catalogue", "")):
+        where = "downloaded, or " * ("url" in known) + f"{known['file']} under ALR_DATA_DIR"
+        return known["about"] + (f" ({where})" if "how" in known else "")
+    about = entry.get("about") or entry.get("_target_") or entry.get("file") or ""
+    return f"{entry['name']}: {about}" if entry.get("name", name) != name else str(about)

@@ -1,0 +1,87 @@
+"""A child process that computes tasks, and may crash or hang without harm to its parent."""
+
+import faulthandler
+import multiprocessing
+import os
+import signal
+import tempfile
+import threading
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+
+from alr.engine.tasks import Outcome, Task, compute
+
+IDLE_SECONDS = 60
+_ONE_THREAD = {
+    f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL", "BLIS", "NUMBA")
+} | {"VECLIB_MAXIMUM_THREADS": "1"}
+
+
+class ChildDiedError(Exception):
+    """The child crashed or ran past its time limit. `stack` is where it was."""
+
+    def __init__(self, cause: str, stack: str) -> None:
+        super().__init__(cause)
+        self.stack = stack
+
+
+class Child:
+    """Starts on first use and serves one task at a time, until it dies or is stopped."""
+
+    def __init__(self) -> None:
+        if multiprocessing.current_process().daemon:
+            # A Dask worker may have no children, lest they outlive it. Ours never do.
+            multiprocessing.current_process().daemon = False
+        self._log = Path(tempfile.gettempdir(), f"alr-{os.urandom(12).hex()}.log")
+        self._executor = ProcessPoolExecutor(
+            max_workers=1,
+            timeout=IDLE_SECONDS,
+            initializer=_set_up,
+            initargs=(os.getpid(), self._log),
+            env=_ONE_THREAD,
+        )
+
+    def run(self, task: Task, time_limit: float) -> Outcome:
+        try:
+            return self._executor.submit(_compute_in_time, task, time_limit, self._log).result()
+        except BrokenProcessPool as error:
+            stack = self._log.read_text("ascii", "replace") if self._log.exists() else ""
+            if stack.startswith("Timeout"):
+                raise ChildDiedError(f"ran past time_limit={time_limit:g} seconds", stack) from None
+            raise ChildDiedError("crashed its worker", f"{stack}\n{error}") from None
+
+    def stop(self) -> None:
+        self._executor.shutdown(wait=True, kill_workers=True)
+        self._log.unlink(missing_ok=True)
+
+
+def _set_up(parent: int, log: Path) -> None:
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    threading.Thread(target=_exit_with_parent, args=(parent, log), daemon=True).start()
+
+
+def _exit_with_parent(parent: int, log: Path) -> None:
+    with suppress(psutil.NoSuchProcess):
+        process = psutil.Process(parent)
+        while process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+            time.sleep(0.25)
+    log.unlink(missing_ok=True)
+    os._exit(1)
+
+
+def _compute_in_time(task: Task, time_limit: float, log: Path) -> Outcome:
+    with log.open("wb") as file:
+        # faulthandler's watchdog needs no GIL, so it also ends a loop in compiled code.
+        faulthandler.enable(file)
+        faulthandler.dump_traceback_later(time_limit, exit=True, file=file)
+        try:
+            outcome = compute(task)
+        finally:
+            faulthandler.cancel_dump_traceback_later()
+            faulthandler.disable()
+    log.unlink(missing_ok=True)
+    return outcome

@@ -1,0 +1,108 @@
+"""From plans to stored runs, doing only the work that the folder does not hold yet."""
+
+import errno
+import logging
+import shutil
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+from filelock import FileLock, Timeout
+from tqdm import tqdm
+
+from alr.engine.parts import Parts
+from alr.engine.plan import Plan, digest
+from alr.engine.publish import RUN_FILES, manifest_of, publish, record_failures, set_aside
+from alr.engine.runners.base import Runner
+from alr.engine.stored import MANIFEST, NewerFormatError, Run
+from alr.engine.supervisor import Limits
+from alr.engine.tasks import Failure, missing_tasks
+from alr.errors import InputError
+
+_log = logging.getLogger(__name__)
+
+
+@contextmanager
+def claimed(folder: Path) -> Iterator[None]:
+    """Hold a folder for one command, after making sure that it holds nobody else's files."""
+    if folder.exists() and not folder.is_dir():
+        raise InputError(f"{folder} is a file. --out names a folder.")
+    try:
+        Run.open(folder)
+    except NewerFormatError:
+        raise
+    except InputError:
+        taken = [name for name in (*RUN_FILES, "report.html") if (folder / name).exists()]
+        if taken and not (folder / "parts").is_dir():
+            raise InputError(
+                f"{folder} holds a {taken[0]} that is not a run's. Use another --out."
+            ) from None
+    try:
+        (folder / "parts").mkdir(parents=True, exist_ok=True)
+        with FileLock(folder / "parts" / ".lock", blocking=False):
+            yield
+    except Timeout:
+        raise InputError(f"Another run is using {folder}. Wait, or use another --out.") from None
+    except OSError as error:
+        if error.errno not in (errno.ENOSPC, errno.EDQUOT):
+            raise
+        raise OSError(
+            f"The disk is full. The work finished so far is safe in {folder}: make room and run "
+            "the same command again."
+        ) from None
+
+
+def execute(
+    plans: Sequence[Plan], folder: Path, runner: Runner, limits: Limits, command: Sequence[str] = ()
+) -> list[Run]:
+    """Compute what is missing and store a run for each plan, in a folder that is `claimed`."""
+    parts = Parts(folder)
+    tasks = missing_tasks(plans, parts.finished())
+    total = sum(len(plan.by_dataset) * plan.repeats for plan in plans)
+    if len(tasks) < total:
+        _log.info("%d of %d splits are finished already in %s.", total - len(tasks), total, folder)
+    failures: dict[str, Failure] = {}
+    if tasks:
+        interval = 0.2 if sys.stderr.isatty() else 10
+        with tqdm(total=len(tasks), unit="split", mininterval=interval, smoothing=0.1) as bar:
+            failures = runner.run(tasks, parts, limits, bar.update)
+
+    finished = parts.finished()
+    folders = [folder] if len(plans) == 1 else [folder / _subfolder(plan) for plan in plans]
+    manifests = []
+    for plan, place in zip(plans, folders, strict=True):
+        place.mkdir(exist_ok=True)
+        manifests.append(
+            manifest_of(plan, record_failures(plan, place, finished, failures), command)
+        )
+    _make_way(folder, dict(zip(folders, manifests, strict=True)))
+    return [publish(*entry, parts) for entry in zip(plans, manifests, folders, strict=True)]
+
+
+def _subfolder(plan: Plan) -> str:
+    identity = [plan.study, plan.protocol.value.settings(), plan.variant]
+    return f"seed-{plan.seed}-{digest(identity)[:6]}"
+
+
+def _make_way(folder: Path, manifests: dict[Path, dict[str, Any]]) -> None:
+    """Afterwards the folder shows only this command's runs. No earlier result is lost."""
+    for place in (folder, *sorted(folder.glob("seed-*-??????"))):
+        with suppress(InputError):  # no run, or a damaged one
+            run = Run.open(place)
+            run.verify()
+            if not any(_includes(manifest, run.manifest) for manifest in manifests.values()):
+                set_aside(run, folder / "superseded")
+            if place not in manifests:
+                for name in (MANIFEST, *RUN_FILES):
+                    (place / name).unlink(missing_ok=True)
+                shutil.rmtree(place / "failures", ignore_errors=True)
+                with suppress(OSError):
+                    place.rmdir()
+
+
+def _includes(new: dict[str, Any], old: dict[str, Any]) -> bool:
+    keys = {cell["key"] for cell in new["cells"]}
+    covered = new["repeats"] >= old["repeats"] and all(c["key"] in keys for c in old["cells"])
+    return covered and all(failure in old["failures"] for failure in new["failures"])

@@ -1,0 +1,81 @@
+"""Finished work, kept in small immutable files from which a run resumes."""
+
+import logging
+import uuid
+from collections import defaultdict
+from collections.abc import Collection
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from alr.engine.tasks import Outcome
+from alr.files import written_whole
+
+#: Outcomes are gathered into one file until they hold this much computing, the most a kill loses.
+SECONDS_PER_PART = 1.0
+
+_log = logging.getLogger(__name__)
+
+
+class Parts:
+    """The folder `parts/`. Files have unique names, so any number of processes may add to it."""
+
+    def __init__(self, run_folder: Path) -> None:
+        self.folder = run_folder / "parts"
+        self._waiting: dict[str, list[pa.Table]] = defaultdict(list)
+        self._waiting_seconds = 0.0
+        self._finished: dict[str, set[int]] = defaultdict(set)
+        self._keys: dict[Path, set[str]] = {}
+
+    def add(self, outcome: Outcome) -> None:
+        for table in outcome.records:
+            self._waiting[f"{outcome.dataset_key} {table.schema}"].append(table)
+        self._waiting_seconds += outcome.seconds
+        if self._waiting_seconds >= SECONDS_PER_PART:
+            self.flush()
+
+    def flush(self) -> None:
+        """Write what has been added, one file for each data set."""
+        for group in list(self._waiting):
+            table = pa.concat_tables(self._waiting[group])
+            path = self.folder / f"{uuid.uuid4().hex}.parquet"
+            with written_whole(path) as draft:
+                pq.write_table(table, draft, write_page_checksum=True, write_statistics=False)
+            del self._waiting[group]
+            self._index(path, table)
+        self._waiting_seconds = 0.0
+
+    def finished(self) -> dict[str, set[int]]:
+        """The repeats that are stored for each key, by whichever process."""
+        for path in sorted(self.folder.glob("[!.]*.parquet")):
+            if path not in self._keys and (table := self._read(path, ["key", "repeat"])):
+                self._index(path, table)
+        return self._finished
+
+    def records(self, keys: Collection[str]) -> pa.Table | None:
+        """Every stored row of these keys, among the files that `finished` has seen."""
+        tables = []
+        for path in sorted(path for path, held in self._keys.items() if not held.isdisjoint(keys)):
+            table = self._read(path)
+            if table is None:
+                raise OSError(f"{path} was damaged. Run the command again to redo its work.")
+            tables.append(table)
+        return pa.concat_tables(tables) if tables else None
+
+    def _index(self, path: Path, table: pa.Table) -> None:
+        keys = table["key"].to_pylist()
+        self._keys[path] = set(keys)
+        for key, repeat in zip(keys, table["repeat"].to_pylist(), strict=True):
+            self._finished[key].add(repeat)
+
+    def _read(self, path: Path, columns: list[str] | None = None) -> pa.Table | None:
+        content = path.read_bytes()  # apart, so that a failing disk is not taken for a bad file
+        try:
+            return pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True).read(
+                columns
+            )
+        except (OSError, pa.ArrowException):
+            aside = path.replace(path.with_suffix(".damaged"))
+            _log.warning("%s is truncated or damaged, so its work counts as missing.", aside)
+            return None

@@ -1,0 +1,157 @@
+"""Turns finished work into a stored run: `run.json` and the three tables."""
+
+import importlib.metadata
+import json
+import logging
+import platform
+import shutil
+from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
+from pathlib import Path
+from typing import Any
+
+import joblib
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+import pyarrow.parquet as pq
+from numpy.typing import NDArray
+
+from alr.engine.parts import Parts
+from alr.engine.plan import Cell, Plan, digest
+from alr.engine.stored import FORMAT_VERSION, MANIFEST, TABLES, Run
+from alr.engine.tasks import Failure
+from alr.errors import InputError
+from alr.files import written_whole
+
+RUN_FILES = (*(f"{name}.parquet" for name in TABLES), MANIFEST)
+_PACKAGES = ("alr", "numpy", "scipy", "scikit-learn", "numba", "pandas", "pyarrow", "joblib")
+
+_log = logging.getLogger(__name__)
+
+
+def manifest_of(
+    plan: Plan, failures: list[dict[str, Any]], command: Sequence[str]
+) -> dict[str, Any]:
+    """The content of `run.json`, which docs/format.md describes."""
+    protocol = plan.protocol.value
+    content = {
+        "format": FORMAT_VERSION,
+        "study": plan.study,
+        "report": plan.report,
+        "protocol": protocol.settings(),
+        "seed": plan.seed,
+        "repeats": plan.repeats,
+        "datasets": [protocol.describe(dataset) for dataset in plan.by_dataset],
+        "missing_datasets": [{"name": k, "reason": v} for k, v in plan.missing_datasets.items()],
+        "cells": [{**c.names, "key": key} for c, key in zip(plan.cells, plan.keys, strict=True)],
+        "failures": failures,
+    }
+    return content | {
+        "id": digest(content),
+        "command": list(command),
+        "config": plan.config,
+        "packages": {name: importlib.metadata.version(name) for name in _PACKAGES},
+        "machine": {
+            "system": platform.platform(),
+            "processor": platform.machine(),
+            "cores": joblib.cpu_count(),
+            "python": platform.python_version(),
+        },
+    }
+
+
+def record_failures(
+    plan: Plan, folder: Path, finished: Mapping[str, set[int]], failures: Mapping[str, Failure]
+) -> list[dict[str, Any]]:
+    """An entry for each cell with missing repeats. Its first traceback is written to a file."""
+    entries = []
+    for key, cell in zip(plan.keys, plan.cells, strict=True):
+        if repeats := sorted(set(range(plan.repeats)).difference(finished.get(key, ()))):
+            failure, path = failures[key], Path("failures", f"{key}.txt")
+            heading = f"{' / '.join(cell.names.values())}, repeat {failure.repeat}: {failure.error}"
+            (folder / path.parent).mkdir(exist_ok=True)
+            (folder / path).write_text(f"{heading}\n\n{failure.traceback}", "utf-8", "replace")
+            details = {"repeats": repeats, "error": failure.error, "traceback": path.as_posix()}
+            entries.append(cell.names | details)
+    return entries
+
+
+def publish(plan: Plan, manifest: dict[str, Any], folder: Path, parts: Parts) -> Run:
+    """Write the run, unless the folder holds just this one already. `run.json` comes last."""
+    if (folder / MANIFEST).exists():
+        try:
+            stored = Run.open(folder)
+            if stored.manifest["id"] == manifest["id"]:
+                stored.verify()
+                return stored
+        except InputError:
+            _log.warning("The run in %s is incomplete or damaged; rebuilding it.", folder)
+    with ExitStack() as files:  # which replaces them in reverse order
+        drafts = [files.enter_context(written_whole(folder / name)) for name in RUN_FILES[::-1]]
+        drafts[0].write_text(json.dumps(manifest, indent=1), "ascii")
+        _write_tables(plan, parts, dict(zip(TABLES, drafts[:0:-1], strict=True)), manifest["id"])
+    return Run(folder, manifest)
+
+
+def set_aside(run: Run, archive: Path) -> None:
+    """Keep a whole copy of a run that is about to be replaced."""
+    target = archive / run.manifest["id"]
+    target.mkdir(parents=True, exist_ok=True)
+    for name in RUN_FILES:
+        with written_whole(target / name) as draft:
+            shutil.copyfile(run.folder / name, draft)
+    _log.info("The earlier run in %s does not match; it is kept in %s.", run.folder, target)
+
+
+def _write_tables(plan: Plan, parts: Parts, paths: Mapping[str, Path], run_id: str) -> None:
+    """One data set at a time, so that memory does not grow with their number."""
+    writers: dict[str, pq.ParquetWriter] = {}
+    with ExitStack() as stack:
+        for cells in plan.by_dataset.values():
+            records = parts.records({key for key, _ in cells})
+            if records is None:
+                continue
+            rows, names = _in_grid_order(records, cells, plan.repeats)
+            for name in TABLES:
+                nested = records[name].take(rows).combine_chunks()
+                table = names.take(pc.list_parent_indices(nested))
+                for field, column in zip(
+                    nested.type.value_type, nested.flatten().flatten(), strict=True
+                ):
+                    table = table.append_column(field.name, column)
+                if name not in writers:
+                    schema = table.schema.with_metadata({"alr_run": run_id})
+                    writers[name] = stack.enter_context(_writer(paths[name], schema))
+                writers[name].write_table(table)
+    for name in set(TABLES) - set(writers):  # every cell failed
+        empty = pa.schema(dict.fromkeys(Cell._fields, pa.string()) | {"repeat": pa.int32()})
+        _writer(paths[name], empty.with_metadata({"alr_run": run_id})).close()
+
+
+def _writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+    few_values = [field.name for field in schema if not pa.types.is_floating(field.type)]
+    few_values += [f"{name}.list.element" for name in few_values]
+    return pq.ParquetWriter(path, schema, use_dictionary=few_values, write_page_checksum=True)
+
+
+def _in_grid_order(
+    records: pa.Table, cells: Sequence[tuple[str, Cell]], repeats: int
+) -> tuple[NDArray[np.int32], pa.Table]:
+    """The one record to use for each cell and repeat, and the names that go with it."""
+    stored = zip(records["key"].to_pylist(), records["repeat"].to_pylist(), strict=True)
+    row_of = {entry: row for row, entry in enumerate(stored)}
+    found = [
+        (row_of[key, repeat], position, repeat)
+        for position, (key, _) in enumerate(cells)
+        for repeat in range(repeats)
+        if (key, repeat) in row_of
+    ]
+    rows, positions, repeat_column = np.array(found, np.int32).reshape(-1, 3).T
+    columns = {
+        field: pa.array([cell.names[field] for _, cell in cells])
+        .dictionary_encode()
+        .take(positions)
+        for field in Cell._fields
+    }
+    return rows, pa.table(columns | {"repeat": repeat_column})

@@ -1,0 +1,60 @@
+"""The cores of this machine."""
+
+import logging
+import warnings
+from collections.abc import Generator, Sequence
+from contextlib import closing
+from dataclasses import dataclass
+
+import joblib
+
+from alr.engine.parts import Parts
+from alr.engine.runners.base import Progress, collect
+from alr.engine.supervisor import Limits, Supervisor
+from alr.engine.tasks import Failure, Outcome, Task
+from alr.errors import InputError
+from alr.numerics.compiled import awaits_compilation
+
+_log = logging.getLogger(__name__)
+
+
+def worker_count(jobs: int) -> int:
+    """`jobs` as joblib reads it: -1 is every core that this process may use."""
+    if isinstance(jobs, bool) or not isinstance(jobs, int) or jobs == 0:
+        raise InputError(
+            f"jobs must be a whole number from 1 up, or -1 for all cores, not {jobs!r}."
+        )
+    return jobs if jobs > 0 else max(joblib.cpu_count() + 1 + jobs, 1)
+
+
+@dataclass
+class Local:
+    """joblib's threads hand the tasks to one child process each."""
+
+    jobs: int = -1
+
+    def __post_init__(self) -> None:
+        self.jobs = worker_count(self.jobs)
+
+    def run(
+        self, tasks: Sequence[Task], parts: Parts, limits: Limits, progress: Progress
+    ) -> dict[str, Failure]:
+        supervisor = Supervisor(limits)
+        try:
+            with warnings.catch_warnings(), closing(self._outcomes(tasks, supervisor)) as outcomes:
+                warnings.filterwarnings("ignore", module="joblib")  # on tasks cut short by Ctrl-C
+                return collect(outcomes, parts, progress)
+        finally:
+            supervisor.stop()
+
+    def _outcomes(self, tasks: Sequence[Task], supervisor: Supervisor) -> Generator[Outcome]:
+        if awaits_compilation() and len(tasks) > self.jobs:
+            # One child fills the cache for all, and takes the compiler's memory away with it.
+            _log.info("Compiling; later runs start at once.")
+            yield supervisor.run(tasks[-1])
+            supervisor.retire_child()
+            tasks = tasks[:-1]
+        parallel = joblib.Parallel(
+            min(self.jobs, len(tasks)), backend="threading", return_as="generator_unordered"
+        )
+        yield from parallel(joblib.delayed(supervisor.run)(task) for task in tasks)

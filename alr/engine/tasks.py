@@ -1,0 +1,147 @@
+"""Tasks: one data set and one repeat, with every cell that is still missing on that split."""
+
+import sys
+import time
+import traceback
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from typing import NamedTuple
+
+import cloudpickle
+import numpy as np
+import pyarrow as pa
+
+from alr.engine.code import module_digest
+from alr.engine.plan import Cell, Plan, Record, StudyProtocol
+from alr.engine.stored import TABLES
+
+
+@dataclass(frozen=True)
+class Task:
+    """Plain data, so that a process can pass it on without loading anybody's sampler."""
+
+    workload: bytes  # a pickled `_Workload`, the same object for all repeats of a data set
+    dataset_key: str
+    repeat: int
+    cells: Mapping[str, tuple[str, ...]]  # the keys to compute, by the name of their sampler
+
+
+class Failure(NamedTuple):
+    """A cell that has no result on one repeat."""
+
+    key: str
+    repeat: int
+    error: str
+    traceback: str
+
+
+class Outcome(NamedTuple):
+    """What came of a task. `records` has a row for each cell that succeeded."""
+
+    dataset_key: str
+    records: list[pa.Table]
+    failures: list[Failure]
+    seconds: float
+
+
+class _Workload(NamedTuple):
+    protocol: StudyProtocol
+    seed: int
+    cells: dict[str, Cell]
+    code: dict[str, str]
+    paths: list[str]
+
+
+def missing_tasks(plans: Iterable[Plan], finished: Mapping[str, set[int]]) -> list[Task]:
+    """The work that is not finished, on the largest data sets first."""
+    tasks = []
+    grids = [(plan, *entry) for plan in plans for entry in plan.by_dataset.items()]
+    for plan, dataset, cells in sorted(grids, key=lambda grid: -grid[1].X.size):
+        workload = b""
+        groupings: dict[tuple[str, ...], dict[str, tuple[str, ...]]] = {}  # shared, to save memory
+        for repeat in range(plan.repeats):
+            keys = tuple(key for key, _ in cells if repeat not in finished.get(key, ()))
+            if keys:
+                workload = workload or _pack(plan, dict(cells))
+                if keys not in groupings:
+                    groupings[keys] = _by_sampler(keys, dict(cells))
+                tasks.append(Task(workload, dataset.key, repeat, groupings[keys]))
+    return tasks
+
+
+def compute(task: Task) -> Outcome:
+    """Run a task in this process. An exception costs only the cell that raised it."""
+    start = time.perf_counter()
+    keys = [key for group in task.cells.values() for key in group]
+    records: dict[str, Record] = {}
+    failures = []
+    try:
+        protocol, seed, cells, *_ = _unpack(task.workload)
+        with protocol.trial(cells[keys[0]].dataset, seed, task.repeat) as score:
+            for key in keys:
+                try:
+                    records[key] = score(cells[key].sampler, cells[key].regressor)
+                except (Exception, SystemExit) as error:
+                    failures.append(_failure(key, task.repeat, error))
+        tables = [_as_table(records, cells, task.repeat)] if records else []
+    except Exception as error:
+        tables, failures = [], [_failure(key, task.repeat, error) for key in keys]
+    return Outcome(task.dataset_key, tables, failures, time.perf_counter() - start)
+
+
+def _by_sampler(keys: Sequence[str], cells: Mapping[str, Cell]) -> dict[str, tuple[str, ...]]:
+    groups: dict[str, tuple[str, ...]] = {}
+    for key in dict.fromkeys(keys):
+        name = cells[key].sampler.name
+        groups[name] = (*groups.get(name, ()), key)
+    return groups
+
+
+def _pack(plan: Plan, cells: dict[str, Cell]) -> bytes:
+    code = dict(plan.protocol.code)
+    for cell in cells.values():
+        code |= cell.sampler.code | cell.regressor.code
+    for module in cloudpickle.list_registry_pickle_by_value():  # these travel with the task
+        code.pop(module, None)
+    return cloudpickle.dumps(_Workload(plan.protocol.value, plan.seed, cells, code, sys.path))
+
+
+@lru_cache(maxsize=1)
+def _unpack(packed: bytes) -> _Workload:
+    workload: _Workload = cloudpickle.loads(packed)
+    # For imports inside a user's methods, where the worker sees the same files.
+    sys.path += [path for path in workload.paths if path not in sys.path]
+    for module, expected in workload.code.items():
+        if module_digest(module) != expected:
+            raise RuntimeError(f"The worker's {module} differs from the one that started the run.")
+    return workload
+
+
+def _failure(key: str, repeat: int, error: BaseException) -> Failure:
+    summary = f"{type(error).__name__}: {error}".splitlines()[0]
+    return Failure(key, repeat, summary, "".join(traceback.format_exception(error)))
+
+
+def _as_table(records: Mapping[str, Record], cells: Mapping[str, Cell], repeat: int) -> pa.Table:
+    """A row for each cell, which holds its rows of each stored table as a list."""
+    columns = {
+        "key": pa.array(list(records)),
+        "cell": pa.array([" / ".join(cells[key].names.values()) for key in records]),
+        "repeat": pa.array(np.full(len(records), repeat, np.int32)),
+    }
+    for table in TABLES:
+        parts = [record[table] for record in records.values()]
+        names = list(parts[0])
+        values = [_joined([part[name] for part in parts]) for name in names]
+        offsets = np.cumsum([0, *(len(part[names[0]]) for part in parts)], dtype=np.int32)
+        columns[table] = pa.ListArray.from_arrays(
+            offsets, pa.StructArray.from_arrays(values, names)
+        )
+    return pa.table(columns)
+
+
+def _joined(pieces: list) -> pa.Array:
+    if isinstance(pieces[0], pa.Array):
+        return pa.concat_arrays(pieces)
+    return pa.array(np.concatenate(pieces))

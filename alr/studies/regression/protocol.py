@@ -1,0 +1,141 @@
+"""Active learning for regression: its settings, and which grids it accepts."""
+
+import re
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import numpy as np
+
+from alr.data.dataset import Dataset
+from alr.data.seeds import Seeds
+from alr.data.validation import check_count, check_positive
+from alr.engine.plan import Component
+from alr.errors import InputError, unknown_name
+from alr.regressors.adaptor import as_learner
+from alr.regressors.fits import Learner
+from alr.samplers.adaptor import as_sampler
+from alr.samplers.base import Sampler
+from alr.studies.regression.metrics import METRICS
+from alr.studies.regression.split import draw_split, least_pool_size
+from alr.studies.regression.trial import Trial
+
+MAX_BUDGET = 100_000
+
+
+class ActiveLearning:
+    """The thesis's protocol, by default. docs/protocol.md explains each setting."""
+
+    def __init__(
+        self,
+        budgets: Sequence[int | str] | int | str = "5..20",
+        pool_share: float = 0.5,
+        batch_size: int = 1,
+        label_noise: float = 0,
+        metrics: Sequence[str] | str = ("rmse", "cc"),
+        max_rows: int | None = None,
+        max_budget_share: float | None = None,
+    ) -> None:
+        self.budgets = _parse_budgets(budgets)
+        self.pool_share = check_positive("pool_share", pool_share)
+        if self.pool_share >= 1:
+            raise InputError(f"pool_share must be below 1, to leave test rows, not {pool_share}.")
+        self.batch_size = check_count("batch_size", batch_size)
+        self.label_noise = 0.0 if label_noise == 0 else check_positive("label_noise", label_noise)
+        for metric in _listed(metrics):
+            if metric not in METRICS:
+                raise unknown_name("metric", str(metric), METRICS)
+        self.metrics = [name for name in METRICS if name in ("rmse", "cc", *_listed(metrics))]
+        self.max_rows = None if max_rows is None else check_count("max_rows", max_rows, least=2)
+        self.max_budget_share = (
+            None
+            if max_budget_share is None
+            else check_positive("max_budget_share", max_budget_share)
+        )
+
+    def settings(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+    def describe(self, dataset: Dataset) -> dict[str, Any]:
+        grouped = "random" if dataset.groups is None else "groups"
+        return {
+            "name": dataset.name,
+            "rows": len(dataset.y),
+            "features": dataset.features,
+            "encoded": dataset.X.shape[1],
+            "components": dataset.components,
+            "fingerprint": dataset.fingerprint,
+            "credit": dataset.credit,
+            "licence": dataset.licence,
+            "split": grouped if dataset.is_test is None else "fixed",
+            "budgets": self._budgets_on(dataset),
+        }
+
+    def prepare_sampler(self, sampler: Any) -> Sampler:
+        prepared = as_sampler(sampler)
+        prepared.check_parameters()
+        return prepared
+
+    def prepare_regressor(self, regressor: Any) -> Learner:
+        if hasattr(regressor, "check_parameters"):
+            regressor.check_parameters()
+        elif hasattr(regressor, "_parameter_constraints"):  # scikit-learn would wait until `fit`
+            regressor._validate_params()
+        return as_learner(regressor)
+
+    def objection(self, sampler: Component, regressor: Component) -> str | None:
+        if sampler.value.suits == ("nonlinear" if regressor.linear else "linear"):
+            example = "svr" if regressor.linear else "ridge"
+            return f"needs a {sampler.value.suits} regressor, such as regressor={example}"
+        return None
+
+    @contextmanager
+    def trial(self, dataset: Dataset, seed: int, repeat: int) -> Iterator[Trial]:
+        # A set's size tells its splits from those of other sets, yet a test row's values do not
+        # reach the pool even through the seed.
+        seeds = Seeds((seed, repeat, *dataset.X.shape))
+        split = draw_split(dataset, seeds, self.pool_share, self.max_rows)
+        if self.label_noise:
+            noise = seeds.stream("label noise").normal(size=len(split.pool))
+            spread = self.label_noise * split.pool_y.std(ddof=1)
+            split = split._replace(pool_y=split.pool_y + spread * noise)
+        numbers = np.arange(len(dataset.y)) if dataset.row_numbers is None else dataset.row_numbers
+        try:
+            yield Trial(split, self._budgets_on(dataset), self.batch_size, self.metrics, numbers)
+        finally:
+            split.pool.memo.clear()
+
+    def _budgets_on(self, dataset: Dataset) -> list[int]:
+        pool = least_pool_size(dataset, self.pool_share)
+        if pool < 2 or len(dataset.y) - pool < 2:
+            raise InputError(
+                f"The split of {dataset.name} leaves {pool} pool rows and {len(dataset.y) - pool} "
+                "test rows; each side needs at least 2."
+            )
+        pool = min(pool, self.max_rows or pool)
+        most = pool if self.max_budget_share is None else int(min(self.max_budget_share, 1) * pool)
+        budgets = [budget for budget in self.budgets if budget <= most]
+        if not budgets or (budgets != self.budgets and self.max_budget_share is None):
+            raise InputError(
+                f"The budget {self.budgets[len(budgets)]} is too large for {dataset.name}, whose "
+                f"pool has {pool} rows. Choose budgets from 1 to {most}."
+            )
+        return budgets
+
+
+def _listed(values: Any) -> list[Any]:
+    return list(values) if isinstance(values, list | tuple) else [values]
+
+
+def _parse_budgets(entries: Any) -> list[int]:
+    budgets: set[int] = set()
+    for entry in _listed(entries) or [entries]:
+        span = re.fullmatch(r"(\d{1,9})(?:\.\.(\d{1,9}))?", str(entry))
+        first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
+        if not 1 <= first <= last <= MAX_BUDGET:
+            raise InputError(
+                f"budgets must be whole numbers from 1 to {MAX_BUDGET}, or ranges of them, as in "
+                f"'budgets=[5..20,50]', not {entry!r}."
+            )
+        budgets.update(range(first, last + 1))
+    return sorted(budgets)
