@@ -1,0 +1,100 @@
+"""A table as a LaTeX float, which needs the packages booktabs and graphicx."""
+
+import re
+
+from alr.report.document import Column, Table
+from alr.report.tables import entries, groups
+
+_MINUS = "\N{MINUS SIGN}"
+_GREEK = (
+    "alpha beta gamma delta epsilon zeta eta theta iota kappa lambda mu nu xi mathit{o} pi rho "
+    "varsigma sigma tau upsilon phi chi psi omega"
+)
+_ESCAPES = str.maketrans(
+    {character: f"\\{character}" for character in "&%$#_{}"}
+    # After a line break, these would be read as its options.
+    | {character: f"{{{character}}}" for character in "[]*"}
+    | {chr(0x3B1 + offset): f"$\\{name}$" for offset, name in enumerate(_GREEK.split())}
+    | {
+        "\\": r"\textbackslash{}",
+        "~": r"\textasciitilde{}",
+        "^": r"\textasciicircum{}",
+        "<": r"\textless{}",
+        ">": r"\textgreater{}",
+        "|": r"\textbar{}",
+        "`": r"\textasciigrave{}",
+        '"': r"\texttt{\char34}",
+        _MINUS: "$-$",
+        "\N{GREEK CAPITAL LETTER DELTA}": r"$\Delta$",
+        "\N{GREEK CAPITAL LETTER OMEGA}": r"$\Omega$",
+    }
+)
+
+
+def escape(text: str) -> str:
+    """Text that LaTeX prints as it was typed.
+
+    >>> print(escape("a_b & $5"))
+    a\\_b \\& \\$5
+    """
+    single_line = re.sub(r"[\x00-\x1f\x7f]", " ", text)
+    return re.sub(r"([-',])(?=\1)", r"\1{}", single_line.translate(_ESCAPES))  # no ligatures
+
+
+def to_latex(table: Table, caption: str, label: str) -> str:
+    """A booktabs table that shrinks if it is wider than the text. `label` is for `\\ref`.
+
+    >>> "yacht \\\\" in to_latex(Table([Column("Set", ["yacht"])]), "Data", "data")
+    True
+    """
+    columns = [_cells(column) for column in table.columns]
+    header, *rows = (" & ".join(row) + r" \\" for row in zip(*columns, strict=True))
+    lines = [
+        r"% Needs \usepackage{booktabs,graphicx}",
+        r"\begin{table}[tbp]",
+        r"\centering\small",
+        rf"\caption{{{escape(caption)}}}\label{{tab:{label}}}\smallskip",
+        r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
+        rf"\begin{{tabular}}{{{''.join(map(_alignment, table.columns))}}}",
+        r"\toprule",
+        *_headings(table),
+        header,
+        r"\midrule",
+        *rows,
+        r"\bottomrule",
+        r"\end{tabular}}",
+    ]
+    if table.notes:
+        notes = escape(" ".join(table.notes))
+        lines.append(rf"\par\smallskip\parbox{{\linewidth}}{{\footnotesize {notes}}}")
+    return "\n".join([*lines, r"\end{table}", ""])
+
+
+def _has_asides(column: Column) -> bool:
+    """Intervals and remarks get a column of their own, so that the numbers line up."""
+    return any(entry.aside for entry in entries(column))
+
+
+def _alignment(column: Column) -> str:
+    plain = r"p{0.4\linewidth}" if column.wrap else "l" if column.format is None else "r"
+    return plain + r"@{\,}l" * _has_asides(column)
+
+
+def _cells(column: Column) -> list[str]:
+    title, asides = escape(column.title), _has_asides(column)
+    cells = [rf"\multicolumn{{2}}{{c}}{{{title}}}" if asides else title]
+    for entry in entries(column, _MINUS):
+        text = rf"\textbf{{\boldmath {escape(entry.text)}}}" if entry.bold else escape(entry.text)
+        cells.append(rf"{text} & {{\scriptsize {escape(entry.aside)}}}" if asides else text)
+    return cells
+
+
+def _headings(table: Table) -> list[str]:
+    cells, rules, start = [], [], 1
+    for heading, columns in groups(table):
+        span = sum(1 + _has_asides(column) for column in columns)
+        cells.append(rf"\multicolumn{{{span}}}{{c}}{{{escape(heading)}}}")
+        if heading:
+            rules.append(rf"\cmidrule(lr){{{start}-{start + span - 1}}}")
+        start += span
+    return [" & ".join(cells) + r" \\", " ".join(rules)] if cells else []

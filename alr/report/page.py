@@ -1,0 +1,54 @@
+"""A report as one HTML page, which has no script and asks the network for nothing."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+import jinja2
+
+from alr.report.document import Exhibit, LeftOut, Part, Section, Table
+from alr.report.tables import entries, groups
+
+
+def to_html(parts: Sequence[Part], files: Mapping[str, bytes]) -> str:
+    """The page, into which the PNG of each figure is taken from `files`.
+
+    >>> "<h1>a &amp; b</h1>" in to_html([Part("a & b", "", [])], {})
+    True
+    """
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("alr.report", "templates"),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    return environment.get_template("page.html").render(
+        parts=[replace(part, sections=_sections(part)) for part in parts],
+        kind=lambda item: type(item).__name__,
+        groups=groups,
+        rows=_rows,
+        png=lambda name: base64.b64encode(files[f"figures/{name}.png"]).decode(),
+    )
+
+
+def _rows(table: Table) -> list[list[tuple]]:
+    columns = [[(one, entry) for entry in entries(one, "\N{MINUS SIGN}")] for one in table.columns]
+    return [list(row) for row in zip(*columns, strict=True)]
+
+
+def _sections(part: Part) -> list[Section]:
+    """The sections that have something to show, and a last one for what was left out and why."""
+    reasons: dict[str, list[str]] = {}
+    sections = []
+    for section in part.sections:
+        items = []
+        for item in section.items:
+            if isinstance(item, Exhibit) and isinstance(item.body, LeftOut):
+                reasons.setdefault(str(item.body), []).append(item.label or item.title)
+            else:
+                items.append(item)
+        if not all(isinstance(item, str) for item in items):
+            sections.append(replace(section, items=items))
+    left_out = [f"{why} Left out: {'; '.join(names)}." for why, names in reasons.items()]
+    return [*sections, Section("Left out", left_out)] if left_out else sections

@@ -1,0 +1,60 @@
+"""How series look. Colours are Okabe and Ito's and Paul Tol's, made for colour-blind readers.
+
+Colour is never the only difference between two series, so figures can be read in grey.
+"""
+
+import zlib
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+BLACK, GREY = "#000000", "#808080"
+VERMILION, BLUE, GREEN, ORANGE = "#D55E00", "#0072B2", "#009E73", "#E69F00"
+PINK, SKY, INDIGO, OLIVE = "#CC79A7", "#56B4E9", "#332288", "#999933"
+WINE, TEAL, PURPLE, BROWN = "#882255", "#44AA99", "#AA4499", "#7A4A12"
+
+
+class Style(NamedTuple):
+    """The look of one series, in matplotlib's terms."""
+
+    colour: str
+    marker: str
+    filled: bool = True
+    dashes: str = "-"
+
+    def keywords(self, size: float = 3.6) -> dict[str, Any]:
+        """Arguments for `Axes.plot`, with all markers of about the same weight."""
+        return {
+            "color": self.colour,
+            "marker": self.marker,
+            "markersize": size * {"*": 1.6, "D": 0.85, "s": 0.9}.get(self.marker, 1.05),
+            "markerfacecolor": self.colour if self.filled else "white",
+            "markeredgewidth": 0.9 if self.marker in "x+1234" else 0.3 if self.filled else 0.7,
+            "linestyle": self.dashes,
+        }
+
+
+_COLOURS = (PURPLE, TEAL, BROWN, INDIGO, WINE, GREEN, ORANGE)
+_SHAPES = [(marker, False) for marker in "*pX<>hd"] + [(marker, True) for marker in "+1234"]
+
+
+def assign_styles(names: Iterable[str], fixed: Mapping[str, Style]) -> dict[str, Style]:
+    """A style for each name: its fixed one, or else one that follows from the name.
+
+    So a name looks the same in every report, unless its marker is already taken there.
+
+    >>> styles = assign_styles(["RS", "mine"], {"RS": Style(BLACK, "x")})
+    >>> styles["RS"].marker, styles["mine"] == assign_styles(["mine"], {})["mine"]
+    ('x', True)
+    """
+    wanted = set(names)
+    styles = {name: fixed[name] for name in wanted if name in fixed}
+    for name in sorted(wanted - set(styles)):
+        start = zlib.crc32(name.encode())
+        shapes = [(style.marker, style.filled) for style in styles.values()]
+        candidates = [
+            Style(_COLOURS[step % len(_COLOURS)], *_SHAPES[step % len(_SHAPES)])
+            for step in range(start, start + len(_COLOURS) * len(_SHAPES))
+        ]
+        unused = [style for style in candidates if style not in styles.values()] or candidates
+        styles[name] = min(unused, key=lambda style: shapes.count((style.marker, style.filled)))
+    return styles

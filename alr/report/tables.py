@@ -1,0 +1,158 @@
+"""A table as CSV, Markdown and plain text, and the cells that every printed form shows."""
+
+import csv
+import io
+import math
+import re
+import textwrap
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, NamedTuple
+
+from alr.report.document import Column, Table
+
+_WIDTH = 100  # of a terminal
+
+
+class Entry(NamedTuple):
+    """One printed cell. `aside` is its interval or remark, which is set in a lighter type."""
+
+    text: str
+    aside: str
+    bold: bool
+
+
+def entries(column: Column, minus: str = "-") -> list[Entry]:
+    """The printed cells of a column. A gap is a dash, and `minus` the sign of a number.
+
+    >>> entries(Column("Gain", [2.0], ".1f", interval=([-1.0], [3.0])))
+    [Entry(text='2.0', aside='[-1.0, 3.0]', bold=False)]
+    """
+    cells = []
+    for row, text in enumerate(column.texts()):
+        ends = [column.text(end[row]) for end in column.interval or ()]
+        aside = f"[{ends[0]}, {ends[1]}]" if ends and all(ends) else ""
+        if column.format is not None:
+            text, aside = text.replace("-", minus) or "-", aside.replace("-", minus)
+        if column.remarks is not None and column.remarks[row]:
+            aside = f"{aside} ({column.remarks[row]})".strip()
+        cells.append(Entry(text, aside, column.bold is not None and bool(column.bold[row])))
+    return cells
+
+
+def groups(table: Table) -> list[tuple[str, list[Column]]]:
+    """The headings above the column titles, each with its columns; empty if there are none."""
+    if not any(column.group for column in table.columns):
+        return []
+    return [(name, list(run)) for name, run in groupby(table.columns, lambda one: one.group)]
+
+
+def to_csv(table: Table) -> str:
+    """Numbers to ten digits, the ends of intervals as columns, and the notes in a last column.
+
+    >>> print(to_csv(Table([Column("Sampler", ["IRD"]), Column("Gain", [100 / 3], ".1f")])))
+    Sampler,Gain
+    IRD,33.33333333
+    <BLANKLINE>
+    """
+    fields: list[list[Any]] = []
+    for column in table.columns:
+        title = _full_title(column)
+        fields.append([title, *(column.values if column.format else column.texts())])
+        for side, ends in zip(("low", "high"), column.interval or (), strict=False):
+            fields.append([f"{title} {side}", *ends])
+        if any(column.remarks or ()):
+            fields.append([f"{title} remark", *(column.remarks or ())])
+    if table.notes:
+        fields.append(["Notes", " ".join(table.notes), *[""] * (len(fields[0]) - 2)])
+    buffer = io.StringIO()
+    rows = zip(*fields, strict=True)
+    csv.writer(buffer, lineterminator="\n").writerows(map(_csv_field, row) for row in rows)
+    return buffer.getvalue()
+
+
+def to_markdown(table: Table, caption: str) -> str:
+    """A pipe table between its caption and its notes.
+
+    >>> print(to_markdown(Table([Column("Set", ["a_b"]), Column("Rows", [7], "d")]), "Data"))
+    **Data**
+    <BLANKLINE>
+    | Set | Rows |
+    |:---|---:|
+    | a\\_b | 7 |
+    <BLANKLINE>
+    """
+
+    def cell(entry: Entry) -> str:
+        text = _markdown(entry.text)
+        return f"{f'**{text}**' if entry.bold else text} {_markdown(entry.aside)}".strip()
+
+    columns = [[_markdown(_full_title(one)), *map(cell, entries(one))] for one in table.columns]
+    header, *rows = (f"| {' | '.join(row)} |" for row in zip(*columns, strict=True))
+    rule = "|".join(":---" if column.format is None else "---:" for column in table.columns)
+    blocks = [f"**{_markdown(caption)}**", "\n".join([header, f"|{rule}|", *rows])]
+    if table.notes:
+        blocks.append(_markdown(" ".join(table.notes)))
+    return "\n\n".join(blocks) + "\n"
+
+
+def to_text(table: Table, caption: str) -> str:
+    """Aligned columns for a terminal. Those that do not fit continue in a table below.
+
+    >>> print(to_text(Table([Column("Set", ["yacht"]), Column("Rows", [308], "d")]), "Data"))
+    Data
+    <BLANKLINE>
+      Set     Rows
+      yacht    308
+    """
+    names, *others = table.columns
+    pieces = [[names]]
+    for column in others:
+        if len(pieces[-1]) > 1 and max(map(len, _lines(Table([*pieces[-1], column])))) > _WIDTH:
+            pieces.append([names])
+        pieces[-1].append(column)
+    return "\n\n".join([caption, *("\n".join(_lines(Table(piece))) for piece in pieces)])
+
+
+def _lines(table: Table) -> list[str]:
+    blocks = []
+    for heading, columns in groups(table) or [("", list(table.columns))]:
+        lines = ["   ".join(row) for row in zip(*map(_aligned, columns), strict=True)]
+        if groups(table):
+            lines.insert(0, f" {heading} ".center(len(lines[0]), "-") if heading else "")
+        blocks.append(_padded(lines))
+    return ["  " + "   ".join(row).rstrip() for row in zip(*blocks, strict=True)]
+
+
+def paragraph(sentences: Sequence[str]) -> str:
+    """Sentences wrapped for a terminal."""
+    return textwrap.fill(" ".join(sentences), _WIDTH, break_on_hyphens=False)
+
+
+def _aligned(column: Column) -> list[str]:
+    cells = entries(column)
+    if column.format is None:
+        return _padded([column.title, *(f"{one.text} {one.aside}".strip() for one in cells)])
+    asides = _padded([f" {one.aside}" if one.aside else "" for one in cells])
+    lines = [column.title, *(one.text + aside for one, aside in zip(cells, asides, strict=True))]
+    return [line.rjust(max(map(len, lines))) for line in lines]
+
+
+def _padded(lines: list[str]) -> list[str]:
+    width = max(map(len, lines))
+    return [line.ljust(width) for line in lines]
+
+
+def _full_title(column: Column) -> str:
+    return ": ".join(filter(None, [column.group, column.title]))
+
+
+def _csv_field(value: Any) -> str:
+    if not isinstance(value, str):
+        return "" if math.isnan(value) else f"{value:.10g}"
+    # A spreadsheet would run text that starts like a formula.
+    return f"'{value}" if value.startswith(("=", "+", "-", "@", "\t", "\r")) else value
+
+
+def _markdown(text: str) -> str:
+    return re.sub(r"([\\`*_<>|&$~]|\](?=[(\[]))", r"\\\1", " ".join(text.splitlines()))

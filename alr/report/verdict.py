@@ -1,0 +1,92 @@
+"""The outcome of checking a run, as the page and the terminal show it."""
+
+import textwrap
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from enum import StrEnum
+
+
+class Status(StrEnum):
+    """How a check or one of its findings came out. A miss is one that the check allows."""
+
+    PASSED = "passed"
+    FAILED = "failed"
+    MISSED = "missed"
+    NOT_APPLIED = "not applied"
+
+    @classmethod
+    def of(cls, holds: bool) -> "Status":
+        """Passed or failed."""
+        return cls.PASSED if holds else cls.FAILED
+
+    @classmethod
+    def overall(cls, statuses: Iterable["Status"]) -> "Status":
+        """Failed if any failed, and passed only if something applied.
+
+        >>> print(Status.overall([Status.NOT_APPLIED]))
+        not applied
+        """
+        seen = set(statuses)
+        return next((one for one in (cls.FAILED, cls.PASSED) if one in seen), cls.NOT_APPLIED)
+
+
+@dataclass(frozen=True)
+class Finding:
+    """One claim, count or cell."""
+
+    status: Status
+    text: str
+
+
+@dataclass(frozen=True)
+class Check:
+    """One layer of a verdict."""
+
+    title: str
+    status: Status
+    summary: str
+    findings: Sequence[Finding] = ()
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """All the checks of one analysis, which `about` describes.
+
+    >>> print(Verdict("1 data set", [Check("Claims", Status.PASSED, "All 3 hold.")]).text())
+    1 data set
+    <BLANKLINE>
+    Claims: passed. All 3 hold.
+    <BLANKLINE>
+    The check passed.
+    """
+
+    about: str
+    checks: Sequence[Check]
+
+    @property
+    def status(self) -> Status:
+        """The status of the whole."""
+        return Status.overall(check.status for check in self.checks)
+
+    @property
+    def conclusion(self) -> str:
+        """One sentence, which never says more than was checked."""
+        if self.status is Status.NOT_APPLIED:
+            return "Not checked: no layer of the check applies to this run."
+        applied = sum(check.status is not Status.NOT_APPLIED for check in self.checks)
+        if self.status is Status.PASSED and applied < len(self.checks):
+            return f"The check passed in part: only {applied} of {len(self.checks)} layers applied."
+        return f"The check {self.status}."
+
+    def text(self) -> str:
+        """For a terminal."""
+        blocks = [textwrap.fill(self.about, 100, break_on_hyphens=False)]
+        for check in self.checks:
+            lines = [_wrapped(f"{check.title}: {check.status}. {check.summary}", 2)]
+            lines += [_wrapped(f"  {one.status:<12}{one.text}", 14) for one in check.findings]
+            blocks.append("\n".join(lines))
+        return "\n\n".join([*blocks, self.conclusion])
+
+
+def _wrapped(text: str, indent: int) -> str:
+    return textwrap.fill(text, 100, subsequent_indent=" " * indent, break_on_hyphens=False)

@@ -1,0 +1,109 @@
+"""AUC ratios to a baseline, with paired bootstrap intervals.
+
+Methods share their splits, so a resample takes the same repeats of a method and of its baseline.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import ArrayLike
+from scipy.special import ndtr, stdtrit
+
+from alr.stats.curves import FEWEST_REPEATS, Floats, Statistic, auc, finished
+
+RESAMPLES = 2000
+LEVEL = 0.95
+#: Fewer repeats than this have too few different resamples to give an interval.
+FEWEST_FOR_INTERVAL = 5
+
+
+@dataclass(frozen=True)
+class Ratio:
+    """An estimate, its value in each resample, and the repeats of each sample that it rests on."""
+
+    estimate: float
+    draws: Floats
+    repeats: tuple[int, ...]
+
+    @cached_property
+    def interval(self) -> tuple[float, float]:
+        """NaN for too few repeats, or if more than one resample in a hundred has no ratio.
+
+        Plain percentiles are too narrow for few repeats, so they are widened as Student's t
+        widens a normal interval.
+        """
+        kept, fewest = self.draws[np.isfinite(self.draws)], min(self.repeats, default=0)
+        if fewest < FEWEST_FOR_INTERVAL or len(kept) < 0.99 * RESAMPLES:
+            return np.nan, np.nan
+        student = stdtrit(sum(self.repeats) - len(self.repeats), (1 - LEVEL) / 2)
+        tail = ndtr(student * np.sqrt(fewest / (fewest - 1)))
+        low, high = np.quantile(kept, [tail, 1 - tail])
+        return float(low), float(high)
+
+
+NO_RATIO = Ratio(np.nan, np.full(RESAMPLES, np.nan), ())
+
+
+def paired_ratio(
+    scores: Floats,
+    baseline: Floats,
+    budgets: ArrayLike,
+    statistic: Statistic = "mean",
+    floor: float = 0.0,
+) -> Ratio:
+    """A method's AUC divided by the baseline's, on the repeats that both have finished.
+
+    The arrays have a row for each repeat, with NaN for gaps. There is no ratio to a baseline
+    whose curve is on average at or below `floor`.
+
+    >>> baseline = np.array([[2.0, 2.0], [4.0, 4.0], [90.0, 90.0]])
+    >>> method = np.array([[1.0, 1.0], [2.0, 2.0], [np.nan, np.nan]])
+    >>> paired_ratio(method, baseline, [5, 6]).estimate
+    0.5
+    """
+    shared = finished(scores) & finished(baseline)
+    repeats = int(shared.sum())
+    if repeats < FEWEST_REPEATS[statistic]:
+        return NO_RATIO
+    ours, theirs = _areas(np.stack([scores[shared], baseline[shared]]), budgets, statistic)
+    if theirs[0] <= floor * auc(np.ones(scores.shape[1]), budgets):
+        return Ratio(np.nan, NO_RATIO.draws, (repeats,))
+    ratios = ours / np.where(theirs > 0, theirs, np.nan)
+    return Ratio(float(ratios[0]), ratios[1:], (repeats,))
+
+
+def mean_ratio(ratios: Sequence[Ratio]) -> Ratio:
+    """The mean of ratios from independent samples, such as data sets.
+
+    >>> ones = np.ones((5, 1))
+    >>> mean_ratio([paired_ratio(ones, 2 * ones, [5]), paired_ratio(ones, ones, [5])]).interval
+    (0.75, 0.75)
+    """
+    if not ratios:
+        return NO_RATIO
+    # All samples use one table of resamples. Each takes another row of it, so none move together.
+    draws = np.mean([np.roll(ratio.draws, shift) for shift, ratio in enumerate(ratios)], axis=0)
+    repeats = tuple(count for ratio in ratios for count in ratio.repeats)
+    return Ratio(float(np.mean([ratio.estimate for ratio in ratios])), draws, repeats)
+
+
+@lru_cache(maxsize=4)
+def _counts(repeats: int) -> Floats:
+    """How often each repeat occurs: first in the sample itself, then in each resample."""
+    drawn = np.random.default_rng(repeats).integers(repeats, size=(RESAMPLES, repeats))
+    drawn += repeats * np.arange(RESAMPLES)[:, None]
+    counts = np.bincount(drawn.ravel(), minlength=drawn.size).reshape(drawn.shape)
+    return np.vstack([np.ones(repeats), counts])
+
+
+def _areas(scores: Floats, budgets: ArrayLike, statistic: Statistic) -> Floats:
+    """From (method, repeat, budget) to (method, resample)."""
+    repeats = scores.shape[1]
+    if statistic == "mean":
+        return auc(scores, budgets) @ _counts(repeats).T / repeats
+    centred = scores - np.median(scores, axis=1, keepdims=True)  # so that squares do not cancel
+    sums, squares = _counts(repeats) @ centred, _counts(repeats) @ centred**2
+    variance = np.maximum(squares - sums**2 / repeats, 0) / (repeats - 1)
+    return auc(np.sqrt(variance), budgets)

@@ -1,0 +1,1 @@
+"""Samplers and regressors beyond the thesis, measured against its best: IRD with ridge."""

@@ -1,0 +1,129 @@
+"""The report of the modern study, which keeps the sampler's gain apart from the regressor's."""
+
+from collections.abc import Sequence
+
+from alr.engine.stored import Run
+from alr.report.document import Exhibit, LeftOut, Part, Section, attempt
+from alr.report.style import GREY, Style
+from alr.studies.modern.shares import (
+    REFERENCE,
+    gains_table,
+    labels_table,
+    shares_plot,
+    shares_table,
+)
+from alr.studies.regression.analysis import provenance
+from alr.studies.regression.analysis.gains import ratio_plot
+from alr.studies.regression.analysis.levels import curve_plot
+from alr.studies.regression.analysis.loading import load_scores
+from alr.studies.regression.analysis.ranking import rank_exhibits
+from alr.studies.regression.analysis.scores import Cell, Scores
+from alr.studies.regression.analysis.sections import (
+    auc_exhibits,
+    credit_exhibit,
+    further_metrics_section,
+    time_exhibits,
+)
+
+_GAINS = {
+    "sampler": f"The sampler's gain: improvement over {REFERENCE.sampler}, same regressor",
+    "regressor": f"The regressor's gain: improvement over {REFERENCE.regressor}, same sampler",
+    "both": f"Both together: improvement over {REFERENCE}",
+}
+
+
+def build(runs: Sequence[Run]) -> list[Part]:
+    """A part for each analysis of the runs."""
+    analyses = load_scores(runs)
+    title = "Fewer labels for the same accuracy"
+    return [_part(scores, provenance.part_title(title, scores, analyses)) for scores in analyses]
+
+
+def _part(scores: Scores, title: str) -> Part:
+    lineups = {name: scores.lineup(name) for name in scores.regressors}
+    baselines = {name: Cell(REFERENCE.sampler, name) for name in lineups}
+    shares = attempt(shares_table, scores)
+    bare = isinstance(shares, LeftOut)
+    opening = [
+        Exhibit("shares", f"The best cells against {REFERENCE}, by AUC", shares, headline=True),
+        Exhibit(
+            "gains",
+            "What the sampler gains and what the regressor gains",
+            attempt(shares_plot, scores),
+        ),
+        *auc_exhibits(scores, lineups if bare else {}, headline=True),
+    ]
+    labels = Exhibit(
+        "labels-needed", f"Labels needed to match {REFERENCE}", attempt(labels_table, scores)
+    )
+    sets = Exhibit("data-sets", "The data sets", provenance.dataset_table(scores))
+    sections = [
+        Section("Results", opening),
+        provenance.gap_section(scores),
+        _gains_section(scores),
+        _budgets_section(scores),
+        Section("Labels saved and time spent", [labels, *time_exhibits(scores, scores.regressors)]),
+        *(_regressor_section(scores, name) for name in lineups),
+        further_metrics_section(scores, lineups, baselines),
+        Section(
+            "By data set",
+            [sets, *auc_exhibits(scores, {} if bare else lineups), credit_exhibit(scores)],
+        ),
+        provenance.repeat_section(scores),
+    ]
+    return Part(title, scores.about(), sections, provenance.warnings(scores))
+
+
+def _gains_section(scores: Scores) -> Section:
+    items = [
+        Exhibit(
+            f"gain-{change}-{metric}",
+            f"{title} (% of the {metric.upper()} AUC)",
+            attempt(gains_table, scores, change, metric),
+            headline=(change, metric) == ("sampler", "rmse"),
+            folded=metric != "rmse",
+        )
+        for metric in ("rmse", "cc")
+        for change, title in _GAINS.items()
+    ]
+    return Section("Sampler and regressor", items)
+
+
+def _budgets_section(scores: Scores) -> Section:
+    larger = sorted(
+        {budget for one in scores.sets for budget in one.budgets if budget > one.window[-1]}
+    )
+    items = [
+        Exhibit(
+            f"gain-at-{budget}",
+            f"Improvement over {REFERENCE} with {budget} labels each (%)",
+            attempt(gains_table, scores, "both", "rmse", budget),
+            folded=len(larger) > 4,
+        )
+        for budget in larger
+    ]
+    about = "A set stops at the budgets that its pool allows, so these tables differ in their sets."
+    differ = len({one.budgets for one in scores.sets}) > 1
+    return Section("Larger budgets", [*[about] * differ, *items])
+
+
+def _regressor_section(scores: Scores, regressor: str) -> Section:
+    lineup = scores.lineup(regressor)
+    drawn, styles = dict(lineup), {}
+    if regressor != REFERENCE.regressor and REFERENCE in scores.cells:
+        drawn[str(REFERENCE)], styles[str(REFERENCE)] = REFERENCE, Style(GREY, "+", dashes=":")
+    curves = attempt(curve_plot, scores, drawn, ["rmse"], styles)
+    ratios = attempt(ratio_plot, scores, lineup, REFERENCE)
+    items = [
+        Exhibit(
+            f"curves-{regressor}", f"Mean RMSE against the number of labels, {regressor}", curves
+        ),
+        Exhibit(
+            f"ratios-{regressor}",
+            f"AUC with {regressor}, as a ratio to {REFERENCE}",
+            ratios,
+            folded=True,
+        ),
+        *rank_exhibits(scores, regressor, lineup, REFERENCE.sampler),
+    ]
+    return Section(f"With {regressor}", items)

@@ -1,0 +1,135 @@
+"""What the sampler gains and what the regressor gains, each apart and both together."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from alr.report.charts import DotPanel, Dots
+from alr.report.document import Column, LeftOut, Plot, Table
+from alr.studies.regression.analysis.comparison import Comparison, compare
+from alr.studies.regression.analysis.gains import (
+    comparison_notes,
+    gain_column,
+    gain_estimates,
+    matrix_table,
+)
+from alr.studies.regression.analysis.looks import regressor_styles
+from alr.studies.regression.analysis.savings import savings_columns
+from alr.studies.regression.analysis.scores import Cell, Scores
+
+REFERENCE = Cell("IRD", "ridge(r=0.1)")
+#: What each kind of gain changes, with the baseline that it gives a cell.
+BASELINES = {
+    "sampler": lambda cell: Cell(REFERENCE.sampler, cell.regressor),
+    "regressor": lambda cell: Cell(cell.sampler, REFERENCE.regressor),
+    "both": lambda cell: REFERENCE,
+}
+_LEADERS = 8
+
+
+def gains(
+    scores: Scores, change: str, metric: str = "rmse", budget: int | None = None
+) -> dict[str, Comparison]:
+    """For each regressor, its samplers against the baselines of one kind of gain."""
+    comparisons = {}
+    for regressor in scores.regressors:
+        pairs = {
+            name: (cell, BASELINES[change](cell)) for name, cell in scores.lineup(regressor).items()
+        }
+        pairs = {
+            name: pair
+            for name, pair in pairs.items()
+            if pair[0] != pair[1] and pair[1] in scores.cells
+        }
+        if pairs:
+            lineup, baselines = (
+                {name: pair[side] for name, pair in pairs.items()} for side in (0, 1)
+            )
+            comparisons[regressor] = compare(scores, lineup, baselines, metric, budget=budget)
+    if not comparisons:
+        wanted = {"sampler": REFERENCE.sampler, "regressor": REFERENCE.regressor, "both": REFERENCE}
+        raise LeftOut(f"The run needs {wanted[change]} and another to compare with it.")
+    return comparisons
+
+
+def gains_table(
+    scores: Scores, change: str, metric: str = "rmse", budget: int | None = None
+) -> Table:
+    """One kind of gain, with samplers in rows and regressors in columns."""
+    found = gains(scores, change, metric, budget)
+    table = matrix_table(scores, {(metric, name): one for name, one in found.items()})
+    notes = [note for note in table.notes if budget is None or note != scores.window_note()]
+    return Table(table.columns, notes)
+
+
+def shares_plot(scores: Scores) -> Plot:
+    """The three kinds of gain side by side, on one scale."""
+    titles = {
+        "sampler": f"The sampler's gain\nover {REFERENCE.sampler},\nsame regressor",
+        "regressor": f"The regressor's gain\nover {REFERENCE.regressor},\nsame sampler",
+        "both": f"Both together\nover {REFERENCE.sampler} with\n{REFERENCE.regressor}",
+    }
+    names, found = scores.samplers(), {change: gains(scores, change) for change in titles}
+    notes = comparison_notes(scores, [one for own in found.values() for one in own.values()])
+    panels = []
+    for change, title in titles.items():
+        series = {regressor: gain_estimates(one, names) for regressor, one in found[change].items()}
+        panels.append(DotPanel(title, "RMSE improvement (%)", series, reference=0))
+    chart = Dots("Sampler", names, panels, regressor_styles(scores), shared_scale=True)
+    return Plot(chart.draw, notes)
+
+
+def shares_table(scores: Scores) -> Table:
+    """The leading cells: what changing the sampler alone, the regressor alone and both gains."""
+    lineup = {str(cell): cell for cell in scores.cells}
+    overall = compare(scores, lineup, REFERENCE, "rmse")
+    comparison_notes(scores, [overall])
+    ranked = sorted(
+        overall.ratios,
+        key=lambda name: (overall.is_partial(name), -np.nan_to_num(overall.gain(name)[0])),
+    )
+    leaders = {name: lineup[name] for name in ranked[:_LEADERS]}
+    halves = {
+        "Sampler alone": {
+            name: Cell(cell.sampler, REFERENCE.regressor) for name, cell in leaders.items()
+        },
+        "Regressor alone": {
+            name: Cell(REFERENCE.sampler, cell.regressor) for name, cell in leaders.items()
+        },
+        "Both": leaders,
+    }
+    comparisons = {title: _against_reference(scores, cells) for title, cells in halves.items()}
+    columns = [Column("Cell", list(leaders))]
+    columns += [
+        gain_column(title, one, list(leaders), "RMSE improvement (%)")
+        for title, one in comparisons.items()
+    ]
+    notes = [
+        *comparison_notes(scores, comparisons.values()),
+        f"These are the {len(leaders)} best of {len(ranked)} cells. Sampler alone is the cell's "
+        f"sampler with {REFERENCE.regressor}, and regressor alone is {REFERENCE.sampler} with its "
+        "regressor; the two need not add up.",
+    ]
+    if min(len(one.window) for one in scores.sets) > 1:
+        (labels, *_), (_, definition, *_) = savings_columns(
+            scores, list(leaders.values()), REFERENCE, "rmse", "", within_window=True
+        )
+        return Table([*columns, labels], [*notes, definition])
+    return Table(columns, notes)
+
+
+def _against_reference(scores: Scores, cells: Mapping[str, Cell]) -> Comparison:
+    ran = {name: cell for name, cell in cells.items() if cell in scores.cells and cell != REFERENCE}
+    return compare(scores, ran, REFERENCE, "rmse") if ran else Comparison("rmse", [], {}, [])
+
+
+def labels_table(scores: Scores) -> Table:
+    """The labels that each cell needs to match the reference at the last budget of the AUC."""
+    names, columns = scores.samplers(), []
+    for regressor in scores.regressors:
+        cells = [Cell(name, regressor) for name in names]
+        own, notes = savings_columns(
+            scores, cells, REFERENCE, "rmse", regressor, within_window=True
+        )
+        columns += [own[0], own[2]]
+    return Table([Column("Sampler", names), *columns], notes)

@@ -1,0 +1,102 @@
+"""The angle between the fitted and the whole-pool hyperplane, and how well it tracks RMSE."""
+
+import numpy as np
+
+from alr.report.charts import Block, Grid, Panel
+from alr.report.document import Column, LeftOut, Plot, Table
+from alr.report.wording import listed
+from alr.stats.curves import Floats, auc, finished
+from alr.stats.ranks import spearman
+from alr.studies.regression.analysis.gains import best
+from alr.studies.regression.analysis.looks import sampler_styles
+from alr.studies.regression.analysis.scores import Lineup, Scores, sets_note
+
+_DEFINITION = (
+    "The angle is between the hyperplanes fitted on the chosen rows and on the whole pool, with "
+    "the target standardised. Means are over repeats and the budgets of the AUC."
+)
+#: Fewer points than this have no rank correlation worth printing.
+_FEWEST = 3
+
+
+def angle_table(scores: Scores, lineup: Lineup) -> Table:
+    """Each sampler's mean angle, and the angle's rank correlation with RMSE across repeats."""
+    measured = _measure(scores, lineup)
+    values = np.ma.masked_invalid(np.array(list(measured.values())))
+    angles, _, correlations = values.mean(axis=0).filled(np.nan).T
+    sets = values[:, :, 0].count(axis=0)
+    remarks = ["partial" * int(0 < count < len(measured)) for count in sets]
+    bold = best(np.where(sets == len(measured), angles, np.nan), highest=False)
+    columns = [
+        Column("Sampler", list(lineup)),
+        Column("Mean angle (degrees)", angles, ".1f", bold=bold, remarks=remarks),
+        Column("Correlation with RMSE", correlations, ".2f"),
+    ]
+    notes = [
+        sets_note(list(measured)),
+        _DEFINITION,
+        "The correlation is Spearman's, across the repeats of one sampler, set and budget.",
+        *_across_samplers_note(measured),
+    ]
+    return Table(columns, notes + ["A partial row lacks some sets."] * any(remarks))
+
+
+def angle_plot(scores: Scores, lineup: Lineup) -> Plot:
+    """The samplers' mean RMSE against their mean angle, on each data set."""
+    measured, panels = _measure(scores, lineup), []
+    for name, values in measured.items():
+        series = {
+            sampler: (row[:1], row[1:2])
+            for sampler, row in zip(lineup, values, strict=True)
+            if np.isfinite(row[0])
+        }
+        correlation = _across_samplers(values)
+        title = name if np.isnan(correlation) else f"{name} ({correlation:.2f})"
+        panels.append(Panel(title, series))
+    block = Block("Mean angle (degrees)", "Mean RMSE", panels)
+    notes = [_DEFINITION, *_across_samplers_note(measured)]
+    notes += ["Each set's own stands after its name."] * (len(notes) > 1)
+    return Plot(Grid([block], sampler_styles(scores), lines=False).draw, notes)
+
+
+def _measure(scores: Scores, lineup: Lineup) -> dict[str, Floats]:
+    """By data set, a row for each sampler: mean angle, mean RMSE and their correlation."""
+    measured = {}
+    for own in scores.sets:
+        rows = np.full((len(lineup), 3), np.nan)
+        span = auc(np.ones(len(own.window)), own.window)
+        for row, cell in zip(rows, lineup.values(), strict=True):
+            both = np.array([own.of(cell, "angle"), own.of(cell, "rmse")])
+            both = both[:, finished(both).all(axis=0)]
+            if both.size:
+                row[:2] = auc(both.mean(axis=1), own.window) / span
+            if both.shape[1] >= _FEWEST:
+                correlations = spearman(both[0], both[1], axis=0)
+                row[2] = _mean(correlations)
+        if np.isfinite(rows).any():
+            measured[own.name] = rows
+    if not measured:
+        raise LeftOut("Only ridge has a hyperplane, and the run has no results with it.")
+    return measured
+
+
+def _across_samplers(values: Floats) -> float:
+    known = values[np.isfinite(values[:, 0])]
+    return float(spearman(known[:, 0], known[:, 1])) if len(known) >= _FEWEST else np.nan
+
+
+def _across_samplers_note(measured: dict[str, Floats]) -> list[str]:
+    correlations = {name: _across_samplers(values) for name, values in measured.items()}
+    if np.isnan(mean := _mean(np.array(list(correlations.values())))):
+        return []
+    lacking = [name for name, value in correlations.items() if np.isnan(value)]
+    scope = f", without {listed(lacking)}" if lacking else ""
+    return [
+        "Across samplers, Spearman's correlation of mean angle with mean RMSE averages "
+        f"{mean:.2f}{scope}."
+    ]
+
+
+def _mean(values: Floats) -> float:
+    known = values[np.isfinite(values)]
+    return float(known.mean()) if known.size else np.nan

@@ -1,0 +1,163 @@
+"""Exhibits of improvements and ratios, with their intervals."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from alr.report.charts import DotPanel, Dots, Estimates
+from alr.report.document import Column, LeftOut, Plot, Table
+from alr.report.wording import listed
+from alr.stats.bootstrap import FEWEST_FOR_INTERVAL, LEVEL, NO_RATIO
+from alr.stats.curves import Floats, Statistic
+from alr.studies.regression.analysis.comparison import Comparison, compare
+from alr.studies.regression.analysis.looks import sampler_styles
+from alr.studies.regression.analysis.scores import (
+    HIGHER_IS_BETTER,
+    MAIN_METRICS,
+    TITLES,
+    Cell,
+    Lineup,
+    Scores,
+    sets_note,
+)
+
+
+def gain_estimates(comparison: Comparison, names: Sequence[str]) -> Estimates:
+    """The improvements of some methods for a chart, which leaves out the partial ones."""
+    values, low, high = np.array([comparison.gain(name) for name in names]).T
+    hidden = np.where(_partial(comparison, names), np.nan, 0)
+    return Estimates(values + hidden, (low + hidden, high + hidden))
+
+
+def gain_column(
+    title: str, comparison: Comparison, names: Sequence[str], group: str = ""
+) -> Column:
+    """The improvements of some methods, with the best in bold."""
+    values, low, high = np.array([comparison.gain(name) for name in names]).T
+    partial = _partial(comparison, names)
+    remarks = ["partial" if flag else "" for flag in partial & ~np.isnan(values)]
+    bold = best(np.where(partial, np.nan, values)) & (values > 0)  # else the baseline is best
+    interval = (low, high) if np.isfinite(low).any() else None
+    return Column(title, values, ".2f", group, bold, interval, remarks)
+
+
+def best(values: Floats, highest: bool = True) -> np.ndarray:
+    """Where the best value is; nowhere if there is no other to beat.
+
+    >>> best(np.array([1.0, np.nan, 3.0]))
+    array([False, False,  True])
+    """
+    known = values[~np.isnan(values)]
+    return values == (np.nan if len(known) < 2 else known.max() if highest else known.min())
+
+
+def comparison_notes(scores: Scores, comparisons: Iterable[Comparison]) -> list[str]:
+    """What an exhibit of these must say. Raises `LeftOut` if they have nothing to show."""
+    comparisons = list(comparisons)
+    notes = list(dict.fromkeys(note for one in comparisons for note in one.notes))
+    used = [own.name for own in scores.sets if any(own.name in one.sets for one in comparisons)]
+    if not used:
+        raise LeftOut(" ".join(notes) or "The run has nothing to compare.")
+    intervals = (
+        f"Intervals are {LEVEL:.0%}, by a paired bootstrap over repeats, for these data sets."
+        if len(scores.repeats) >= FEWEST_FOR_INTERVAL
+        else f"Intervals need at least {FEWEST_FOR_INTERVAL} repeats."
+    )
+    return [sets_note(used), scores.window_note(), intervals, *notes]
+
+
+def gain_table(
+    scores: Scores,
+    lineup: Lineup,
+    baseline: Cell,
+    statistic: Statistic = "mean",
+    metrics: Sequence[str] = MAIN_METRICS,
+    published: Mapping[tuple[str, str], float] | None = None,
+) -> Table:
+    """Each sampler's improvement, beside any `published` ones by (metric, sampler)."""
+    comparisons = [compare(scores, lineup, baseline, metric, statistic) for metric in metrics]
+    names = list(comparisons[0].ratios)
+    columns = [Column("Sampler", names)]
+    for one in comparisons:
+        ours = gain_column(TITLES[one.metric], one, names)
+        if published:
+            theirs = np.array([published.get((one.metric, name), np.nan) for name in names])
+            columns.append(replace(ours, title="This run", group=ours.title))
+            columns.append(Column("Published", theirs, ".2f", ours.title, best(theirs)))
+        else:
+            columns.append(ours)
+    return Table(columns, comparison_notes(scores, comparisons))
+
+
+def gain_matrix(scores: Scores, baselines: Mapping[str, Cell], metrics: Sequence[str]) -> Table:
+    """Every sampler's improvement with each regressor, over that regressor's baseline."""
+    baselines = {
+        regressor: baseline
+        for regressor, baseline in baselines.items()
+        if baseline in scores.cells and set(scores.lineup(regressor).values()) - {baseline}
+    }
+    comparisons = {
+        (metric, regressor): compare(scores, scores.lineup(regressor), baseline, metric)
+        for metric in metrics
+        for regressor, baseline in baselines.items()
+    }
+    return matrix_table(scores, comparisons)
+
+
+def matrix_table(scores: Scores, comparisons: Mapping[tuple[str, str], Comparison]) -> Table:
+    """Samplers in rows, and a column for each comparison, by (metric, title)."""
+    notes = comparison_notes(scores, comparisons.values())
+    names = [
+        name
+        for name in scores.samplers()
+        if any(name in one.ratios for one in comparisons.values())
+    ]
+    columns = [
+        gain_column(title, one, names, TITLES[metric])
+        for (metric, title), one in comparisons.items()
+    ]
+    return Table([Column("Sampler", names), *columns], notes)
+
+
+def ratio_plot(
+    scores: Scores,
+    lineup: Lineup,
+    baseline: Cell,
+    statistic: Statistic = "mean",
+    metrics: Sequence[str] = MAIN_METRICS,
+) -> Plot:
+    """Each sampler's AUC ratio on each data set and on average."""
+    comparisons = [compare(scores, lineup, baseline, metric, statistic) for metric in metrics]
+    notes = comparison_notes(scores, comparisons)
+    sets = [own.name for own in scores.sets if any(own.name in one.sets for one in comparisons)]
+    averaged = len(sets) > 1
+    same_regressor = all(cell.regressor == baseline.regressor for cell in lineup.values())
+    panels = []
+    for one in (one for one in comparisons if one.sets):
+        series = {}
+        for name, own in one.ratios.items():
+            ratios = [own.get(key, NO_RATIO) for key in sets]
+            ratios += [NO_RATIO if one.is_partial(name) else one.average(name)] * averaged
+            values, low, high = np.array([(ratio.estimate, *ratio.interval) for ratio in ratios]).T
+            series[name] = Estimates(values, (low, high))
+        higher = statistic == "mean" and one.metric in HIGHER_IS_BETTER
+        title = f"{'Mean' if statistic == 'mean' else 'Standard deviation of'} {TITLES[one.metric]}"
+        label = f"AUC ratio to {baseline.sampler if same_regressor else baseline}"
+        label += f" ({'higher' if higher else 'lower'} is better)"
+        panels.append(DotPanel(title, label, series, reference=1, log=True))
+    rows = [*sets, "Average"] if averaged else sets
+    chart = Dots("Data set", rows, panels, sampler_styles(scores), total=averaged)
+    return Plot(chart.draw, notes[1:])
+
+
+def require(scores: Scores, regressor: str, samplers: Sequence[str]) -> Lineup:
+    """The lineup of an exhibit that makes sense only with all these samplers."""
+    lineup = scores.lineup(regressor, samplers)
+    if missing := [name for name in samplers if name not in lineup]:
+        raise LeftOut(f"The run lacks {listed(missing)} with {regressor}.")
+    return lineup
+
+
+def _partial(comparison: Comparison, names: Sequence[str]) -> np.ndarray:
+    return np.array([name in comparison.ratios and comparison.is_partial(name) for name in names])

@@ -1,0 +1,157 @@
+"""Reading runs into `Scores`, and deciding which runs of a sweep may be pooled."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from alr.engine.stored import MANIFEST, Run
+from alr.errors import InputError
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores, SetScores
+
+_NAMES = ["dataset", "sampler", "regressor"]
+#: The keys, with their types, of each entry in three lists of a manifest.
+_ENTRIES: dict[str, dict[str, type]] = {
+    "datasets": {"name": str, "fingerprint": str, "split": str, "budgets": list}
+    | dict.fromkeys(["rows", "features", "encoded"], int),
+    "cells": dict.fromkeys([*_NAMES, "key"], str),
+    "failures": dict.fromkeys([*_NAMES, "error"], str) | {"repeats": list},
+    "missing_datasets": {"name": str, "reason": str},
+}
+_SAME_DATA = ("fingerprint", "split", "budgets", "components")
+
+
+def load_scores(runs: Sequence[Run]) -> list[Scores]:
+    """One `Scores` for each group of runs that share a protocol and mean the same by each name.
+
+    Further seeds become further repeats, and a result that two runs hold counts once.
+    """
+    groups: list[tuple[list[Run], dict[Any, Any]]] = []
+    for run in runs:
+        meanings = _meanings(run)
+        for members, known in groups:
+            if all(known.get(name, meaning) == meaning for name, meaning in meanings.items()):
+                members.append(run)
+                known.update(meanings)
+                break
+        else:
+            groups.append(([run], meanings))
+    return [_pooled(members) for members, _ in groups]
+
+
+def _meanings(run: Run) -> dict[Any, Any]:
+    """All on which two runs must agree, as far as both have it, to be pooled."""
+    _check_manifest(run)
+    manifest = run.manifest
+    data = {one["name"]: [one.get(key) for key in _SAME_DATA] for one in manifest["datasets"]}
+    keys = {(manifest["seed"], *map(one.get, _NAMES)): one["key"] for one in manifest["cells"]}
+    return {None: manifest["protocol"], **data, **keys}
+
+
+def _check_manifest(run: Run) -> None:
+    manifest = run.manifest
+    for key, kinds in _ENTRIES.items():
+        for entry in manifest[key]:
+            if not isinstance(entry, dict) or not all(
+                isinstance(entry.get(name), kind) for name, kind in kinds.items()
+            ):
+                raise _damaged(run, MANIFEST, f"an entry of '{key}' is malformed")
+    names = {one["name"] for one in manifest["datasets"]}
+    budgets = [one["budgets"] for one in manifest["datasets"]]
+    if manifest["repeats"] < 1 or not names or not manifest["cells"]:
+        raise _damaged(run, MANIFEST, "it describes no work")
+    if not all(own and all(isinstance(budget, int) for budget in own) for own in budgets):
+        raise _damaged(run, MANIFEST, "a data set's budgets are malformed")
+    if any(cell["dataset"] not in names for cell in manifest["cells"]):
+        raise _damaged(run, MANIFEST, "a cell has an unknown data set")
+
+
+def _pooled(runs: list[Run]) -> Scores:
+    manifests = [run.manifest for run in runs]
+    repeats = sorted(
+        {(one["seed"], number) for one in manifests for number in range(one["repeats"])}
+    )
+    infos = {info["name"]: info for one in manifests for info in one["datasets"]}
+    cells: dict[str, dict[Cell, int]] = {name: {} for name in infos}
+    for entry in (entry for one in manifests for entry in one["cells"]):
+        own = cells[entry["dataset"]]
+        own.setdefault(Cell(entry["sampler"], entry["regressor"]), len(own))
+    named = manifests[0]["protocol"].get("metrics") or ()
+    metrics = [metric for metric in TITLES if metric in (*MAIN_METRICS, *named)] + ["angle"]
+    sets = {}
+    for name, info in infos.items():
+        shape = len(cells[name]), len(repeats)
+        values = {metric: np.full((*shape, len(info["budgets"])), np.nan) for metric in metrics}
+        planned, seconds = np.zeros(shape, bool), np.full(shape, np.nan)
+        sets[name] = SetScores(info, cells[name], values, planned, seconds)
+    for run in runs:
+        _read(run, sets, repeats.index((run.manifest["seed"], 0)), metrics)
+    return Scores(runs, [one for one in sets.values() if one.cells], repeats)
+
+
+def _read(run: Run, sets: dict[str, SetScores], first: int, metrics: list[str]) -> None:
+    """Copy a run into the arrays, where its repeats start at `first`."""
+    for entry in run.manifest["cells"]:
+        own = sets[entry["dataset"]]
+        cell = own.cells[Cell(entry["sampler"], entry["regressor"])]
+        own.planned[cell, first : first + run.manifest["repeats"]] = True
+    places = _places(run, "results", sets, first)
+    for metric in metrics:  # a column at a time, to bound the memory
+        table = run.table("results", [metric])
+        if metric in table or metric != "angle":
+            values = _column(run, "results", table, metric, "f")
+            for own, rows, slots in places:
+                own.values[metric].ravel()[slots] = values[rows]
+    seconds = _column(
+        run, "timings", run.table("timings", ["select_seconds"]), "select_seconds", "f"
+    )
+    for own, rows, slots in _places(run, "timings", sets, first):
+        own.seconds.ravel()[slots] = seconds[rows]
+
+
+def _places(
+    run: Run, name: str, sets: dict[str, SetScores], first: int
+) -> list[tuple[SetScores, NDArray[np.intp], NDArray[np.intp]]]:
+    """For each data set, its rows of a table and their flat positions in its arrays."""
+    numbers = ["repeat", "budget"] if name == "results" else ["repeat"]
+    table = run.table(name, _NAMES + numbers)
+    repeat, *budget = (_column(run, name, table, column, "iu") for column in numbers)
+    stray = _damaged(run, f"{name}.parquet", f"it has rows that {MANIFEST} does not describe")
+    if not set(_NAMES) <= set(table):
+        raise stray
+    datasets, samplers, regressors = (pd.Categorical(table[column]) for column in _NAMES)
+    places = []
+    for code in np.unique(datasets.codes):
+        if code < 0 or (own := sets.get(datasets.categories[code])) is None:
+            raise stray
+        rows = np.flatnonzero(datasets.codes == code)
+        # The extra row and column are for missing names, whose code is -1.
+        known = np.full((len(samplers.categories) + 1, len(regressors.categories) + 1), -1)
+        for row, sampler in enumerate(samplers.categories):
+            for column, regressor in enumerate(regressors.categories):
+                known[row, column] = own.cells.get(Cell(sampler, regressor), -1)
+        indices = [
+            known[samplers.codes[rows], regressors.codes[rows]],
+            repeat[rows].astype(np.intp),
+        ]
+        indices += [pd.Index(own.budgets).get_indexer(values[rows]) for values in budget]
+        if min(index.min() for index in indices) < 0 or indices[1].max() >= run.manifest["repeats"]:
+            raise stray
+        indices[1] += first
+        shape = own.values["rmse"].shape[: len(indices)]
+        places.append((own, rows, np.ravel_multi_index(indices, shape)))
+    return places
+
+
+def _column(run: Run, name: str, table: pd.DataFrame, column: str, kinds: str) -> NDArray[Any]:
+    if column not in table or table[column].dtype.kind not in kinds:
+        raise _damaged(run, f"{name}.parquet", f"the column '{column}' is missing or malformed")
+    return table[column].to_numpy()
+
+
+def _damaged(run: Run, file: str, cause: str) -> InputError:
+    return InputError(
+        f"{run.folder / file} is damaged ({cause}). Run the command that made it again."
+    )

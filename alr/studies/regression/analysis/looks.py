@@ -1,0 +1,49 @@
+"""The one colour and marker that each sampler and regressor has in every figure."""
+
+from alr.report import style
+from alr.report.style import Style, assign_styles
+from alr.studies.regression.analysis.scores import Scores
+
+_SAMPLERS = {
+    "RS": Style(style.BLACK, "x", dashes="--"),
+    "QBC": Style(style.GREY, "d"),
+    "EMCM": Style(style.OLIVE, ">"),
+    "RD-EMCM": Style(style.INDIGO, "P"),
+    "iGS": Style(style.SKY, "<"),
+    "RSAL": Style(style.WINE, "h"),
+    "P-ALICE": Style(style.PINK, "v"),
+    "GSx": Style(style.ORANGE, "^"),
+    "RD": Style(style.GREEN, "s"),
+    "iRDM": Style(style.BLUE, "o"),
+    "IRD": Style(style.VERMILION, "D"),
+    # An ablation or a start is the hollow form of the sampler that it comes from.
+    "iDM": Style(style.SKY, "o", filled=False),
+    "ID": Style(style.ORANGE, "D", filled=False),
+    "RS+RD-EMCM": Style(style.BLACK, "X", filled=False, dashes="--"),
+    "P-ALICE+RD-EMCM": Style(style.PINK, "v", filled=False),
+    "GSx+RD-EMCM": Style(style.ORANGE, "^", filled=False),
+    "iRDM+RD-EMCM": Style(style.BLUE, "8", filled=False),
+    "IRD+RD-EMCM": Style(style.VERMILION, "d", filled=False),
+    "IVR": Style(style.PURPLE, "*"),
+    "LCMD": Style(style.TEAL, "p"),
+    "Kennard-Stone": Style(style.BROWN, "X"),
+    "D-optimal": Style(style.OLIVE, "s", filled=False),
+    "I-optimal": Style(style.INDIGO, "H", filled=False),
+}
+_REGRESSORS = {
+    "ridge(r=0.1)": Style(style.BLACK, "o", filled=False),
+    "svr(C=50)": Style(style.TEAL, "^"),
+    "gp": Style(style.WINE, "o"),
+    "forest": Style(style.OLIVE, "s"),
+}
+
+
+def sampler_styles(scores: Scores) -> dict[str, Style]:
+    """The style of each sampler, in the order of the grid."""
+    styles = assign_styles(scores.samplers(), _SAMPLERS)
+    return {name: styles[name] for name in scores.samplers()}
+
+
+def regressor_styles(scores: Scores) -> dict[str, Style]:
+    """The style of each regressor."""
+    return assign_styles(scores.regressors, _REGRESSORS)

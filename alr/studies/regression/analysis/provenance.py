@@ -1,0 +1,140 @@
+"""What was run, what is missing from it, and how to run it again."""
+
+import json
+import shlex
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import numpy as np
+
+from alr.report.document import Column, Exhibit, Facts, Section, Table
+from alr.report.wording import counted, listed
+from alr.studies.regression.analysis.scores import Cell, Scores, SetScores
+
+
+def dataset_table(scores: Scores) -> Table:
+    """The size of each data set before and after encoding."""
+    infos = [one.info for one in scores.sets]
+    titles = {
+        "rows": "Rows",
+        "features": "Features",
+        "encoded": "Encoded",
+        "components": "After PCA",
+    }
+    columns = [Column("Data set", [info["name"] for info in infos])]
+    for key, title in titles.items():
+        columns.append(Column(title, [info.get(key) or np.nan for info in infos], ".0f"))
+    missing = _missing_sets(scores)
+    return Table(columns, [f"Not found, so in no average: {listed(missing)}."] if missing else [])
+
+
+def credit_table(scores: Scores) -> Table:
+    """Whom each data set is owed to, and its terms."""
+    infos = [one.info for one in scores.sets]
+    return Table(
+        [
+            Column("Data set", [info["name"] for info in infos]),
+            Column("Credit", [info.get("credit") or "" for info in infos], wrap=True),
+            Column("Licence", [info.get("licence") or "" for info in infos], wrap=True),
+        ]
+    )
+
+
+def gap_section(scores: Scores) -> Section:
+    """The cells that lack repeats, with the reasons. It is empty if none does."""
+    errors = {
+        (failure["dataset"], Cell(failure["sampler"], failure["regressor"])): failure
+        for run in scores.runs
+        for failure in run.manifest["failures"]
+    }
+    gaps: dict[tuple[str, str, int, str], list[str]] = {}
+    for own, cell, missing in _gaps(scores):
+        failure = errors.get((own.name, cell))
+        if failure:
+            cause = f"{textwrap.shorten(failure['error'], 200)} See {failure.get('traceback')}."
+        elif (own.planned[own.cells[cell]] & ~own.done(cell)).any():
+            cause = "Its scores are missing or not finite."
+        else:
+            cause = "No run of the sweep has them."
+        gaps.setdefault((own.name, cell.sampler, missing, cause), []).append(cell.regressor)
+    if not gaps:
+        return Section("Gaps", [])
+    sets, samplers, counts, causes = zip(*gaps, strict=True)
+    table = Table(
+        [
+            Column("Data set", sets),
+            Column("Sampler", samplers),
+            Column(
+                "Regressors",
+                [", ".join(names) for names in gaps.values()],
+                wrap=max(map(len, gaps.values())) > 2,
+            ),
+            Column("Repeats missing", counts, "d"),
+            Column("Cause", causes, wrap=True),
+        ],
+        [
+            f"The analysis has {counted(len(scores.repeats), 'repeat')}.",
+            "Comparisons use those that both sides have.",
+        ],
+    )
+    return Section(
+        "Gaps", [Exhibit("gaps", "Cells that lack results", table, folded=len(gaps) > 15)]
+    )
+
+
+def warnings(scores: Scores) -> list[str]:
+    """What a reader must know before any number."""
+    count = len(_gaps(scores))
+    if not count:
+        return []
+    total = sum(len(one.cells) for one in scores.sets)
+    return [
+        f"Results are missing for {count} of {counted(total, 'cell')}. The report lists these gaps."
+    ]
+
+
+def repeat_section(scores: Scores) -> Section:
+    """The commands, versions and fingerprints that another run needs to give the same results."""
+    manifests = [run.manifest for run in scores.runs]
+    entries = [("Command", shlex.join(["alr", *map(str, one["command"])])) for one in manifests]
+    entries.append(("Protocol", _pairs(scores.protocol)))
+    for one in manifests:
+        entries += [("Packages", _pairs(one["packages"])), ("Machine", _pairs(one["machine"]))]
+    entries += [(f"Not found: {name}", reason) for name, reason in _missing_sets(scores).items()]
+    entries.append(
+        ("Fingerprints", "".join(f"{one.info['fingerprint']}  {one.name}\n" for one in scores.sets))
+    )
+    for run in scores.runs:
+        title = "Config" if len(scores.runs) == 1 else f"Config of {run.folder.name}"
+        entries.append((title, json.dumps(run.manifest["config"], indent=2, ensure_ascii=False)))
+    return Section("Repeating the run", [Facts(list(dict.fromkeys(entries)))])
+
+
+def part_title(title: str, scores: Scores, analyses: Sequence[Scores]) -> str:
+    """A study's title, with what sets this analysis apart from the others of a sweep."""
+    if len(analyses) == 1:
+        return title
+    differing = {
+        key: value
+        for key, value in scores.protocol.items()
+        if any(other.protocol.get(key) != value for other in analyses)
+    }
+    return f"{title}: {_pairs(differing) or scores.runs[0].folder.name}"
+
+
+def _gaps(scores: Scores) -> list[tuple[SetScores, Cell, int]]:
+    counts = [
+        (own, cell, int((~own.done(cell)).sum())) for own in scores.sets for cell in own.cells
+    ]
+    return [gap for gap in counts if gap[2]]
+
+
+def _missing_sets(scores: Scores) -> dict[str, str]:
+    present = {one.name for one in scores.sets}
+    missing = [one for run in scores.runs for one in run.manifest["missing_datasets"]]
+    return {one["name"]: one["reason"] for one in missing if one["name"] not in present}
+
+
+def _pairs(mapping: dict[str, Any]) -> str:
+    return ", ".join(f"{key}={value}" for key, value in mapping.items())

@@ -1,0 +1,163 @@
+"""Exhibits of tests that respect the design: samplers share splits, and sets differ in scale."""
+
+from dataclasses import dataclass
+from functools import partial
+from itertools import combinations
+
+import numpy as np
+
+from alr.report.document import Column, Exhibit, LeftOut, Plot, Table
+from alr.report.rank_diagram import RankDiagram
+from alr.report.wording import p_value
+from alr.stats.curves import Floats
+from alr.stats.ranks import ALPHA, Friedman, friedman, wilcoxon_pairs, wins
+from alr.studies.regression.analysis.comparison import complete_blocks
+from alr.studies.regression.analysis.gains import best
+from alr.studies.regression.analysis.looks import sampler_styles
+from alr.studies.regression.analysis.scores import (
+    HIGHER_IS_BETTER,
+    MAIN_METRICS,
+    TITLES,
+    Lineup,
+    Scores,
+    sets_note,
+)
+
+# With fewer blocks, the two-sided signed-rank test cannot get below 0.05.
+_FEWEST_TO_REJECT = 6
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """One metric's tests. `won[i, j]` counts the blocks, of `blocks`, on which i beats j."""
+
+    friedman: Friedman
+    p: Floats
+    won: np.ndarray
+    blocks: int
+
+    def record(self, first: int, second: int) -> str:
+        """Wins, ties and losses."""
+        won, lost = self.won[first, second], self.won[second, first]
+        return f"{won} W, {self.blocks - won - lost} T, {lost} L"
+
+
+def rank_exhibits(
+    scores: Scores, regressor: str, lineup: Lineup, baseline: str, tag: str = ""
+) -> list[Exhibit]:
+    """The critical-difference diagram, the mean ranks and the tests of all pairs."""
+    bodies: list[Table | Plot | LeftOut]
+    try:
+        names, rankings, notes = _rankings(scores, lineup)
+        bodies = [
+            _diagram(scores, names, rankings, notes),
+            _rank_table(names, rankings, notes, baseline),
+            _pair_table(names, rankings, notes),
+        ]
+    except LeftOut as reason:
+        bodies = [reason] * 3
+    exhibit = partial(Exhibit, tag=tag)
+    return [
+        exhibit(
+            f"rank-diagram-{regressor}", f"Critical-difference diagram, {regressor}", bodies[0]
+        ),
+        exhibit(f"ranks-{regressor}", f"Mean ranks and Friedman's test, {regressor}", bodies[1]),
+        exhibit(
+            f"pairs-{regressor}",
+            f"Wilcoxon tests of all pairs, {regressor}",
+            bodies[2],
+            folded=True,
+        ),
+    ]
+
+
+def _rankings(scores: Scores, lineup: Lineup) -> tuple[list[str], dict[str, Ranking], list[str]]:
+    blocks = {metric: complete_blocks(scores, lineup, metric) for metric in MAIN_METRICS}
+    first, second = blocks.values()
+    if first.names != second.names or list(first.areas) != list(second.areas):
+        del blocks["cc"]  # a CC that is not finite beside an RMSE that is
+    rankings = {}
+    for metric, own in blocks.items():
+        by_repeat = [_losses(areas, metric) for areas in own.areas.values()]
+        if len(by_repeat) > 1:
+            losses = _losses(np.array([areas.mean(axis=0) for areas in own.areas.values()]), metric)
+            won = np.sum([wins(one) for one in by_repeat], axis=0)
+        else:
+            losses = by_repeat[0]
+            won = (losses[:, :, None] < losses[:, None, :]).sum(axis=0)
+        if len(losses) < 2:
+            raise LeftOut("Rank tests need at least two data sets or two repeats.")
+        rankings[TITLES[metric]] = Ranking(
+            friedman(losses), wilcoxon_pairs(losses), won, len(losses)
+        )
+    notes = [sets_note(list(first.areas), "The blocks are"), *first.notes]
+    if len(first.areas) == 1:
+        notes.insert(1, "Its repeats are the blocks, so the tests speak of this set alone.")
+    if len(losses) < _FEWEST_TO_REJECT:
+        notes.append(f"With {len(losses)} blocks, Wilcoxon's test cannot find any difference.")
+    notes.append(
+        "Wilcoxon's tests are two-sided, on log RMSE AUCs and on CC AUCs, and adjusted over all "
+        "pairs by Benjamini-Hochberg."
+    )
+    if len(first.areas) > 1:
+        notes.append(
+            f"A set is won or lost if that test on its repeats has an unadjusted p below {ALPHA}."
+        )
+    return first.names, rankings, notes
+
+
+def _losses(areas: Floats, metric: str) -> Floats:
+    """Lower is better, and differences do not depend on the target's unit."""
+    return -areas if metric in HIGHER_IS_BETTER else np.log(np.maximum(areas, np.finfo(float).tiny))
+
+
+def _diagram(
+    scores: Scores, names: list[str], rankings: dict[str, Ranking], notes: list[str]
+) -> Plot:
+    panels = {
+        f"Mean rank by {title} (1 is best)": (one.friedman.ranks, one.p)
+        for title, one in rankings.items()
+    }
+    key = f"A bar joins samplers that Wilcoxon's test does not tell apart at {ALPHA}."
+    shown = [note for note in notes if "won or lost" not in note]
+    return Plot(RankDiagram(names, panels, ALPHA, sampler_styles(scores)).draw, [key, *shown])
+
+
+def _rank_table(
+    names: list[str], rankings: dict[str, Ranking], notes: list[str], baseline: str
+) -> Table:
+    columns, tests = [Column("Sampler", names)], []
+    for title, one in rankings.items():
+        ranks, statistic, p = one.friedman
+        columns.append(Column("Mean rank", ranks, ".2f", title, best(ranks, highest=False)))
+        if baseline in names:
+            pairs = [(index, names.index(baseline)) for index in range(len(names))]
+            columns += _pair_columns(title, one, pairs, f" against {baseline}")
+        if not np.isnan(p):
+            tests.append(f"Friedman's test on {title}: statistic {statistic:.1f}, p = {p:.2g}.")
+    return Table(
+        columns, [*(tests or ["Friedman's test needs three samplers that differ."]), *notes]
+    )
+
+
+def _pair_table(names: list[str], rankings: dict[str, Ranking], notes: list[str]) -> Table:
+    order = np.argsort(rankings["RMSE"].friedman.ranks, kind="stable")
+    pairs = list(combinations(order.tolist(), 2))
+    columns = [
+        Column("Sampler", [names[first] for first, _ in pairs]),
+        Column("Against", [names[second] for _, second in pairs]),
+    ]
+    for title, one in rankings.items():
+        columns += _pair_columns(title, one, pairs, "")
+    return Table(columns, notes)
+
+
+def _pair_columns(
+    title: str, ranking: Ranking, pairs: list[tuple[int, int]], suffix: str
+) -> list[Column]:
+    records = [ranking.record(*pair) if pair[0] != pair[1] else "" for pair in pairs]
+    p = np.array([ranking.p[pair] if pair[0] != pair[1] else np.nan for pair in pairs])
+    return [
+        Column(f"Wins, ties, losses{suffix}", records, group=title),
+        Column("p", p, p_value, title, p < ALPHA),
+    ]

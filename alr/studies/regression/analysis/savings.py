@@ -1,0 +1,88 @@
+"""Labels saved: how many a cell needs to match a baseline at its largest budget."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from alr.report.document import Column, LeftOut, Table
+from alr.report.wording import spans
+from alr.stats.curves import Floats, finished, labels_to_match
+from alr.studies.regression.analysis.gains import best
+from alr.studies.regression.analysis.scores import (
+    HIGHER_IS_BETTER,
+    MAIN_METRICS,
+    TITLES,
+    Cell,
+    Lineup,
+    Scores,
+    SetScores,
+    sets_note,
+)
+
+
+def savings_table(scores: Scores, lineup: Lineup, baseline: Cell) -> Table:
+    """For each sampler, the mean labels needed, the share saved and the sets matched."""
+    others = {name: cell for name, cell in lineup.items() if cell != baseline}
+    if not others:
+        raise LeftOut("The run has nothing to compare with the baseline.")
+    columns = [Column("Sampler", list(others))]
+    for metric in MAIN_METRICS:
+        own, notes = savings_columns(
+            scores, list(others.values()), baseline, metric, TITLES[metric]
+        )
+        columns += own
+    return Table(columns, notes)
+
+
+def savings_columns(
+    scores: Scores,
+    cells: Sequence[Cell],
+    baseline: Cell,
+    metric: str,
+    group: str,
+    within_window: bool = False,
+) -> tuple[list[Column], list[str]]:
+    """The columns of `savings_table` for one metric, and their notes."""
+    if baseline not in scores.cells:
+        raise LeftOut(f"The run has no {baseline} to compare with.")
+    budgets = {one: one.window if within_window else one.budgets for one in scores.sets}
+    sets = [one for one in scores.sets if one.done(baseline).any() and len(budgets[one]) > 1]
+    if not sets:
+        raise LeftOut("Labels saved need the baseline's results at two budgets or more.")
+    needed = np.array(
+        [[_needed(one, cell, baseline, metric, budgets[one]) for one in sets] for cell in cells]
+    )
+    largest = np.array([budgets[one][-1] for one in sets])
+    counted = np.minimum(needed, largest + 1)
+    labels, saved = _row_means(counted), _row_means(100 * (1 - counted / largest))
+    has = (~np.isnan(needed)).sum(axis=1)
+    remarks = ["partial" * int(0 < count < len(sets)) for count in has]
+    bold = best(np.where(has == len(sets), labels, np.nan), highest=False)
+    reached = [
+        f"{np.isfinite(row).sum()} of {count}" for row, count in zip(needed, has, strict=True)
+    ]
+    columns = [
+        Column("Labels", labels, ".1f", group, bold, remarks=remarks),
+        Column("Saved (%)", saved, ".0f", group),
+        Column("Sets matched", reached, group=group),
+    ]
+    notes = [
+        sets_note([one.name for one in sets]),
+        f"Labels is the smallest budget at which the mean score is as good as that of {baseline} "
+        f"at {spans(set(largest.tolist()))} labels. If it never is, one more is counted.",
+    ]
+    return columns, notes + ["A partial row lacks some sets."] * any(remarks)
+
+
+def _needed(
+    own: SetScores, cell: Cell, baseline: Cell, metric: str, budgets: Sequence[int]
+) -> float:
+    sign = -1 if metric in HIGHER_IS_BETTER else 1
+    ours, theirs = (sign * own.of(one, metric, budgets) for one in (cell, baseline))
+    if not (shared := finished(ours) & finished(theirs)).any():
+        return np.nan
+    return labels_to_match(ours[shared].mean(axis=0), budgets, theirs[shared].mean(axis=0)[-1])
+
+
+def _row_means(values: Floats) -> Floats:
+    return np.ma.masked_invalid(values).mean(axis=1).filled(np.nan)

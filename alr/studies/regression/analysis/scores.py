@@ -1,0 +1,151 @@
+"""The scores of one protocol as dense arrays, in which NaN is a gap."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alr.engine.stored import Run
+from alr.report.wording import counted, listed, spans
+from alr.stats.curves import Floats, finished
+
+#: The budgets of an AUC, wherever a run has them all.
+AUC_BUDGETS = tuple(range(5, 21))
+MAIN_METRICS = ("rmse", "cc")
+TITLES = {"rmse": "RMSE", "cc": "CC", "mae": "MAE", "r2": "R²"}
+#: These have no unit and 1 as their best value. The others are errors in the target's unit.
+HIGHER_IS_BETTER = ("cc", "r2")
+
+
+class Cell(NamedTuple):
+    """A sampler with a regressor, by their printed names."""
+
+    sampler: str
+    regressor: str
+
+    def __str__(self) -> str:
+        return f"{self.sampler} with {self.regressor}"
+
+
+#: The cells that an exhibit compares, by the names that it shows them under.
+Lineup = dict[str, Cell]
+
+
+@dataclass(frozen=True, eq=False)
+class SetScores:
+    """One data set's scores by (cell, repeat, budget).
+
+    `planned` and `seconds` are by (cell, repeat): whether a run set out to compute it, and the
+    time that choosing its rows took.
+    """
+
+    info: dict[str, Any]
+    cells: dict[Cell, int]
+    values: dict[str, Floats]
+    planned: NDArray[np.bool_]
+    seconds: Floats
+    memo: dict[Any, Any] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.info["name"]
+
+    @cached_property
+    def budgets(self) -> tuple[int, ...]:
+        return tuple(sorted(self.info["budgets"]))
+
+    @cached_property
+    def window(self) -> tuple[int, ...]:
+        """The budgets that its AUCs are taken over."""
+        return AUC_BUDGETS if set(AUC_BUDGETS) <= set(self.budgets) else self.budgets
+
+    def of(self, cell: Cell, metric: str, budgets: Sequence[int] | None = None) -> Floats:
+        """One cell's scores by (repeat, budget), by default in the `window`."""
+        budgets = budgets or self.window
+        if cell not in self.cells or metric not in self.values:
+            return np.full((self.planned.shape[1], len(budgets)), np.nan)
+        return self.values[metric][self.cells[cell]][:, np.searchsorted(self.budgets, budgets)]
+
+    def done(self, cell: Cell) -> NDArray[np.bool_]:
+        """The repeats on which a cell has results."""
+        return finished(self.of(cell, "rmse", self.budgets))
+
+
+@dataclass(frozen=True, eq=False)
+class Scores:
+    """Runs that may be pooled. `repeats` holds the seed and the number of each repeat."""
+
+    runs: Sequence[Run]
+    sets: Sequence[SetScores]
+    repeats: Sequence[tuple[int, int]]
+
+    @property
+    def protocol(self) -> dict[str, Any]:
+        return self.runs[0].manifest["protocol"]
+
+    @cached_property
+    def cells(self) -> list[Cell]:
+        """In the order of the grid."""
+        return list(dict.fromkeys(cell for one in self.sets for cell in one.cells))
+
+    @property
+    def regressors(self) -> list[str]:
+        return list(dict.fromkeys(cell.regressor for cell in self.cells))
+
+    @property
+    def further_metrics(self) -> list[str]:
+        stored = {metric for one in self.sets for metric in one.values}
+        return [metric for metric in TITLES if metric in stored and metric not in MAIN_METRICS]
+
+    def samplers(self, regressor: str | None = None) -> list[str]:
+        """Those that ran with one regressor, or with any."""
+        cells = [cell for cell in self.cells if regressor in (None, cell.regressor)]
+        return list(dict.fromkeys(cell.sampler for cell in cells))
+
+    def lineup(self, regressor: str, samplers: Iterable[str] | None = None) -> Lineup:
+        """Those of some samplers, by default all, that ran with a regressor."""
+        ran = self.samplers(regressor)
+        wanted = ran if samplers is None else samplers
+        return {name: Cell(name, regressor) for name in wanted if name in ran}
+
+    def about(self) -> str:
+        """The size of the analysis, and the budgets of its AUCs."""
+        seeds = sorted({seed for seed, _ in self.repeats})
+        counts = [
+            (self.sets, "data set"),
+            (self.samplers(), "sampler"),
+            (self.regressors, "regressor"),
+        ]
+        return (
+            f"{listed(counted(len(items), noun) for items, noun in counts)}; "
+            f"{counted(len(self.repeats), 'repeat')} from seed{'s' * (len(seeds) > 1)} "
+            f"{spans(seeds)}. {self.window_note()}"
+        )
+
+    def window_note(self) -> str:
+        """A sentence on the budgets that AUCs are taken over."""
+        windows: dict[tuple[int, ...], list[str]] = {}
+        for one in self.sets:
+            windows.setdefault(one.window, []).append(one.name)
+        if len(windows) > 1:
+            own = [f"{spans(window)} labels for {listed(sets)}" for window, sets in windows.items()]
+            return f"The budgets of the AUCs differ: {'; '.join(own)}."
+        (window,) = windows
+        if len(window) == 1:
+            return f"There is one budget, so an AUC is the score at {counted(window[0], 'label')}."
+        unusual = "" if window == AUC_BUDGETS else ", the run's own budgets, not the usual 5 to 20"
+        return f"AUCs are over {spans(window)} labels{unusual}."
+
+
+def sets_note(names: Sequence[str], verb: str = "Averaged over") -> str:
+    """A sentence that names the data sets behind a figure.
+
+    >>> sets_note(["yacht", "cps"])
+    'Averaged over 2 data sets: yacht and cps.'
+    """
+    if len(names) == 1:
+        return f"One data set: {names[0]}."
+    return f"{verb} {len(names)} data sets: {listed(names)}."

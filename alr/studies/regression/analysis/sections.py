@@ -1,0 +1,70 @@
+"""Groups of exhibits that every regression report has."""
+
+from collections.abc import Mapping, Sequence
+
+from alr.report.document import Exhibit, Section, attempt
+from alr.report.wording import listed
+from alr.studies.regression.analysis.gains import gain_table
+from alr.studies.regression.analysis.levels import auc_table, curve_plot
+from alr.studies.regression.analysis.provenance import credit_table
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Lineup, Scores
+from alr.studies.regression.analysis.timing import time_plot, time_table
+
+
+def auc_exhibits(
+    scores: Scores,
+    lineups: Mapping[str, Lineup],
+    headline: bool = False,
+    metrics: Sequence[str] = MAIN_METRICS,
+) -> list[Exhibit]:
+    """Each regressor's AUCs by data set. With many sets, each metric has a table of its own."""
+    narrow = len(scores.sets) * len(metrics) <= 8
+    exhibits = []
+    for regressor, lineup in lineups.items():
+        for group in [metrics] if narrow else [[metric] for metric in metrics]:
+            name = f"auc-{'-'.join(group)}-{regressor}"
+            title = f"AUC of the mean {listed(TITLES[metric] for metric in group)}, {regressor}"
+            body = attempt(auc_table, scores, lineup, group)
+            exhibits.append(Exhibit(name, title, body, headline=headline, folded=not headline))
+    return exhibits
+
+
+def further_metrics_section(
+    scores: Scores, lineups: Mapping[str, Lineup], baselines: Mapping[str, Cell]
+) -> Section:
+    """Improvements, curves and AUCs of the metrics beyond RMSE and CC. Empty if there are none."""
+    metrics, items = scores.further_metrics, []
+    for regressor, lineup in lineups.items() if metrics else ():
+        names = listed(TITLES[metric] for metric in metrics)
+        baseline = baselines[regressor]
+        gains = attempt(gain_table, scores, lineup, baseline, "mean", metrics)
+        curves = attempt(curve_plot, scores, lineup, metrics)
+        title = (
+            f"Improvement over {baseline.sampler} in the AUC of the mean {names} (%), {regressor}"
+        )
+        items += [
+            Exhibit(f"further-gains-{regressor}", title, gains),
+            Exhibit(
+                f"further-curves-{regressor}",
+                f"Mean {names} against the number of labels, {regressor}",
+                curves,
+            ),
+            *auc_exhibits(scores, {regressor: lineup}, metrics=metrics),
+        ]
+    return Section("Further metrics", items)
+
+
+def time_exhibits(scores: Scores, regressors: Sequence[str], tag: str = "") -> list[Exhibit]:
+    """Each sampler's selection time, as a figure and a table."""
+    plot, table = (attempt(build, scores, regressors) for build in (time_plot, time_table))
+    return [
+        Exhibit("selection-time", "Selection time", plot, tag=tag),
+        Exhibit(
+            "selection-times", "Selection time for one split (ms)", table, tag=tag, folded=True
+        ),
+    ]
+
+
+def credit_exhibit(scores: Scores) -> Exhibit:
+    """The sources of the data."""
+    return Exhibit("credits", "Credits and licences of the data", credit_table(scores), folded=True)

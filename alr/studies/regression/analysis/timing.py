@@ -1,0 +1,75 @@
+"""The time that each sampler takes to choose its rows."""
+
+from collections.abc import Sequence
+from functools import partial
+
+import numpy as np
+
+from alr.report.charts import DotPanel, Dots, Estimates
+from alr.report.document import Column, LeftOut, Plot, Table
+from alr.report.wording import significant
+from alr.stats.curves import Floats
+from alr.studies.regression.analysis.looks import regressor_styles
+from alr.studies.regression.analysis.scores import Cell, Scores, SetScores, sets_note
+
+_METHOD = (
+    "A time is the median over repeats of choosing for all budgets of one split, on the machine "
+    "of the run. A step that samplers share counts for each of them."
+)
+
+
+def time_table(scores: Scores, regressors: Sequence[str]) -> Table:
+    """Milliseconds for a split: the mean over the data sets, and on the slowest."""
+    samplers, times = _milliseconds(scores, regressors)
+    columns, digits = [Column("Sampler", samplers)], partial(significant, digits=3)
+    for regressor, own in times.items():
+        mean, _, most = _summary(own)
+        sets = np.isfinite(own).sum(axis=1)
+        remarks = ["partial" * int(0 < count < len(scores.sets)) for count in sets]
+        columns.append(Column("Mean", mean, digits, regressor, remarks=remarks))
+        columns += [Column("Slowest set", most, digits, regressor)] * (len(scores.sets) > 1)
+    partial_rows = ["A partial row lacks some sets."] * any(
+        any(one.remarks or ()) for one in columns
+    )
+    return Table(columns, [sets_note([one.name for one in scores.sets]), _METHOD, *partial_rows])
+
+
+def time_plot(scores: Scores, regressors: Sequence[str]) -> Plot:
+    """The same on a logarithmic axis, with the range over the data sets."""
+    samplers, times = _milliseconds(scores, regressors)
+    series = {}
+    for regressor, own in times.items():
+        mean, least, most = _summary(np.where(own > 0, own, np.nan))
+        series[regressor] = Estimates(mean, (least, most))
+    panel = DotPanel("", "Selection time for one split (ms)", series, log=True)
+    key = "A marker is the mean over the sets that a sampler ran on, and a line spans them."
+    chart = Dots("Sampler", samplers, [panel], regressor_styles(scores))
+    return Plot(chart.draw, [key, _METHOD])
+
+
+def _milliseconds(scores: Scores, regressors: Sequence[str]) -> tuple[list[str], dict[str, Floats]]:
+    """The samplers, and for each regressor their times by (sampler, data set)."""
+    ran = {cell.sampler for cell in scores.cells if cell.regressor in regressors}
+    samplers = [name for name in scores.samplers() if name in ran]
+    times = {
+        regressor: np.array(
+            [[_median(one, Cell(name, regressor)) for one in scores.sets] for name in samplers]
+        )
+        for regressor in regressors
+    }
+    if not any(np.isfinite(own).any() for own in times.values()):
+        raise LeftOut("None of its cells has a result.")
+    return samplers, times
+
+
+def _median(own: SetScores, cell: Cell) -> float:
+    seconds = own.seconds[own.cells[cell]] if cell in own.cells else np.empty(0)
+    known = seconds[np.isfinite(seconds)]
+    return 1000 * float(np.median(known)) if known.size else np.nan
+
+
+def _summary(times: Floats) -> list[Floats]:
+    known = np.ma.masked_invalid(times)
+    return [
+        one.filled(np.nan) for one in (known.mean(axis=1), known.min(axis=1), known.max(axis=1))
+    ]

@@ -1,0 +1,54 @@
+"""The figure of a run's improvements beside the published ones."""
+
+import numpy as np
+
+from alr.report.charts import DotPanel, Dots, Estimates
+from alr.report.document import LeftOut, Plot
+from alr.report.style import BLACK, BLUE, Style
+from alr.stats.curves import Statistic
+from alr.studies.regression.analysis.comparison import compare
+from alr.studies.regression.analysis.gains import comparison_notes, gain_estimates
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores
+from alr.studies.thesis import published
+from alr.studies.thesis.layout import BASELINE, REPEATS, SAMPLERS, design_difference
+
+PUBLISHED_NOTE = f"The published values average 12 data sets and {REPEATS} repeats."
+_STYLES = {"This run, with its interval": Style(BLUE, "o"), "Published": Style(BLACK, "s", False)}
+
+
+def published_gains(
+    scores: Scores, regressor: str, statistic: Statistic
+) -> dict[tuple[str, str], float]:
+    """The published improvements by (metric, sampler); none if the run cannot be compared."""
+    return {
+        (cell.metric, cell.sampler): cell.percent
+        for cell in ([] if design_difference(scores) else published.improvements())
+        if (cell.regressor, cell.statistic) == (regressor, statistic)
+    }
+
+
+def beside_plot(scores: Scores) -> Plot:
+    """Tables 4-2 and 4-3 as a dot chart."""
+    if reason := design_difference(scores):
+        raise LeftOut(reason)
+    lineups = {regressor: scores.lineup(regressor, names) for regressor, names in SAMPLERS.items()}
+    lineups = {
+        regressor: own for regressor, own in lineups.items() if BASELINE in own and len(own) > 1
+    }
+    names = [
+        name
+        for name in scores.samplers()
+        if name != BASELINE and any(name in own for own in lineups.values())
+    ]
+    comparisons, panels = [], []
+    for regressor, lineup in lineups.items():
+        theirs = published_gains(scores, regressor, "mean")
+        for metric in MAIN_METRICS:
+            comparisons.append(compare(scores, lineup, Cell(BASELINE, regressor), metric))
+            printed = Estimates(np.array([theirs.get((metric, name), np.nan) for name in names]))
+            series = dict(
+                zip(_STYLES, [gain_estimates(comparisons[-1], names), printed], strict=True)
+            )
+            panels.append(DotPanel(f"{regressor}\n{TITLES[metric]}", "Improvement (%)", series, 0))
+    notes = [*comparison_notes(scores, comparisons), PUBLISHED_NOTE]
+    return Plot(Dots("Sampler", names, panels, _STYLES, shared_scale=True).draw, notes)

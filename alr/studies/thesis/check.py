@@ -1,0 +1,149 @@
+"""The regression check: published numbers, the thesis's claims and our own pinned numbers.
+
+The published tables are one random draw and include a set that is not public, so no single layer
+could be both fair and tight.
+"""
+
+from collections.abc import Iterable, Sequence
+
+from alr.engine.stored import Run
+from alr.errors import InputError
+from alr.report.verdict import Check, Finding, Status, Verdict
+from alr.report.wording import listed, p_value
+from alr.stats.curves import Statistic
+from alr.studies.regression.analysis.comparison import compare, complete_blocks
+from alr.studies.regression.analysis.loading import load_scores
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores, sets_note
+from alr.studies.thesis import published
+from alr.studies.thesis.claims import claims, judge
+from alr.studies.thesis.dunn import dunn_outcomes
+from alr.studies.thesis.layout import BASELINE, REPEATS, SAMPLERS, design_difference
+from alr.studies.thesis.pins import check_pins, write_pins
+
+#: How many of the 30 cells of each statistic, and of the 56 decisions, must agree.
+CELLS_NEEDED: dict[Statistic, int] = {"mean": 28, "std": 26}
+DECISIONS_NEEDED = 50
+
+
+def verdicts(runs: Sequence[Run]) -> list[Verdict]:
+    """The verdict on each analysis of some runs."""
+    return [verdict(scores) for scores in load_scores(runs)]
+
+
+def repin(runs: Sequence[Run]) -> str:
+    """Make the runs' AUCs the pinned ones."""
+    scores, *others = load_scores(runs)
+    if others:
+        raise InputError("A sweep over protocols cannot be pinned. Name one of its runs.")
+    return write_pins(scores)
+
+
+def verdict(scores: Scores) -> Verdict:
+    """The three layers."""
+    about = f"{scores.about()} {sets_note([one.name for one in scores.sets])}"
+    return Verdict(about, [_check_published(scores), _check_claims(scores), check_pins(scores)])
+
+
+def _obstacle(scores: Scores, cells: Iterable[Cell] = ()) -> tuple[Status, str] | None:
+    """What stops these cells from being judged. One that was to run and has gaps fails."""
+    if reason := design_difference(scores):
+        return Status.NOT_APPLIED, reason
+    if len(scores.repeats) < REPEATS:
+        return (
+            Status.NOT_APPLIED,
+            f"It needs {REPEATS} repeats, and the run has {len(scores.repeats)}.",
+        )
+    absent, broken = [], []
+    for cell in sorted(cells):
+        planned = [
+            one.planned[one.cells[cell]].sum() if cell in one.cells else 0 for one in scores.sets
+        ]
+        if min(planned) < REPEATS:
+            absent.append(cell.sampler)
+        else:
+            pairs = zip(scores.sets, planned, strict=True)
+            broken += [
+                f"{cell} on {one.name}" for one, count in pairs if one.done(cell).sum() < count
+            ]
+    if absent:
+        return Status.NOT_APPLIED, f"The run lacks cells of {listed(dict.fromkeys(absent))}."
+    return (Status.FAILED, f"Results are missing for {listed(broken)}.") if broken else None
+
+
+def _check_published(scores: Scores) -> Check:
+    title = "Published numbers"
+    cells = [Cell(name, regressor) for regressor, names in SAMPLERS.items() for name in names]
+    if obstacle := _obstacle(scores, cells):
+        return Check(title, *obstacle)
+    findings = [*_cells(scores, "mean"), *_cells(scores, "std"), *_decisions(scores)]
+    summary = "A cell's tolerance is four times its seed-to-seed standard deviation, plus 2 points."
+    return Check(title, Status.overall(one.status for one in findings), summary, findings)
+
+
+def _cells(scores: Scores, statistic: Statistic) -> list[Finding]:
+    cells = [cell for cell in published.improvements() if cell.statistic == statistic]
+    misses = []
+    for cell in cells:
+        lineup = scores.lineup(cell.regressor, [cell.sampler])
+        comparison = compare(scores, lineup, Cell(BASELINE, cell.regressor), cell.metric, statistic)
+        ours = comparison.gain(cell.sampler)[0]
+        if (
+            comparison.sets != [one.name for one in scores.sets]
+            or abs(ours - cell.percent) > cell.tolerance
+        ):
+            misses.append(
+                f"Table {cell.table}, {TITLES[cell.metric]}, {cell.sampler}: {ours:.2f}, published "
+                f"{cell.percent:.2f}, tolerance {cell.tolerance:g}."
+                + "".join(f" {note}" for note in comparison.notes)
+            )
+    tables = listed(dict.fromkeys(cell.table for cell in cells))
+    what = f"cells of tables {tables} are within tolerance"
+    return _tally(len(cells), CELLS_NEEDED[statistic], what, misses)
+
+
+def _decisions(scores: Scores) -> list[Finding]:
+    outcomes = {
+        (regressor, metric): dunn_outcomes(
+            complete_blocks(scores, scores.lineup(regressor, names), metric), metric
+        )
+        for regressor, names in SAMPLERS.items()
+        for metric in MAIN_METRICS
+    }
+    decisions, misses = published.decisions(), []
+    for one in decisions:
+        p, worse = outcomes[one.regressor, one.metric][one.sampler, one.against]
+        rejects = p < published.DUNN_LEVEL
+        if rejects != (one.p < published.DUNN_LEVEL) or (rejects and worse):
+            misses.append(
+                f"Table {one.table}, {TITLES[one.metric]}, {one.sampler} against {one.against}: "
+                f"p {p_value(p)}{' and worse' * worse}, published {p_value(one.p)}."
+            )
+    return _tally(len(decisions), DECISIONS_NEEDED, "decisions of tables 4-6 and 4-7 agree", misses)
+
+
+def _tally(total: int, needed: int, what: str, misses: list[str]) -> list[Finding]:
+    enough = total - len(misses) >= needed
+    count = Finding(Status.of(enough), f"{total - len(misses)} of {total} {what}; {needed} must.")
+    return [count, *(Finding(Status.MISSED if enough else Status.FAILED, miss) for miss in misses)]
+
+
+def _check_claims(scores: Scores) -> Check:
+    title = "Claims"
+    if obstacle := _obstacle(scores):
+        return Check(title, *obstacle)
+    findings = []
+    for claim in claims():
+        if obstacle := _obstacle(scores, claim.cells):
+            findings.append(
+                Finding(obstacle[0], f"{claim.text}, with {claim.regressor}. {obstacle[1]}")
+            )
+        else:
+            findings.append(judge(scores, claim))
+    statuses = [finding.status for finding in findings]
+    if Status.overall(statuses) is Status.NOT_APPLIED:
+        return Check(title, Status.NOT_APPLIED, "The run lacks cells that each claim needs.")
+    summary = (
+        f"{statuses.count(Status.PASSED)} of the thesis's {len(statuses)} claims hold. The figures "
+        "are the deciding samplers' improvements in percent, over RS or over RS's start."
+    )
+    return Check(title, Status.overall(statuses), summary, findings)

@@ -1,0 +1,70 @@
+"""The second layer of the check: what the thesis concludes from the mean curves."""
+
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from alr.report.verdict import Finding, Status
+from alr.studies.regression.analysis.comparison import compare
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores
+from alr.studies.thesis.layout import BASELINE, RIDGE, SAMPLERS, STARTS
+
+
+class Claim(NamedTuple):
+    """That every sampler of each tier improves on `baseline` by more than all of the next tier."""
+
+    text: str
+    regressor: str
+    tiers: Sequence[Sequence[str]]
+    baseline: str = BASELINE
+    metrics: Sequence[str] = MAIN_METRICS
+
+    @property
+    def cells(self) -> set[Cell]:
+        """The cells that it needs."""
+        names = [self.baseline, *(name for tier in self.tiers for name in tier)]
+        return {Cell(name, self.regressor) for name in names}
+
+
+def claims() -> Iterator[Claim]:
+    """All the claims.
+
+    >>> next(claims()).text
+    'IRD is first and iRDM second of 10 samplers'
+    """
+    for regressor, samplers in SAMPLERS.items():
+        text = f"IRD is first and iRDM second of {len(samplers)} samplers"
+        yield Claim(text, regressor, [["IRD"], ["iRDM"], samplers[:-2]])
+    tiers = [SAMPLERS[RIDGE][1:], [BASELINE]]
+    yield Claim("Every sampler beats RS", RIDGE, tiers, metrics=["rmse"])
+    for whole, ablation in (("iRDM", "iDM"), ("IRD", "ID")):
+        for regressor in SAMPLERS:
+            yield Claim(
+                f"{whole} beats {ablation}, which beats RD",
+                regressor,
+                [[whole], [ablation], ["RD"]],
+            )
+    yield Claim(
+        "iRDM and IRD are the best starts for RD-EMCM", RIDGE, [STARTS[-2:], STARTS[:-2]], STARTS[0]
+    )
+
+
+def judge(scores: Scores, claim: Claim) -> Finding:
+    """Whether a claim holds, with the improvements of the samplers that decide it."""
+    lineup = {cell.sampler: cell for cell in claim.cells}
+    evidence, verdicts = [], []
+    for metric in claim.metrics:
+        comparison = compare(scores, lineup, lineup[claim.baseline], metric)
+        gains = {name: comparison.gain(name)[0] for name in lineup} | {claim.baseline: 0.0}
+        tiers = [sorted(tier, key=lambda name: -gains[name]) for tier in claim.tiers]
+        borders = [(upper[-1], lower[0]) for upper, lower in pairwise(tiers)]
+        holds = len(comparison.sets) == len(scores.sets) and all(
+            gains[a] > gains[b] for a, b in borders
+        )
+        deciding = dict.fromkeys(name for border in borders for name in border)
+        figures = ", ".join(f"{name} {gains[name]:.1f}" for name in deciding)
+        evidence.append(f"{TITLES[metric]}{'' if holds else ' fails'}: {figures}.")
+        verdicts.append(holds)
+    return Finding(
+        Status.of(all(verdicts)), f"{claim.text}, with {claim.regressor}. {' '.join(evidence)}"
+    )

@@ -1,0 +1,79 @@
+"""Dunn's test as we read the thesis: on each repeat's own AUC, pooled over the data sets."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import numpy as np
+from scipy.stats import rankdata
+
+from alr.report.document import Column, LeftOut, Table
+from alr.report.wording import p_value
+from alr.stats.ranks import dunn
+from alr.studies.regression.analysis.comparison import Blocks, complete_blocks
+from alr.studies.regression.analysis.scores import (
+    HIGHER_IS_BETTER,
+    MAIN_METRICS,
+    TITLES,
+    Lineup,
+    Scores,
+    sets_note,
+)
+from alr.studies.thesis.layout import PROPOSED
+from alr.studies.thesis.published import DUNN_LEVEL
+
+
+class Outcome(NamedTuple):
+    """The test of one sampler against another, and whether the first has the worse mean rank."""
+
+    p: float
+    worse: bool
+
+
+def dunn_outcomes(blocks: Blocks, metric: str) -> dict[tuple[str, str], Outcome]:
+    """The outcome for each ordered pair of samplers."""
+    areas = np.concatenate(list(blocks.areas.values()))
+    if len(areas) < 2:
+        raise LeftOut("Dunn's test needs at least two data sets or two repeats.")
+    p = dunn(list(areas.T))
+    losses = -areas if metric in HIGHER_IS_BETTER else areas
+    ranks = rankdata(losses).reshape(areas.shape).mean(axis=0)
+    return {
+        (first, second): Outcome(float(p[row, column]), bool(ranks[row] > ranks[column]))
+        for row, first in enumerate(blocks.names)
+        for column, second in enumerate(blocks.names)
+        if row != column
+    }
+
+
+def dunn_table(
+    scores: Scores, lineup: Lineup, published: Mapping[tuple[str, str, str], float]
+) -> Table:
+    """iRDM and IRD against the others, beside `published` p by (metric, sampler, against)."""
+    proposed = [name for name in PROPOSED if name in lineup]
+    if not proposed:
+        raise LeftOut("The run has neither iRDM nor IRD.")
+    others = [name for name in lineup if name != proposed[-1]]
+    columns, notes = [Column("Against", others)], []
+    for metric in MAIN_METRICS:
+        blocks = complete_blocks(scores, lineup, metric)
+        outcomes = dunn_outcomes(blocks, metric)
+        notes += [sets_note(list(blocks.areas), "Pooled over"), *blocks.notes]
+        for name in proposed:
+            own = [outcomes.get((name, other), Outcome(np.nan, False)) for other in others]
+            p = np.array([outcome.p for outcome in own])
+            remarks = ["worse" * (one.worse and one.p < DUNN_LEVEL) for one in own]
+            group, title = (
+                (f"{TITLES[metric]}, {name}", "This run") if published else (TITLES[metric], name)
+            )
+            columns.append(Column(title, p, p_value, group, p < DUNN_LEVEL, remarks=remarks))
+            if published:
+                theirs = np.array(
+                    [published.get((metric, name, other), np.nan) for other in others]
+                )
+                columns.append(Column("Published", theirs, p_value, group, theirs < DUNN_LEVEL))
+    method = (
+        "p is one-sided, adjusted over all pairs by Benjamini-Hochberg, and bold below "
+        f"{DUNN_LEVEL}. The test ranks each repeat's raw AUC, so it mixes scales and ignores "
+        "shared splits."
+    )
+    return Table(columns, [*dict.fromkeys(notes), method])

@@ -1,0 +1,56 @@
+"""The thesis's own experiment, and whether a run is that experiment."""
+
+from alr.report.wording import listed
+from alr.studies.regression.analysis.scores import AUC_BUDGETS, Scores, SetScores
+
+BASELINE = "RS"
+RIDGE, SVR = "ridge(r=0.1)", "svr(C=50)"
+#: The samplers of the headline tables.
+SAMPLERS = {
+    RIDGE: ("RS", "QBC", "EMCM", "RD-EMCM", "iGS", "P-ALICE", "GSx", "RD", "iRDM", "IRD"),
+    SVR: ("RS", "QBC", "RSAL", "GSx", "RD", "iRDM", "IRD"),
+}
+PROPOSED = ("iRDM", "IRD")
+ABLATIONS = ("iDM", "ID")
+#: RD-EMCM from each start. The first is their baseline, and the start from RD is RD-EMCM itself.
+STARTS = ("RS+RD-EMCM", "P-ALICE+RD-EMCM", "GSx+RD-EMCM", "RD-EMCM", "iRDM+RD-EMCM", "IRD+RD-EMCM")
+
+REPEATS = 100
+EMBEDDED_SETS = (
+    *("concrete_cs", "yacht", "auto_mpg", "housing", "cps"),
+    *("ee_cooling", "concrete", "airfoil", "wine_red", "wine_white"),
+)
+OPTIONAL_SETS = ("no2", "vam_arousal")
+_PROTOCOL = {"pool_share": 0.5, "batch_size": 1, "label_noise": 0, "max_rows": None}
+
+
+def protocol_difference(scores: Scores) -> str:
+    """Why the run's protocol is not the thesis's, as a sentence; empty if it is."""
+    changed = [
+        f"{key}={scores.protocol.get(key)}"
+        for key, value in _PROTOCOL.items()
+        if scores.protocol.get(key) != value
+    ]
+    if changed:
+        return f"The protocol is not the thesis's: {listed(changed)}."
+    if not any(map(follows_protocol, scores.sets)):
+        return "The thesis has random splits and the budgets 5 to 20."
+    return ""
+
+
+def follows_protocol(own: SetScores) -> bool:
+    """Whether a data set has the thesis's splits and budgets."""
+    return own.info["split"] == "random" and own.window == AUC_BUDGETS
+
+
+def design_difference(scores: Scores) -> str:
+    """Why the run's averages cannot stand beside the published ones; empty if they can."""
+    if reason := protocol_difference(scores):
+        return reason
+    names = [one.name for one in scores.sets if follows_protocol(one)]
+    if lacking := [name for name in EMBEDDED_SETS if name not in names]:
+        return f"Of the thesis's data sets, the run lacks {listed(lacking)}."
+    known = set(names) & {*EMBEDDED_SETS, *OPTIONAL_SETS}
+    if extra := [one.name for one in scores.sets if one.name not in known]:
+        return f"The run also averages {listed(extra)}, unlike the thesis."
+    return ""
