@@ -21,11 +21,11 @@ FEWEST_FOR_INTERVAL = 5
 
 @dataclass(frozen=True)
 class Ratio:
-    """An estimate, its value in each resample, and the repeats of each sample that it rests on."""
+    """An estimate, its value in each resample, and the number of repeats that it rests on."""
 
     estimate: float
     draws: Floats
-    repeats: tuple[int, ...]
+    repeats: int
 
     @cached_property
     def interval(self) -> tuple[float, float]:
@@ -34,16 +34,16 @@ class Ratio:
         Plain percentiles are too narrow for few repeats, so they are widened as Student's t
         widens a normal interval.
         """
-        kept, fewest = self.draws[np.isfinite(self.draws)], min(self.repeats, default=0)
-        if fewest < FEWEST_FOR_INTERVAL or len(kept) < 0.99 * RESAMPLES:
+        kept = self.draws[np.isfinite(self.draws)]
+        if self.repeats < FEWEST_FOR_INTERVAL or len(kept) < 0.99 * RESAMPLES:
             return np.nan, np.nan
-        student = stdtrit(sum(self.repeats) - len(self.repeats), (1 - LEVEL) / 2)
-        tail = ndtr(student * np.sqrt(fewest / (fewest - 1)))
+        student = stdtrit(self.repeats - 1, (1 - LEVEL) / 2)
+        tail = ndtr(student * np.sqrt(self.repeats / (self.repeats - 1)))
         low, high = np.quantile(kept, [tail, 1 - tail])
         return float(low), float(high)
 
 
-NO_RATIO = Ratio(np.nan, np.full(RESAMPLES, np.nan), ())
+NO_RATIO = Ratio(np.nan, np.full(RESAMPLES, np.nan), 0)
 
 
 def paired_ratio(
@@ -69,13 +69,13 @@ def paired_ratio(
         return NO_RATIO
     ours, theirs = _areas(np.stack([scores[shared], baseline[shared]]), budgets, statistic)
     if theirs[0] <= floor * auc(np.ones(scores.shape[1]), budgets):
-        return Ratio(np.nan, NO_RATIO.draws, (repeats,))
+        return Ratio(np.nan, NO_RATIO.draws, repeats)
     ratios = ours / np.where(theirs > 0, theirs, np.nan)
-    return Ratio(float(ratios[0]), ratios[1:], (repeats,))
+    return Ratio(float(ratios[0]), ratios[1:], repeats)
 
 
 def mean_ratio(ratios: Sequence[Ratio]) -> Ratio:
-    """The mean of ratios from independent samples, such as data sets.
+    """The mean over data sets. A resample takes the same repeats of those that have equally many.
 
     >>> ones = np.ones((5, 1))
     >>> mean_ratio([paired_ratio(ones, 2 * ones, [5]), paired_ratio(ones, ones, [5])]).interval
@@ -83,9 +83,8 @@ def mean_ratio(ratios: Sequence[Ratio]) -> Ratio:
     """
     if not ratios:
         return NO_RATIO
-    # All samples use one table of resamples. Each takes another row of it, so none move together.
-    draws = np.mean([np.roll(ratio.draws, shift) for shift, ratio in enumerate(ratios)], axis=0)
-    repeats = tuple(count for ratio in ratios for count in ratio.repeats)
+    draws = np.mean([ratio.draws for ratio in ratios], axis=0)
+    repeats = min(ratio.repeats for ratio in ratios)
     return Ratio(float(np.mean([ratio.estimate for ratio in ratios])), draws, repeats)
 
 

@@ -30,6 +30,12 @@ class Comparison:
     sets: list[str]
     ratios: dict[str, dict[str, Ratio]]
     notes: list[str]
+    statistic: Statistic = "mean"
+
+    @property
+    def higher_is_better(self) -> bool:
+        """Less spread is better in any metric."""
+        return self.statistic == "mean" and self.metric in HIGHER_IS_BETTER
 
     def is_partial(self, name: str) -> bool:
         """Whether a method lacks some of the sets, so that its average cannot be compared."""
@@ -42,9 +48,7 @@ class Comparison:
     def gain(self, name: str) -> tuple[float, float, float]:
         """A method's improvement in percent, and the ends of its interval."""
         ratio = self.average(name)
-        value, *ends = improvement(
-            [ratio.estimate, *ratio.interval], self.metric in HIGHER_IS_BETTER
-        )
+        value, *ends = improvement([ratio.estimate, *ratio.interval], self.higher_is_better)
         return value, min(ends), max(ends)
 
 
@@ -91,13 +95,11 @@ def compare(
         if lacking := [key for key in sets if key not in own]:
             notes.append(f"{name} lacks {listed(lacking)}, so it cannot be compared on average.")
     everything = [ratio for own in ratios.values() for ratio in own.values()]
-    if (fewest := min((min(one.repeats) for one in everything), default=np.inf)) < len(
-        scores.repeats
-    ):
+    if (fewest := min((one.repeats for one in everything), default=np.inf)) < len(scores.repeats):
         notes.append(
             f"Pairs use the repeats that both have: as few as {fewest} of {len(scores.repeats)}."
         )
-    return Comparison(metric, sets, ratios, notes)
+    return Comparison(metric, sets, ratios, notes, statistic)
 
 
 def _ratio(

@@ -13,7 +13,6 @@ from alr.stats.curves import Floats, Statistic
 from alr.studies.regression.analysis.comparison import Comparison, compare
 from alr.studies.regression.analysis.looks import sampler_styles
 from alr.studies.regression.analysis.scores import (
-    HIGHER_IS_BETTER,
     MAIN_METRICS,
     TITLES,
     Cell,
@@ -141,10 +140,9 @@ def ratio_plot(
             ratios += [NO_RATIO if one.is_partial(name) else one.average(name)] * averaged
             values, low, high = np.array([(ratio.estimate, *ratio.interval) for ratio in ratios]).T
             series[name] = Estimates(values, (low, high))
-        higher = statistic == "mean" and one.metric in HIGHER_IS_BETTER
         title = f"{'Mean' if statistic == 'mean' else 'Standard deviation of'} {TITLES[one.metric]}"
         label = f"AUC ratio to {baseline.sampler if same_regressor else baseline}"
-        label += f" ({'higher' if higher else 'lower'} is better)"
+        label += f" ({'higher' if one.higher_is_better else 'lower'} is better)"
         panels.append(DotPanel(title, label, series, reference=1, log=True))
     rows = [*sets, "Average"] if averaged else sets
     chart = Dots("Data set", rows, panels, sampler_styles(scores), total=averaged)

@@ -1,0 +1,42 @@
+import json
+
+import pytest
+
+from alr.report.ledger import LEDGER, PAGE, Ledger, publish
+
+FIRST = {PAGE: b"1", "tables/old.csv": b"a", "figures/old.png": b"b"}
+
+
+def files_in(folder):
+    return {path.relative_to(folder).as_posix() for path in folder.rglob("*")} - {LEDGER}
+
+
+def test_a_new_report_leaves_nothing_of_the_old(tmp_path):
+    publish(tmp_path, FIRST, "", "")
+    publish(tmp_path, {PAGE: b"2", "tables/new.csv": b"c"}, "", "")
+    assert files_in(tmp_path) == {PAGE, "tables", "tables/new.csv"}
+
+
+def test_files_that_the_user_added_or_edited_stay(tmp_path):
+    publish(tmp_path, FIRST, "", "")
+    (tmp_path / "figures/mine.png").write_bytes(b"mine")
+    (tmp_path / "tables/old.csv").write_bytes(b"edited")
+    publish(tmp_path, {PAGE: b"2"}, "", "")
+    assert files_in(tmp_path) == {PAGE, "figures", "figures/mine.png", "tables", "tables/old.csv"}
+
+
+@pytest.mark.parametrize("name", ["results.parquet", "tables/../results.parquet"])
+def test_a_ledger_cannot_name_other_files(tmp_path, name):
+    publish(tmp_path, FIRST, "", "")
+    (tmp_path / "results.parquet").write_bytes(FIRST[PAGE])
+    stored = json.loads((tmp_path / LEDGER).read_bytes())
+    stored["files"][name] = stored["files"][PAGE]
+    (tmp_path / LEDGER).write_bytes(json.dumps(stored).encode())
+    publish(tmp_path, FIRST, "", "")
+    assert (tmp_path / "results.parquet").exists()
+
+
+@pytest.mark.parametrize("content", [b"", b"[]", b'{"files": 3}', b'{"files": [1]}', b"\xff"])
+def test_a_damaged_ledger_is_an_empty_one(tmp_path, content):
+    (tmp_path / LEDGER).write_bytes(content)
+    assert not Ledger.read(tmp_path).is_whole(tmp_path)

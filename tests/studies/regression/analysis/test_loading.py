@@ -1,0 +1,72 @@
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from alr.engine.stored import open_runs
+from alr.studies.regression.analysis.loading import load_scores
+from alr.studies.regression.analysis.scores import Cell
+from tests.synthetic import RIDGE, scores_of, without, write_run
+
+IRD = Cell("IRD", RIDGE)
+
+
+def stored(folder, dataset, sampler):
+    frame = pd.read_parquet(folder / "results.parquet")
+    frame = frame[(frame.dataset == dataset) & (frame.sampler == sampler)]
+    return frame.pivot(index="repeat", columns="budget", values="rmse").to_numpy()
+
+
+def test_scores_land_in_their_places_whatever_the_order_of_the_rows(tmp_path):
+    budgets = {"yacht": [3, 9], "cps": [3, 9, 50]}
+    write_run(tmp_path, budgets=budgets, edit=lambda frame: frame.sample(frac=1, random_state=0))
+    for own in scores_of(tmp_path).sets:
+        np.testing.assert_array_equal(own.of(IRD, "rmse"), stored(tmp_path, own.name, "IRD"))
+
+
+def test_a_missing_repeat_is_a_gap(tmp_path):
+    yacht, cps = scores_of(write_run(tmp_path, edit=without(dataset=["cps"], repeat=[1, 4]))).sets
+    assert yacht.done(IRD).all()
+    assert np.flatnonzero(~cps.done(IRD)).tolist() == [1, 4]
+
+
+def test_seeds_are_further_repeats_and_nothing_counts_twice(tmp_path):
+    later = write_run(tmp_path / "a", seed=1, repeats=3)
+    first = write_run(tmp_path / "b", seed=0, repeats=4)
+    write_run(tmp_path / "c", seed=0, repeats=4, samplers=["IRD", "RD"])
+    scores = scores_of(tmp_path)
+    expected = np.vstack([stored(folder, "yacht", "IRD") for folder in (first, later)])
+    np.testing.assert_array_equal(scores.sets[0].of(IRD, "rmse"), expected)
+    assert scores.sets[0].done(Cell("RD", RIDGE)).tolist() == [True] * 4 + [False] * 3
+    assert "7 repeats from seeds 0 and 1" in scores.about()
+
+
+@pytest.mark.parametrize(
+    "change",
+    [
+        lambda manifest: manifest["protocol"].update(pool_share=0.8),
+        lambda manifest: manifest["datasets"][0].update(fingerprint="other"),
+        lambda manifest: manifest["datasets"][0].update(split="groups"),
+        lambda manifest: manifest["cells"][0].update(key="other code"),
+    ],
+)
+def test_runs_that_differ_in_protocol_data_or_code_are_never_pooled(tmp_path, change):
+    write_run(tmp_path / "a")
+    path = write_run(tmp_path / "b") / "run.json"
+    change(manifest := json.loads(path.read_bytes()))
+    path.write_text(json.dumps(manifest), "utf-8")
+    assert [len(scores.runs) for scores in load_scores(open_runs(tmp_path))] == [1, 1]
+
+
+@pytest.mark.parametrize(
+    ("budgets", "note"),
+    [
+        ([2, *range(5, 21), 100], "AUCs are over 5 to 20 labels."),
+        ([5, 10, 20], "AUCs are over 5, 10 and 20 labels, the run's own budgets"),
+        ([8], "an AUC is the score at 8 labels"),
+        ({"yacht": range(5, 21), "cps": range(5, 9)}, "differ: 5 to 20 labels for yacht; 5 to 8"),
+    ],
+)
+def test_the_budgets_of_the_auc_are_stated(tmp_path, budgets, note):
+    assert note in scores_of(write_run(tmp_path, budgets=budgets)).about()
