@@ -5,3 +5,4 @@ from .api.prediction import estimate as estimate
 from .api.prediction import predict as predict
 from .api.selection import select as select
 from .errors import InputError as InputError
+from .samplers.check import check_sampler as check_sampler

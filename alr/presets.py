@@ -25,10 +25,15 @@ def read_preset(group: str, name: str) -> dict[str, Any]:
 
 
 def build_preset(group: str, name: str) -> Any:
-    """One object from a built-in file. A varied parameter takes its `default` value."""
-    entry = read_preset(group, name.lower().replace("-", "_").replace("+", "_"))
+    """One object, by its config or printed name. A varied parameter takes its `default` value."""
+    spelt_alike = (known for known in preset_names(group) if _letters(known) == _letters(name))
+    entry = read_preset(group, next(spelt_alike, name))
     arguments = {key: value for key, value in entry.items() if key not in DESCRIPTION_KEYS}
     return _build(arguments | entry.get("default", {}))
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
 
 
 def _build(node: Any) -> Any:

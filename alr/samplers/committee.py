@@ -32,6 +32,7 @@ class _Committee(ModelBased):
             return np.concatenate([picks, whole]), m * np.arange(size + with_whole + 1)
 
         picks, bounds = pool.shared(("bootstrap", m, size, with_whole), draw)
+        picks = labels.rows.argsort()[picks]  # so that the order of labelling does not matter
         return learner.fit_many(
             pool, TrainingSets(labels.rows[picks], labels.values[picks], bounds)
         )

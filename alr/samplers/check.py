@@ -1,0 +1,98 @@
+"""Tells a sampler's author what their class gets wrong."""
+
+import copy
+import inspect
+import pickle
+import random
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+
+from alr.data.pool import Labels, Pool
+from alr.data.seeds import Seeds
+from alr.numerics.compiled import Floats
+from alr.presets import build_preset
+from alr.samplers.adaptor import Scoring, Selecting, as_sampler, check_choice
+
+
+def check_sampler(sampler: Any) -> None:
+    """Try a sampler on small pools, awkward ones included, and raise for all that is wrong.
+
+    A label-free sampler needs `select(X, n, y=None)`, and a model-based one
+    `score(X, y, regressor)`. The `AssertionError` lists each fault with the case that shows it.
+
+    >>> class FirstRow:
+    ...     def select(self, X, n):
+    ...         return [0] * n
+    >>> check_sampler(FirstRow())  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    AssertionError: FirstRow has faults:
+    - With 8 rows of 40: The sampler returned a repeated row: 0.
+    """
+    as_sampler(sampler)
+    faults: dict[str, str] = {}
+    for case, X, n, y in _cases(sampler):
+        try:
+            for fault in _faults(sampler, X, n, y):
+                faults.setdefault(fault, case)
+        except Exception as error:
+            named = (
+                ""
+                if type(error).__module__ == "alr.errors"
+                else f"It raised {type(error).__name__}: "
+            )
+            faults.setdefault(f"{named}{error}", case)
+    if faults:
+        lines = "\n".join(f"- With {case}: {fault}" for fault, case in faults.items())
+        raise AssertionError(f"{type(sampler).__name__} has faults:\n{lines}")
+
+
+def _cases(sampler: Any) -> Iterator[tuple[str, Floats, int, Floats]]:
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(40, 3))
+    none = np.full(40, np.nan)
+    some = np.where(np.arange(40) % 7 == 0, X.sum(axis=1) + rng.normal(size=40), np.nan)
+    scoring = isinstance(as_sampler(sampler), Scoring)
+    y = some if scoring else none
+    yield "8 rows of 40", X, 8, y
+    yield "a single row", X, 1, y
+    yield "every row of the pool", X, int(np.isnan(y).sum()), y
+    yield "a pool of only two distinct rows", X[np.arange(40) % 2], 6, y
+    yield "a constant column", np.c_[X, np.zeros(40)], 8, y
+    yield "one column", X[:, :1], 8, y
+    yield "more columns than rows", rng.normal(size=(40, 50)), 8, y
+    if scoring or "y" in inspect.signature(sampler.select).parameters:
+        yield "6 rows labelled", X, 30, some
+        yield "6 equal labels", X, 8, some * 0 + 1
+
+
+def _faults(sampler: Any, X: Floats, n: int, y: Floats) -> Iterator[str]:
+    wrapped, labels = as_sampler(sampler), Labels.of(y)
+
+    def choose() -> list[int]:
+        rows = wrapped.choose(Pool(X.copy(), Seeds.of(0)), n, labels)
+        return check_choice(rows, n, len(X), labels.rows).tolist()
+
+    before = _global_state()
+    first = choose()
+    if _global_state() != before:
+        yield "It uses the global random state. Use numpy.random.default_rng(self.random_state)."
+    elif choose() != first:
+        yield "The same seed gave other rows. Draw from an attribute named random_state."
+    if isinstance(wrapped, Selecting | Scoring) and _changes_its_input(sampler, X, n, y):
+        yield "It changes X or y in place. Work on a copy."
+
+
+def _changes_its_input(sampler: Any, X: Floats, n: int, y: Floats) -> bool:
+    sampler, features, labels = copy.deepcopy(sampler), X.copy(), y.copy()
+    known = ~np.isnan(y)
+    if isinstance(as_sampler(sampler), Scoring):
+        sampler.score(features, labels, build_preset("regressor", "ridge").fit(X[known], y[known]))
+    else:
+        sampler.select(features, n, **({"y": labels} if known.any() else {}))
+    return not (np.array_equal(features, X) and np.array_equal(labels, y, equal_nan=True))
+
+
+def _global_state() -> bytes:
+    return pickle.dumps((np.random.get_state(), random.getstate()))  # noqa: NPY002

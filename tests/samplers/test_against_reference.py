@@ -1,0 +1,86 @@
+"""The thesis's samplers choose the reference's rows, from the same partitions and draws."""
+
+import numpy as np
+import pytest
+
+from alr.presets import build_preset
+from alr.regressors import SVR, Ridge
+from alr.samplers import IGS, QBC, RSAL
+from tests import reference
+from tests.pools import KINDS, SameChance, labelled_at, make_pool
+
+SEEDS = range(4)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("name", reference.LABEL_FREE)
+def test_label_free(name, kind):
+    for seed in SEEDS:
+        X, y = make_pool(kind, seed)
+        sampler = build_preset("sampler", name).set_params(random_state=seed)
+        for n, fixed in [(2, []), (5, []), (9, []), (20, []), (2, [7]), (6, [3, 11, 12, 30])]:
+            expected = reference.LABEL_FREE[name](X, n, SameChance(seed), fixed)
+            assert sampler.select(X, n, labelled_at(fixed, y)).tolist() == expected, (seed, n)
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize("name", [name for name in reference.MODEL_BASED if name != "RSAL"])
+def test_model_based_with_ridge(name, kind):
+    score, start = reference.MODEL_BASED[name]
+    for seed in SEEDS[:2]:
+        X, y = make_pool(kind, seed)
+        chance = SameChance(seed)
+        first = reference.LABEL_FREE[start](X, 5, chance)
+        expected = reference.label_in_turn(score, X, y, first, 14, reference.ridge(0.1), chance)
+        sampler = build_preset("sampler", name).set_params(random_state=seed)
+        rows = list(sampler.select(X, 5))
+        while len(rows) < 14:
+            rows += list(sampler.select(X, 1, labelled_at(rows, y)))
+        assert rows == expected
+
+
+@pytest.mark.parametrize("kind", KINDS)
+@pytest.mark.parametrize(("sampler", "score"), [(QBC, reference.qbc), (RSAL, reference.rsal)])
+@pytest.mark.parametrize("C", [5, 500])
+def test_scores_with_svr(sampler, score, kind, C):
+    for seed in SEEDS:
+        X, y = make_pool(kind, seed)
+        rows = list(range(8 + 4 * seed))
+        expected = score(X, rows, y[rows], reference.svr(C, tol=1e-7), SameChance(seed))
+        found = sampler(random_state=seed).score(X, labelled_at(rows, y), SVR(C))
+        np.testing.assert_allclose(found, expected, rtol=5e-3, atol=1e-3 * y.std())
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_rsal_chooses_the_same_row_from_the_same_predictions(kind):
+    def fit(X, y, tube_labels=None):
+        epsilon = 0.1 * np.std(y if tube_labels is None else tube_labels, ddof=1)
+        return SVR(5, epsilon=epsilon).fit(X, y).predict
+
+    X, y = make_pool(kind, 0)
+    expected = reference.label_in_turn(reference.rsal, X, y, range(5), 14, fit, None)
+    for m in range(5, 14):
+        assert RSAL(regressor=SVR(5)).select(X, 1, labelled_at(expected[:m], y)) == [expected[m]]
+
+
+def test_igs_with_separate_minima():
+    X, y = make_pool("plain", 0)
+    rows = list(range(9))
+    expected = reference.igs_separate(X, rows, y[rows], reference.ridge(0.1), None)
+    found = IGS(separate_minima=True).score(X, labelled_at(rows, y))
+    np.testing.assert_allclose(found, expected, atol=1e-9)
+
+
+@pytest.mark.parametrize("name", ["QBC", "EMCM", "RD-EMCM", "iGS"])
+def test_within_a_batch_each_pick_takes_its_predicted_value(name):
+    X, y = make_pool("plain", 1)
+    sampler, known = build_preset("sampler", name), labelled_at(range(6), y)
+    rows, values = list(range(6)), y[:6]
+    for pick in sampler.select(X, 4, known):
+        scores = reference.MODEL_BASED[name][0](
+            X, rows, values, reference.ridge(0.1), SameChance(0)
+        )
+        scores[rows] = -np.inf
+        assert pick == reference.best(scores)
+        values = np.append(values, Ridge().fit(X[rows], values).predict(X[[pick]]))
+        rows.append(pick)

@@ -1,0 +1,65 @@
+"""Above the size at which clustering samples and scoring goes block by block."""
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+from alr.data.pool import Pool
+from alr.data.seeds import Seeds
+from alr.presets import build_preset
+from alr.regressors import SVR
+from alr.samplers import EMCM, IGS, QBC, RSAL
+from alr.samplers.clusters import EXACT_ROWS, cluster
+from tests import reference
+from tests.pools import SameChance, labelled_at
+
+
+@pytest.fixture(scope="module")
+def pool():
+    rng = np.random.default_rng(0)
+    groups = np.sort(rng.integers(5, size=EXACT_ROWS + 2345))
+    X = 20 * np.eye(5)[groups] + rng.normal(size=(len(groups), 5))
+    return X, X.sum(axis=1) + X[:, 0] ** 2 + rng.normal(size=len(X)), groups
+
+
+@pytest.mark.parametrize("name", ["rd", "irdm", "idm", "ird", "id"])
+def test_sampled_clustering_finds_every_group_of_a_sorted_table(pool, name):
+    X, _, groups = pool
+    assert sorted(groups[build_preset("sampler", name).select(X, 5)]) == [0, 1, 2, 3, 4]
+
+
+def test_sampled_spreads_are_near_the_exact_ones(pool):
+    X = pool[0][np.argsort(pool[0][:, 0])]
+    clusters = cluster(Pool(X, Seeds.of(0)), 5)
+    members = X[clusters.members(0)]
+    exact = cdist(members, members).sum(axis=1) / (len(members) - 1)
+    np.testing.assert_allclose(clusters.spreads(np.arange(5))[: len(members)], exact, rtol=0.08)
+
+
+def test_equal_rows_still_fill_every_cluster():
+    rows = build_preset("sampler", "irdm").select(np.ones((EXACT_ROWS + 1, 2)), 4)
+    assert len(set(rows)) == 4
+
+
+@pytest.mark.parametrize("name", ["GSx", "P-ALICE"])
+def test_label_free_samplers_without_clusters_stay_exact(pool, name):
+    expected = reference.LABEL_FREE[name](pool[0], 12, SameChance(0))
+    assert build_preset("sampler", name).select(pool[0], 12).tolist() == expected
+
+
+@pytest.mark.parametrize(
+    ("sampler", "score", "fit"),
+    [
+        (QBC(), reference.qbc, reference.ridge(0.1)),
+        (EMCM(), reference.emcm, reference.ridge(0.1)),
+        (IGS(), reference.igs, reference.ridge(0.1)),
+        (RSAL(regressor=SVR(5)), reference.rsal, reference.svr(5, tol=1e-8)),
+    ],
+)
+def test_scores_by_block_are_exact(pool, sampler, score, fit):
+    X, y, _ = pool
+    rows = list(range(0, len(X), 700))
+    expected = score(X, rows, y[rows], fit, SameChance(0))
+    np.testing.assert_allclose(
+        sampler.score(X, labelled_at(rows, y)), expected, atol=1e-4, rtol=1e-6
+    )
