@@ -22,6 +22,11 @@ class Feature(NamedTuple):
         return len(self.levels) if len(self.levels) > 2 else 1
 
     @property
+    def empty_cells(self) -> int:
+        """How many rows have no value."""
+        return int(np.count_nonzero(np.isnan(self.values)))
+
+    @property
     def column_names(self) -> list[str]:
         """A name for each of its columns in the matrix."""
         return [f"{self.name} = {level}" for level in self.levels[-self.width :]] or [self.name]

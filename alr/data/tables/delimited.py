@@ -41,6 +41,7 @@ def read_delimited(path: Path, encoding: str | None) -> Table:
     """Every row of a text file, titles and empty rows included."""
     try:
         dialect = _dialect(path, encoding or "utf-8")
+        _check_length(path, dialect.width)
         return _read_regular(path, dialect) or _read_irregular(path, dialect)
     except UnicodeError:
         name = encoding or "UTF-8"
@@ -87,12 +88,13 @@ def _sample_rows(lines: list[str], delimiter: str) -> list[list[str]]:
         return []
 
 
-def _fit(lines: list[str], delimiter: str) -> tuple[int, int]:
-    """How many numbers a delimiter sets free, and how many rows it gives the same width."""
+def _fit(lines: list[str], delimiter: str) -> tuple[bool, int, int]:
+    """Whether a delimiter splits a header, the numbers that it sets free, and its equal rows."""
     rows = [row for row in _sample_rows(lines, delimiter) if len(row) > 1]
-    numbers = sum(looks_numeric(cell) for row in rows[-50:] for cell in row[:50])
+    numbers = [sum(map(looks_numeric, row[:50])) for row in rows[:100]]
+    splits_header = bool(rows) and (delimiter in lines[0] or 0 in numbers)
     alike = max(Counter(map(len, rows)).values(), default=0)
-    return (numbers, alike) if len(rows) > 1 else (0, alike)
+    return splits_header and len(rows) > 1, sum(numbers), alike
 
 
 def _rows(path: Path, dialect: _Dialect) -> Iterator[list[str]]:
@@ -112,17 +114,25 @@ def _rows(path: Path, dialect: _Dialect) -> Iterator[list[str]]:
         ) from None
 
 
+def _check_length(path: Path, width: int) -> None:
+    """Counting lines is far quicker than parsing them, so the refusal comes at once."""
+    lines = size = 0
+    with pa.input_stream(path) as stream:
+        while len(block := np.frombuffer(stream.read_buffer(2**18), np.uint8)):
+            lines += int(np.count_nonzero(block == 10) or np.count_nonzero(block == 13))
+            size += len(block)
+            check_size(lines, width, size)
+
+
 def _read_regular(path: Path, dialect: _Dialect) -> Table | None:
     """None unless each row below the titles is one line with the same number of fields."""
     if dialect.spaced:
         return None
     titles = list(itertools.takewhile(lambda row: len(row) < dialect.width, _rows(path, dialect)))
     names = [str(index) for index in range(dialect.width)]
-    chunks = [[cells] for cells in _transposed(titles, dialect.width)]
-    rows, size = len(titles), 0
     try:
         with pa.input_stream(path) as stream:
-            for batch in pyarrow.csv.open_csv(
+            body = pyarrow.csv.read_csv(
                 stream,
                 pyarrow.csv.ReadOptions(
                     block_size=2**22,
@@ -132,35 +142,28 @@ def _read_regular(path: Path, dialect: _Dialect) -> Table | None:
                 ),
                 pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, ignore_empty_lines=False),
                 pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
-            ):
-                rows, size = rows + len(batch), size + batch.get_total_buffer_size()
-                check_size(rows, dialect.width, size)
-                for column, cells in zip(chunks, batch.columns, strict=True):
-                    column.append(cells)
+            )
     except pa.ArrowInvalid:
         return None
-    columns = [Column(pa.chunked_array(column)) for column in chunks]
-    if any(may_hold(column.cells, b"\n", b"\r") for column in columns):
+    if any(may_hold(cells, b"\n", b"\r") for cells in body.columns):
         return None  # a quotation mark that was left open would swallow rows unseen
-    widths = None
-    if titles:
-        widths = np.r_[[len(row) for row in titles], np.full(rows - len(titles), dialect.width)]
-    return Table(path, columns, np.arange(1, rows + 1), dialect.delimiter, widths)
+    pairs = zip(_transposed(titles, dialect.width), body.columns, strict=True)
+    columns = [Column(pa.chunked_array([above, *cells.chunks])) for above, cells in pairs]
+    widths = np.r_[[*map(len, titles)], np.full(len(body), dialect.width)] if titles else None
+    return Table(path, columns, np.arange(len(titles) + len(body)) + 1, dialect.delimiter, widths)
 
 
 def _read_irregular(path: Path, dialect: _Dialect) -> Table:
     rows = _rows(path, dialect)
     chunks: list[list[pa.Array]] = []
     widths: list[int] = []
-    size = 0
     while batch := list(itertools.islice(rows, _BATCH_CELLS // dialect.width)):
         width = max(len(chunks), *map(len, batch))
-        check_size(len(widths) + len(batch), width, size)
+        check_size(len(widths) + len(batch), width)
         while len(chunks) < width:
             chunks.append([pa.repeat("", len(widths))])
         for column, cells in zip(chunks, _transposed(batch, width), strict=True):
             column.append(cells)
-            size += cells.nbytes
         widths += map(len, batch)
     columns = [Column(pa.chunked_array(column)) for column in chunks]
     return Table(path, columns, np.arange(1, len(widths) + 1), dialect.delimiter, np.array(widths))

@@ -1,13 +1,21 @@
 """Which columns of a table are features, and which rows can be used."""
 
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from alr.data.encoding import Feature
 from alr.data.tables.asides import is_sum_of_rest, row_list
-from alr.data.tables.kinds import LeftOut, is_counter, read_categories, read_quantities
+from alr.data.tables.kinds import (
+    LeftOut,
+    is_counter,
+    likely_typos,
+    read_categories,
+    read_quantities,
+)
 from alr.data.tables.limits import check_size
 from alr.data.tables.marks import settle_marks
 from alr.data.tables.numbers import Numbers, read_numbers
@@ -42,14 +50,18 @@ class FeatureReader:
         """The usable rows' features and, for all rows: labels, usable, and free to be chosen."""
         kept, categories = self._overruled()
         candidates = self._candidates(kept + categories)
-        for column in candidates:
-            if column not in categories:
-                self._read_quantities(column, forced=column in kept)
+        undeclared = [column for column in candidates if column not in categories]
+        with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow lets go of Python's lock
+            readings = threads.map(read_quantities, undeclared)
+            for column, numbers in zip(undeclared, readings, strict=True):
+                if numbers is not None:
+                    self._admit(column, numbers, forced=column in kept)
         labels = self._read_labels()
         read = self._numbers if self.target is None else {**self._numbers, self.target: labels}
         self.decimal = settle_marks(self.table, read, self.options.decimal)
-        usable = self._usable_rows()
-        self._drop_counters(kept)
+        if len(candidates) > 1:
+            self._drop_counters(kept)
+        usable = self._usable_rows(all_numbers=len(self._numbers) == len(candidates))
         features = [
             feature
             for column in candidates
@@ -85,12 +97,9 @@ class FeatureReader:
         others = {self.target, self.id, *self._left_out}
         return [column for column in self.table.columns if column not in others]
 
-    def _read_quantities(self, column: Column, forced: bool) -> None:
-        """Keep the column's numbers, if that is what it holds."""
-        numbers = read_quantities(column)
-        if numbers is None:
-            return
-        good, bad = np.count_nonzero(~np.isnan(numbers.values)), int(numbers.bad.sum())
+    def _admit(self, column: Column, numbers: Numbers, forced: bool) -> None:
+        """Keep a column's numbers, unless too many of its cells are empty or not numbers."""
+        good, bad = numbers.counts()
         if good + bad == 0:
             hint = "; give it to --target if it is to be measured" if self.target is None else ""
             self._left_out[column] = "empty" + hint
@@ -106,7 +115,7 @@ class FeatureReader:
             raise InputError(
                 f"Column {quoted(column.name)} mixes numbers with {counted(bad, 'other cell')}, "
                 f"such as {self._first(column, numbers.bad)}. Correct those, or give the column "
-                "to --category or --ignore."
+                "to --category, --ignore or --id."
             )
         else:
             self._numbers[column] = numbers
@@ -117,8 +126,8 @@ class FeatureReader:
         labels = read_numbers(self.target)
         if labels.bad.any():
             labels.bad &= ~matching(self.target.text, r"^\s*[-\x{2013}\x{2014}]+\s*$")
-        good, bad = np.count_nonzero(~np.isnan(labels.values)), labels.bad.sum()
-        if bad > max(good, _FEW_BAD_CELLS):
+        good, bad = labels.counts()
+        if bad > max(good, len(self.table) / 2):
             raise InputError(
                 f"The target {quoted(self.target.name)} must hold numbers, but it has "
                 f"{self._first(self.target, labels.bad)}."
@@ -126,11 +135,19 @@ class FeatureReader:
         self._note_bad_cells(self.target, labels.bad)
         return labels
 
-    def _usable_rows(self) -> Flags:
+    def _usable_rows(self, all_numbers: bool) -> Flags:
         usable = np.ones(len(self.table), bool)
         for column, numbers in self._numbers.items():
             self._note_bad_cells(column, numbers.bad & usable)
             usable &= ~numbers.bad
+        if len(self._numbers) > 1 or (self._numbers and all_numbers):
+            blank = usable.copy()  # filled with means, such a row would seem the most typical
+            for numbers in self._numbers.values():
+                blank[blank] = np.isnan(numbers.values[blank])
+            if blank.any():
+                rows = row_list(self.table.row_numbers[blank])
+                self.table.notes.append(f"set aside: {rows} (no numbers)")
+                usable &= ~blank
         if usable[-1] and is_sum_of_rest([numbers.values for numbers in self._numbers.values()]):
             usable[-1] = False
             self.table.notes.append(f"set aside: row {self.table.row_numbers[-1]} (totals)")
@@ -147,11 +164,11 @@ class FeatureReader:
             )
 
     def _drop_counters(self, kept: list[Column]) -> None:
-        for column, numbers in self._numbers.items():
+        for column, numbers in list(self._numbers.items()):
             leftmost = column is self.table.columns[0]
-            alone = len(self.table.columns) == 1 + (self.target is not None) + (self.id is not None)
-            if column not in kept and not alone and is_counter(column, numbers.values, leftmost):
+            if column not in kept and is_counter(column, numbers.values, leftmost):
                 self._left_out[column] = "a row counter"
+                del self._numbers[column]
 
     def _feature(self, column: Column, usable: Flags, forced: bool) -> Feature | None:
         rows = slice(None) if usable.all() else usable
@@ -161,24 +178,28 @@ class FeatureReader:
         else:
             feature = read_categories(column.rows(rows), asked_for=forced)
         if isinstance(feature, Feature) and not forced:
-            if 2 * np.isnan(feature.values).sum() > len(feature.values):
+            if 2 * feature.empty_cells > len(feature.values):
                 feature = LeftOut("mostly empty")
             elif np.nanmin(feature.values) == np.nanmax(feature.values):
                 feature = LeftOut("constant")
         if isinstance(feature, LeftOut):
             self._left_out[column] = feature.reason
             return None
+        for position, rare, common in likely_typos(feature)[:3] if feature.levels else []:
+            self.table.notes.append(
+                f"{column.name} is {quoted(rare)} only in row "
+                f"{self.table.row_numbers[usable][position]}: a typo for {quoted(common)}?"
+            )
         return feature
 
     def _describe(self, features: list[Feature]) -> None:
         left_out = [column for column in self.table.columns if column in self._left_out]
-        empty = {feature.name: int(np.isnan(feature.values).sum()) for feature in features}
         lines = {
             "numbers": [feature.name for feature in features if not feature.levels],
             "categories": [f"{f.name} ({len(f.levels)})" for f in features if f.levels],
             "left out": [f"{column.name} ({self._left_out[column]})" for column in left_out],
             "empty cells, filled with the column's mean": [
-                f"{count:,} in {name}" for name, count in empty.items() if count
+                f"{f.empty_cells:,} in {f.name}" for f in features if f.empty_cells
             ],
         }
         self.column_notes = [f"{title}: {listed(items)}" for title, items in lines.items() if items]

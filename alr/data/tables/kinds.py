@@ -1,5 +1,6 @@
 """What a column is: numbers, categories, or no feature at all."""
 
+import difflib
 import re
 from typing import NamedTuple
 
@@ -11,7 +12,7 @@ from alr.data.encoding import Feature
 from alr.data.tables.dates import read_dates
 from alr.data.tables.limits import MOST_CATEGORIES
 from alr.data.tables.numbers import Numbers, read_numbers
-from alr.data.tables.table import Column, distinct, matching
+from alr.data.tables.table import Column, distinct, matching, only_figures
 from alr.data.tables.wording import folded, quoted
 from alr.errors import InputError
 
@@ -20,10 +21,10 @@ USUAL_CATEGORIES = 100
 _FEW_CATEGORIES = 10
 _NUMERIC_SHARE = 0.2  # from here up, a column is never taken for categories unasked
 _SAMPLE_CELLS = 2_000
-_COUNTER_NAME = re.compile(
-    r"(.*[ _.-])?(id|no|nr|index|#)\.?|(row|run|sample|serial)([ _]?(id|no|number))?|"
-    r"column \d+|unnamed: \d+"
-)
+_ID_NAME = re.compile(r"(.*[ _.-])?(id|#)|(sample|serial)([ _]?(id|no\.?|number))?|unnamed: \d+")
+_COUNTER_NAME = re.compile(r"(.*[ _.-])?(no|nr|number|index)\.?|row|run|column \d+")
+_MEASURE_NAME = re.compile(r"(.*[ _])?(time|day|week|month|year|hour|age|temp(erature)?|dose)s?\b")
+_UNKNOWN_CATEGORY = re.compile(r"n/a|#n/a|nan|<na>|#[a-z/0]+[!?]")  # but NA and None may be names
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x7f\u00ad\u200b\ufeff]")
 
 
@@ -37,9 +38,9 @@ def read_quantities(column: Column) -> Numbers | None:
     """The column as numbers or dates, or None if it is text."""
     if not pa.types.is_temporal(column.cells.type) and not _is_surely_text(column):
         numbers = read_numbers(column)
-        if _is_numeric(numbers):
-            dates = read_dates(column) if 2 * numbers.bad.sum() > len(numbers.bad) else None
-            return dates or numbers
+        if _is_numeric(column, numbers):
+            good, bad = numbers.counts()
+            return numbers if good >= bad else read_dates(column) or numbers
     return read_dates(column)
 
 
@@ -71,37 +72,58 @@ def is_counter(column: Column, values: NDArray[np.float64], leftmost: bool) -> b
     known = values[~np.isnan(values)]
     if len(np.unique(known)) < 0.9 * len(known):
         return False
-    if _COUNTER_NAME.fullmatch(folded(column.name)):
+    name, text = folded(column.name), column.rows(slice(_SAMPLE_CELLS)).text
+    if _ID_NAME.fullmatch(name) or matching(text, r"^\s*0\d+\s*$").any():  # codes such as 007
         return True
-    if matching(column.rows(slice(_SAMPLE_CELLS)).text, r"^\s*0\d+\s*$").any():
-        return True  # codes such as 007
-    dense = known.max() - known.min() < 1.1 * len(known)
-    from_start = known.min() in (0, 1)
-    in_order = bool((np.diff(known) > 0).all())
-    return dense and (in_order or leftmost) and (from_start or (in_order and len(known) > 50))
+    spread = (known.max() - known.min()) / len(known)
+    if _COUNTER_NAME.fullmatch(name):
+        return spread < 2
+    if spread > 1.1 or _MEASURE_NAME.match(name) or matching(text, r"\d[-/]|\d\.\d+\.").any():
+        return False  # the last are dates
+    from_start, in_order = known.min() in (0, 1), bool((np.diff(known) > 0).all())
+    return from_start + in_order + leftmost >= (2 if len(known) > 5 else 3)
 
 
-def _is_numeric(numbers: Numbers) -> bool:
-    good, bad = np.count_nonzero(~np.isnan(numbers.values)), numbers.bad.sum()
-    return good + numbers.near_misses >= _NUMERIC_SHARE * (good + bad)
+def likely_typos(feature: Feature) -> list[tuple[int, str, str]]:
+    """Categories that occur once and nearly equal a common one: the row, and both spellings."""
+    known = feature.values[~np.isnan(feature.values)].astype(np.int64)
+    uses = np.bincount(known, minlength=len(feature.levels))
+    common = [level for level, count in zip(feature.levels, uses, strict=True) if count > 2]
+    return [
+        (int(np.argmax(feature.values == code)), feature.levels[code], nearest)
+        for code in np.flatnonzero(uses == 1)[:USUAL_CATEGORIES]
+        for nearest in difflib.get_close_matches(feature.levels[code], common, n=1, cutoff=0.85)
+        if not re.search(r"\d", nearest)
+    ]
+
+
+def _is_numeric(column: Column, numbers: Numbers) -> bool:
+    good, bad = numbers.counts()
+    if good >= bad or good + numbers.near_misses >= max(_NUMERIC_SHARE * (good + bad), 2):
+        return True
+    # Many different numbers beside one word, such as "n.d.", are no categories either.
+    different = len(np.unique(numbers.values[~np.isnan(numbers.values)]))
+    return different > 1 and different > len(distinct(column.rows(numbers.bad).text)[0])
 
 
 def _is_surely_text(column: Column) -> bool:
     """Spares a long column of words a search for numbers in every cell."""
-    if len(column.cells) <= _SAMPLE_CELLS or not pa.types.is_string(column.cells.type):
+    if len(column.cells) <= _SAMPLE_CELLS or column.is_numeric:
+        return False
+    if only_figures(column.rows(slice(_SAMPLE_CELLS)).text):
         return False
     spread = np.zeros(len(column.cells), bool)
     spread[:: len(spread) // _SAMPLE_CELLS] = True
-    head = column.rows(slice(20))
-    if not read_numbers(head).bad.any():
-        return False
     sample = read_numbers(column.rows(spread))
-    return sample.bad.sum() - sample.near_misses > 0.95 * len(sample.bad)
+    good, bad = sample.counts()
+    return good + sample.near_misses == 0 and bad > _SAMPLE_CELLS / 2
 
 
 def category_key(cell: str) -> str:
     """What all the spellings of one category share."""
     key = folded(_INVISIBLE.sub("", cell))
+    if _UNKNOWN_CATEGORY.fullmatch(key):
+        return ""
     return re.sub(r"^(-?\d+)[.,]0$", r"\1", key).removesuffix(".") or key
 
 

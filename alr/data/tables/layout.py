@@ -1,7 +1,7 @@
 """Finds the header among titles and notes, and names the columns."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -14,6 +14,7 @@ from alr.errors import InputError
 
 _SAMPLE_CELLS = 10_000
 _SAMPLE_ROWS = 100  # at least; the header must lie among them
+_MOST_NUMERIC_TITLES = 8  # lines such as "Runs, 12" above the header, which look like data
 
 Row = list[str]
 
@@ -37,6 +38,7 @@ def apply_header(table: Table, expected: Sequence[str]) -> None:
         headers = [name or above for name, above in zip(headers, rows[at - 1], strict=True)]
     while start in rows and _is_units_row(rows[start], numeric):
         table.notes.append(f"set aside: row {table.row_numbers[start]} (units)")
+        headers = [name or below for name, below in zip(headers, rows[start], strict=True)]
         start += 1
     header_width = len(headers) if table.widths is None else int(table.widths[at])
     table.keep_rows(slice(start, None))
@@ -85,9 +87,16 @@ def _header_position(rows: dict[int, Row], numeric: list[int], expected: set[str
         names = set(map(folded, _filled(rows[index])))
         return len(names & expected), len(names)
 
-    worded = [i for i in wide if 2 * sum(_is_word(rows[i][j]) for j in numeric) > len(numeric)]
+    def most(index: int, test: Callable[[str], bool]) -> bool:
+        return 2 * sum(test(rows[index][column]) for column in numeric) > len(numeric)
+
+    data = [index for index in wide if index >= first_full and most(index, looks_numeric)]
+    too_late = data[_MOST_NUMERIC_TITLES] if len(data) > _MOST_NUMERIC_TITLES else max(rows) + 1
+    worded = [i for i in wide if most(i, _is_word) and (i < too_late or merit(i)[0])]
     if worded:
         return max(worded, key=merit)
+    if wide[0] >= first_full - 1 and not most(wide[0], looks_numeric):
+        return wide[0]  # the only numbers are in a column without a name
     below = [row for index, row in rows.items() if index > first_full]
     return first_full if _names_are_numbers(rows[first_full], below, numeric, expected) else None
 

@@ -42,6 +42,11 @@ class Numbers:
     doubtful: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     alternatives: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
 
+    def counts(self) -> tuple[int, int]:
+        """How many cells are numbers, and how many are bad."""
+        unknown = int(np.count_nonzero(np.isnan(self.values)))
+        return len(self.values) - unknown, int(np.count_nonzero(self.bad))
+
 
 def looks_numeric(cell: str) -> bool:
     """A quick test, good enough to tell a header from data."""
@@ -64,7 +69,7 @@ def read_numbers(column: Column) -> Numbers:
     else:
         text = column.text
         numbers = _read_plain(text) or _read_any(text)
-    beyond = np.abs(numbers.values) > LARGEST_VALUE
+    beyond = (numbers.values > LARGEST_VALUE) | (numbers.values < -LARGEST_VALUE)
     if beyond.any():
         numbers.values = np.where(beyond, np.nan, numbers.values)
         numbers.bad |= beyond
@@ -73,9 +78,11 @@ def read_numbers(column: Column) -> Numbers:
 
 
 def _cast(cells: pa.ChunkedArray) -> Numbers:
-    if pc.min(pc.binary_length(cells)).as_py() == 0:
-        cells = pc.if_else(pc.equal(cells, ""), None, cells)
-    return Numbers(cells.cast(pa.float64()).to_numpy(), np.zeros(len(cells), bool))
+    try:
+        values = cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        values = pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.float64())
+    return Numbers(values.to_numpy(), np.zeros(len(cells), bool))
 
 
 def _read_plain(text: pa.ChunkedArray) -> Numbers | None:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import BinaryIO
 
@@ -10,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from alr.data.tables.table import Column, may_hold, raw_bytes
+from alr.data.tables.table import Column, may_hold, only_figures, raw_bytes
 from alr.errors import InputError
 from alr.files import written_whole
 
@@ -107,8 +108,10 @@ def _in_quotes(text: pa.ChunkedArray, delimiter: str) -> pa.ChunkedArray:
 
 def _disarmed(text: pa.ChunkedArray) -> pa.ChunkedArray:
     """An apostrophe before text that starts like a formula. Signed numbers need none."""
-    if not any(raw_bytes(chunk).translate(None, b"0123456789.,-") for chunk in text.chunks):
-        return text
+    if only_figures(text):
+        with suppress(pa.ArrowInvalid):
+            text.cast(pa.float64())  # much quicker than the patterns
+            return text
     formula = pc.and_not(
         pc.match_substring_regex(text, _FORMULA_START),
         pc.match_substring_regex(text, _SIGNED_NUMBER),

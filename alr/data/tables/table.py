@@ -133,6 +133,16 @@ def may_hold(text: pa.ChunkedArray, *pieces: bytes) -> bool:
     return any(piece in raw for raw in map(raw_bytes, text.chunks) for piece in pieces)
 
 
+def only_figures(text: pa.ChunkedArray) -> bool:
+    """True only if no cell holds a space or a word. It reads raw bytes too."""
+    for chunk in text.chunks:
+        raw = np.frombuffer(raw_bytes(chunk), np.uint8)
+        others = raw[(raw < ord("+")) | (raw > ord("9"))]
+        if (others | 32 != ord("e")).any():
+            return False
+    return True
+
+
 def raw_bytes(text: pa.StringArray) -> bytes:
     """All the cells, end to end."""
     if not len(text):

@@ -1,6 +1,7 @@
 """Excel and OpenDocument workbooks."""
 
 import datetime
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -27,25 +28,35 @@ def read_workbook(path: Path, sheet_name: str | None) -> Table:
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
             sheet = _sheet(workbook, path, sheet_name)
             check_size(sheet.height, sheet.width)
-            rows = sheet.to_python(preserve_errors=True)
+            rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
+            merges = sheet.merged_cell_ranges if _tells_of_merges(path) else None
     except CalamineError as error:
         raise InputError(f"{path.name} cannot be read as a workbook: {error}.") from None
     top, left = sheet.start or (0, 0)
+    for (first, column), (last, _) in merges or []:
+        if 0 <= first - top < len(rows) and 0 <= column - left < sheet.width:
+            for row in rows[first - top : last - top + 1]:  # a merged cell holds for all its rows
+                row[column - left] = rows[first - top][column - left]
     margin = [Column(pa.chunked_array([pa.repeat("", len(rows))]))] * left
     columns = [_column(cells) for cells in zip(*rows, strict=True)]
     return Table(path, margin + columns, np.arange(len(rows)) + top + 1)
 
 
+def _tells_of_merges(path: Path) -> bool:
+    return path.suffix.lower() != ".ods"
+
+
 def _sheet(workbook: CalamineWorkbook, path: Path, name: str | None) -> CalamineSheet:
+    load = partial(workbook.get_sheet_by_name, load_merged_cells=_tells_of_merges(path))
     entries = [entry for entry in workbook.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
     if name is not None:
         for entry in entries:
             if folded(entry.name) == folded(name):
-                return workbook.get_sheet_by_name(entry.name)
+                return load(entry.name)
         choices = listed([quoted(entry.name) for entry in entries], most=40)
         raise InputError(f"{path.name} has no sheet {quoted(name)}. Its sheets are: {choices}.")
     visible = (entry.name for entry in entries if entry.visible == SheetVisibleEnum.Visible)
-    filled = [sheet for sheet in map(workbook.get_sheet_by_name, visible) if sheet.height]
+    filled = [sheet for sheet in map(load, visible) if sheet.height]
     tables = [sheet for sheet in filled if sheet.height > 1 and sheet.width > 1] or filled
     if not tables:
         raise InputError(f"{path.name} is empty.")

@@ -1,0 +1,99 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+import alr
+from alr.presets import preset_names
+
+SAMPLERS = preset_names("sampler")
+
+
+def pool(rows=40):
+    return np.random.default_rng(0).normal(size=(rows, 3))
+
+
+def labels(X, rows):
+    y = np.full(len(X), np.nan)
+    y[rows] = X[rows] @ [1.0, -2.0, 0.5]
+    return y
+
+
+@pytest.mark.parametrize("sampler", SAMPLERS)
+class TestEverySampler:
+    def test_six_of_nine_rows_with_two_values(self, sampler):
+        X = np.array([[0.0, 1.0]] * 6 + [[2.0, 5.0]] * 3)
+        rows = alr.select(X, 6, sampler)
+        assert len(set(rows)) == 6
+        assert (rows >= 6).sum() == 3
+
+    def test_no_row_equals_a_labelled_or_chosen_one(self, sampler):
+        X = np.repeat(pool(14), [20, 20, *[2] * 12], axis=0)
+        known = [0, 40, 42, 44, 46, 48]
+        rows = alr.select(X, 6, sampler, labels(X, known))
+        assert len(np.unique(X[[*known, *rows]], axis=0)) == 12
+
+    def test_results_are_positions(self, sampler):
+        X = pool()
+        y, index = labels(X, [3, 9]), np.random.default_rng(1).integers(0, 9, len(X))
+        rows = alr.select(pd.DataFrame(X, index), 5, sampler, pd.Series(y, index, "Float64"))
+        np.testing.assert_array_equal(rows, alr.select(X, 5, sampler, y))
+        assert not {3, 9} & set(rows)
+
+    def test_one_row_all_rows_and_too_many(self, sampler):
+        X = pool(8)
+        assert len(alr.select(X, 1, sampler)) == 1
+        assert sorted(alr.select(X, 8, sampler)) == list(range(8))
+        with pytest.raises(alr.InputError, match="Cannot choose 8 rows: only 7"):
+            alr.select(X, 8, sampler, labels(X, [0]))
+
+
+def test_units_do_not_matter_and_the_input_stays_as_it_was():
+    X = pool()
+    X[5, 1] = np.nan
+    before = X.copy()
+    assert set(alr.select(X, 6)) == set(alr.select(X * [1e6, 1, 1e-3] + 7, 6))
+    np.testing.assert_array_equal(X, before)
+
+
+def test_the_seed_reaches_names_and_objects():
+    choices = [
+        alr.select(pool(), 5, sampler, random_state=seed).tolist()
+        for sampler, seed in (("rs", 1), (alr.samplers.RS(), 1), ("rs", 2))
+    ]
+    assert choices[0] == choices[1] != choices[2]
+
+
+def test_repeated_rows_keep_their_weight():
+    X = np.array([[0.0]] * 50 + [[1.0], [2.0], [3.0], [4.0]])
+    assert X[alr.select(X, 1, "rd")].item() == 0
+
+
+def test_a_users_own_sampler():
+    class Largest:
+        def select(self, X, n, y=None):
+            return np.argsort(-X[:, 0], kind="stable")[:n]
+
+    assert alr.select([[1], [9], [9], [5], [2]], 2, Largest()).tolist() == [1, 3]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ({"n": 0}, "n must be"),
+        ({"n": 2.5}, "n must be"),
+        ({"n": 2, "sampler": "irdd"}, "Did you mean"),
+        ({"n": 2, "y": [1.0]}, "one value for each"),
+        ({"n": 2, "random_state": -1}, "seed"),
+    ],
+)
+def test_bad_arguments(arguments, cause):
+    with pytest.raises(alr.InputError, match=cause):
+        alr.select(pool(), **arguments)
+
+
+@pytest.mark.parametrize("columns", [1, 2, 3])
+def test_the_plot_marks_each_group(columns):
+    X = pool()
+    figure = alr.plot_choice(X[:, :columns], [4, 7, 8], labels(X, [0, 1]))
+    assert [len(dots.get_offsets()) for dots in figure.axes[0].collections] == [40, 2, 3]
+    assert [text.get_text() for text in figure.axes[0].texts] == ["4", "7", "8"]

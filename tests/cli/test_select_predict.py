@@ -1,0 +1,163 @@
+import csv
+import io
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+
+import alr
+from alr.cli.main import main
+from alr.data.tables import output
+
+MIXES = """\
+sample,water,cement,note,strength
+007,0.40,"1,200.0",=1+1,
+008,0.50,900, café ,
+009,0.60,-300,"-2+3;@x ""y""\n z",
+010,0.45,1500,@home,31.0
+011,0.55,700,+1 day,22.5
+"""
+OPTIONS = ("--id", "sample", "--target", "strength")
+
+
+@pytest.fixture
+def run(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    Path("mixes.csv").write_bytes(MIXES.encode())
+
+    def run(*arguments, status=0):
+        assert main(arguments) == status
+        return capsys.readouterr()
+
+    return run
+
+
+def cells(text, **dialect):
+    return list(csv.reader(io.StringIO(text, newline=""), **dialect))
+
+
+def test_rows_are_printed_as_typed_with_their_numbers(run):
+    out, err = run("select", "mixes.csv", "-n", "3", *OPTIONS)
+    header, *rows = cells(out)
+    assert header == ["row", *cells(MIXES)[0]]
+    assert sorted(rows) == [[str(i + 1), *cells(MIXES)[i]] for i in (1, 2, 3)]
+    assert "5 rows, 2 with strength\n  numbers: water, cement\n  left out: note (free" in err
+    assert "remaining uncertainty" in err
+
+
+def test_the_command_chooses_and_estimates_as_python_does(run):
+    frame = pd.DataFrame(np.random.default_rng(0).normal(size=(50, 3)), columns=["a", "b", "y"])
+    frame = frame.assign(kind=list("pqrst") * 10, y=frame.y[:8])
+    frame.to_csv("t.csv", index=False)
+    X = frame.drop(columns="y")
+    out = run("select", "t.csv", "-n", "6", "--target", "y", "--sampler", "IRD", "--seed", "4").out
+    chosen = pd.read_csv(io.StringIO(out)).row - 2
+    np.testing.assert_array_equal(chosen, alr.select(X, 6, "ird", frame.y, random_state=4))
+    out, err = run("predict", "t.csv", "--target", "y")
+    table, result = pd.read_csv(io.StringIO(out)), alr.estimate(X, frame.y)
+    np.testing.assert_allclose(table.iloc[:, -3:].T, result[:3], atol=0.005)
+    assert f"(RMSE): {result.error:.3g}, against {result.error_of_mean:.3g}" in err
+
+
+def test_exclude(run):
+    by_name = run("select", "mixes.csv", "-n", "1", *OPTIONS, "--exclude", "007,009,010")
+    assert cells(by_name.out)[1][1] == "008"
+    assert "1 with strength" in by_name.err
+    by_number = ("--target", "strength", "--exclude", "2", "--exclude", "3")
+    assert cells(run("select", "mixes.csv", "-n", "1", *by_number).out)[1][1] == "009"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        (["-n", "4"], "only 3 are left"),
+        (["-n", "0"], "-n must be"),
+        (["-n", "1", "--exclude", "7"], "'7' is not in column 'sample'"),
+        (["-n", "1", "--sampler", "best"], "no sampler 'best'"),
+        (["-n", "1", "--sheet", "A"], "not a workbook"),
+        (["-n", "1", "--encoding", "klingon"], "no known encoding"),
+        (["-n", "1", "-o", "./mixes.csv"], "never overwritten"),
+        (["-n", "1", "-o", "nowhere/out.csv"], "no folder nowhere"),
+        (["-n", "1", "-o", "out.doc"], "must end in"),
+        (["-n", "1", "--plot", "out.csv"], "must end in"),
+    ],
+)
+def test_bad_input_writes_nothing(run, arguments, cause):
+    out, err = run("select", "mixes.csv", *OPTIONS, *arguments, status=2)
+    assert cause in err
+    assert out == ""
+    assert [path.name for path in Path().iterdir()] == ["mixes.csv"]
+    assert Path("mixes.csv").read_bytes() == MIXES.encode()
+
+
+def test_formulas_stay_text_in_files(run):
+    typed = [row[3] for row in cells(MIXES)]
+    run("predict", "mixes.csv", *OPTIONS, "-o", "out.csv")
+    assert Path("out.csv").read_bytes().startswith("\ufeff".encode())
+    written = cells(Path("out.csv").read_text("utf-8-sig"))
+    assert [row[3] for row in written] == ["'" * (note[0] in "=-+@") + note for note in typed]
+    assert written[3][2] == "-300"
+    run("predict", "mixes.csv", *OPTIONS, "-o", "out.xlsx")
+    sheet = openpyxl.load_workbook("out.xlsx").active
+    assert [(cell.value, cell.data_type) for cell in sheet["D"]] == [(t, "s") for t in typed]
+    assert (sheet["A2"].value, sheet["B2"].value, sheet["F2"].data_type) == ("007", 0.4, "n")
+    run("predict", "mixes.csv", *OPTIONS, "-o", "out.parquet")
+    assert pd.read_parquet("out.parquet").note.tolist() == typed[1:]
+
+
+def test_a_file_keeps_the_semicolons_and_decimal_commas_of_its_input(run):
+    Path("de.csv").write_text("x;y\n0,5;1,25\n1,5;\n2,5;3,75\n")
+    run("predict", "de.csv", "--target", "y", "--regressor", "ridge", "-o", "out.csv")
+    assert Path("out.csv").read_text().splitlines()[2] == "1,5;;2,5"
+
+
+@pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
+def test_earlier_estimates_are_replaced_and_never_features(run, name):
+    first = run("predict", "mixes.csv", *OPTIONS).out
+    run("predict", "mixes.csv", *OPTIONS, "-o", name)
+    second = run("predict", name, *OPTIONS).out
+    assert [row[5:] for row in cells(second)] == [row[5:] for row in cells(first)]
+
+
+def test_a_row_set_aside_has_no_estimate(run):
+    Path("t.csv").write_text("x,y\n1.5,2\n#REF!,\n2.5,failed\n3.5,4\n")
+    rows = cells(run("predict", "t.csv", "--target", "y", "--regressor", "ridge").out)
+    assert rows[2:4] == [["#REF!", "", ""], ["2.5", "failed", "3"]]
+
+
+def test_a_failed_write_keeps_the_old_file(run, monkeypatch):
+    def full_disk(*_):
+        raise OSError(28, "No space left on device")
+
+    Path("out.csv").write_text("old")
+    monkeypatch.setattr(output, "_lines", full_disk)
+    err = run("predict", "mixes.csv", *OPTIONS, "-o", "out.csv", status=1).err
+    assert "out.csv was not written: No space left" in err
+    assert sorted(path.name for path in Path().iterdir()) == ["mixes.csv", "out.csv"]
+    assert Path("out.csv").read_text() == "old"
+
+
+def test_predict_needs_two_labels(run):
+    Path("t.csv").write_text("x,y\n1.5,2\n2.5,\n")
+    assert "at least 2 rows" in run("predict", "t.csv", "--target", "y", status=2).err
+
+
+@pytest.mark.parametrize(
+    ("arguments", "unwanted"),
+    [
+        (["--help"], {"numpy", "pyarrow", "numba"}),
+        (["select", "--help"], {"numpy", "pyarrow", "numba"}),
+        (["predict", "--help"], {"numpy", "pyarrow", "numba"}),
+        (["select", "mixes.csv", "-n", "2", *OPTIONS], {"sklearn", "hydra", "matplotlib"}),
+    ],
+)
+def test_slow_imports_are_spared(run, arguments, unwanted):
+    command = [sys.executable, "-X", "importtime", "-m", "alr", *arguments]
+    log = subprocess.run(command, capture_output=True, check=True).stderr.decode()
+    imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
+    assert "argparse" in imported
+    assert not unwanted & imported
