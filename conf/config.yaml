@@ -1,4 +1,4 @@
-# Every key can be overridden on the command line. docs/protocol.md and docs/running.md explain them.
+# Every key can be overridden on the command line; docs/running.md explains them.
 defaults:
   - _self_
   - study: thesis
@@ -7,27 +7,7 @@ defaults:
 seed: 0
 repeats: 100
 
-budgets: [5..20]
-pool_share: 0.5
-batch_size: 1
-label_noise: 0
-metrics: [rmse, cc]
-max_rows: null
-max_budget_share: null
-group: null
-test_file: null
-
 jobs: -1
 time_limit: 3600
 max_crashes: 3
 report: true
-
-protocol:
-  _target_: alr.studies.regression.protocol.ActiveLearning
-  budgets: ${budgets}
-  pool_share: ${pool_share}
-  batch_size: ${batch_size}
-  label_noise: ${label_noise}
-  metrics: ${metrics}
-  max_rows: ${max_rows}
-  max_budget_share: ${max_budget_share}

@@ -1,6 +1,7 @@
 """Show the studies, data sets, samplers, regressors and runners, your own included."""
 
 import argparse
+import textwrap
 
 from alr.cli.run import add_config_dir
 
@@ -10,12 +11,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from alr.config.listing import describe_group
+    from alr.config.listing import describe_group, describe_own_entries
     from alr.config.sources import GROUPS, Sources
 
     sources = Sources.find(args.config_dir)
     for group in GROUPS:
-        print(f"{group}=")
-        for name, description in describe_group(sources, group).items():
-            print(f"  {name:<16} {description}")
+        lines = [f"  {name:<16} {text}" for name, text in describe_group(sources, group).items()]
+        for study, names in describe_own_entries(sources, group).items():
+            text = f"with study={study}: {', '.join(names)}"
+            lines += textwrap.wrap(text, 100, initial_indent="  ", subsequent_indent="    ")
+        if lines:
+            print(f"{group}=", *lines, sep="\n")
     return 0

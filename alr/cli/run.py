@@ -83,8 +83,6 @@ def _table_entry(args: argparse.Namespace) -> dict[str, Any] | None:
         if args.target is not None or options != type(options)():
             raise InputError("--target and the table options describe the file given with --data.")
         return None
-    if args.target is None:
-        raise InputError("--data needs --target, the column to predict.")
     file = str(args.data.expanduser().absolute())
     return {"name": args.data.stem, "file": file, "target": args.target, **asdict(options)}
 
@@ -96,15 +94,16 @@ def _has_results(run: "Run") -> bool:
 
 def _list_failures(run: "Run") -> None:
     groups: dict[tuple[str, str, str], list[dict[str, Any]]] = {}
+    _, method, *further = (axis for axis in run.manifest["cells"][0] if axis != "key")
     for failure in run.manifest["failures"]:
-        groups.setdefault((failure["sampler"], failure["dataset"], failure["error"]), []).append(
+        groups.setdefault((failure[method], failure["dataset"], failure["error"]), []).append(
             failure
         )
-    for (sampler, dataset, error), failures in groups.items():
-        regressors = ", ".join(failure["regressor"] for failure in failures)
+    for (name, dataset, error), failures in groups.items():
+        partners = "".join(f" with {', '.join(f[axis] for f in failures)}" for axis in further)
         repeats = len({repeat for failure in failures for repeat in failure["repeats"]})
         print(
-            f"Failed: {sampler} on {dataset} with {regressors}, in {repeats} of "
+            f"Failed: {name} on {dataset}{partners}, in {repeats} of "
             f"{run.manifest['repeats']} repeats: {error}\n"
             f"  traceback: {run.folder / failures[0]['traceback']}",
             file=sys.stderr,

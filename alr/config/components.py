@@ -90,7 +90,7 @@ def _printed(value: Any) -> str:
 
 
 def _flat(node: Entry, prefix: str = "") -> Entry:
-    leaves = {}
+    leaves: Entry = {}
     for key, value in node.items():
         nested = isinstance(value, dict)
         leaves |= _flat(value, f"{prefix}{key}.") if nested else {f"{prefix}{key}": value}

@@ -15,11 +15,10 @@ from hydra.errors import HydraException
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
-from alr.config.sources import BUILT_IN, GROUPS, Sources
+from alr.config.sources import BUILT_IN, GROUPS, LIST_GROUPS, Sources
 from alr.errors import InputError, unknown_name
 from alr.files import ROOT
 
-LIST_GROUPS = ("dataset", "sampler", "regressor")
 MAX_SWEEP_POINTS = 10_000
 
 
@@ -79,40 +78,64 @@ def _values(override: Override, sources: Sources, multirun: bool) -> list[str]:
 
 
 def _point(overrides: list[Override], sources: Sources) -> Point:
-    chosen: dict[str, list[str]] = {}
-    added: dict[str, list[str]] = {}
-    settings = []
+    # The study comes first: it decides which groups there are, and may hold entries of its own.
+    texts = [f"hydra.searchpath=[{_quoted(f'file://{sources.user}')}]"] if sources.user else []
     for override in overrides:
-        group = override.key_or_group
-        if group not in GROUPS:
-            settings.append(override)
-        elif override.is_add() and group in LIST_GROUPS:
-            added.setdefault(group, []).extend(_names(override, sources))
-        else:
-            chosen[group] = _names(override, sources)
-    named = {group: chosen.get(group, []) + added.get(group, []) for group in chosen | added}
+        if (group := override.key_or_group) in GROUPS and group not in LIST_GROUPS:
+            name, *others = _names(override, list(sources.files(group)))
+            if others:
+                raise InputError(f"A run has one {group}. To sweep, write -m {group}=a,b.")
+            texts.append(f"{group}={_quoted(name)}")
+    study = _compose(texts)
 
-    defaults = _compose(chosen, [], sources)
-    if added:  # +sampler=mine joins the study's own
-        chosen |= {g: list(dict.fromkeys([*defaults[g], *names])) for g, names in added.items()}
-        defaults = _compose(chosen, [], sources)
+    named: dict[str, list[str]] = {}
+    chosen: dict[str, list[str]] = {}
+    for override in overrides:
+        if (group := override.key_or_group) in LIST_GROUPS:
+            if group not in study:
+                raise unknown_name("group in this study called", group, filter(study.get, GROUPS))
+            names = _names(override, list(study[group] | sources.files(group)))
+            named.setdefault(group, []).extend(names)
+            kept = chosen.get(group, list(study[group])) if override.is_add() else []
+            chosen[group] = list(dict.fromkeys(kept + names))  # +sampler=mine joins the study's
+    for group, names in chosen.items():
+        files = sources.files(group)
+        from_files = [_quoted(name) for name in names if name in files]
+        if files.keys() & study[group].keys():
+            texts.append(f"{group}=[{','.join(from_files)}]")
+        elif from_files:
+            texts.append(f"+{group}=[{','.join(from_files)}]")
+
+    defaults = _narrowed(_compose(texts), chosen, study) if chosen else study
+    settings = [override for override in overrides if override.key_or_group not in GROUPS]
     for override in settings:
         if not (override.is_add() or override.is_force_add()):
             _check_key(override.key_or_group, defaults)
-    config = _compose(chosen, settings, sources) if settings else defaults
-    return Point(config, defaults, named)
+    texts += [str(override.input_line) for override in settings]
+    return Point(
+        _narrowed(_compose(texts), chosen, study) if settings else defaults, defaults, named
+    )
 
 
-def _names(override: Override, sources: Sources) -> list[str]:
+def _names(override: Override, choices: list[str]) -> list[str]:
     group, value = override.key_or_group, override.value()
     names = [str(name) for name in value] if isinstance(value, list) else [str(value)]
-    files = sources.files(group)
-    if not names or (len(names) > 1 and group not in LIST_GROUPS):
-        raise InputError(f"{override.input_line}: choose one {group} from {', '.join(files)}.")
+    if not names or override.is_delete():
+        raise InputError(f"{override.input_line}: name a {group} from {', '.join(choices)}.")
     for name in names:
-        if name not in files:
-            raise unknown_name(group, name, files)
-    return list(dict.fromkeys(names))
+        if name not in choices:
+            raise unknown_name(group, name, choices)
+    return names
+
+
+def _narrowed(
+    config: dict[str, Any], chosen: dict[str, list[str]], study: dict[str, Any]
+) -> dict[str, Any]:
+    """Without the entries that the study's own file holds and the user did not choose."""
+    for group, names in chosen.items():
+        found = config.get(group, {})
+        config[group] = {k: v for k, v in found.items() if k in names or k not in study[group]}
+    return config
 
 
 def _check_key(key: str, node: Any) -> None:
@@ -127,18 +150,8 @@ def _check_key(key: str, node: Any) -> None:
         node = node[step]
 
 
-def _compose(
-    chosen: dict[str, list[str]], settings: list[Override], sources: Sources
-) -> dict[str, Any]:
-    texts = [
-        f"{group}=[{','.join(map(_quoted, names))}]"
-        if group in LIST_GROUPS
-        else f"{group}={_quoted(names[0])}"
-        for group, names in chosen.items()
-    ]
-    if sources.user:
-        texts.append(f"hydra.searchpath=[{_quoted(f'file://{sources.user}')}]")
-    composed = hydra.compose("config", texts + [str(override.input_line) for override in settings])
+def _compose(overrides: list[str]) -> dict[str, Any]:
+    composed = hydra.compose("config", overrides)
     config: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
     return config
 

@@ -6,11 +6,14 @@ from dataclasses import fields, replace
 from pathlib import Path
 from typing import Any
 
+import hydra.utils
+
 from alr.config.components import Entry
 from alr.config.sources import Sources
 from alr.data.catalogue import MissingDataError, load_builtin
 from alr.data.dataset import Dataset
 from alr.data.validation import check_count
+from alr.engine.plan import Data
 from alr.errors import InputError, unknown_name
 
 SPLIT_KEYS = ("group", "test_file")
@@ -24,10 +27,13 @@ class DatasetLoader:
 
     def __init__(self, sources: Sources) -> None:
         self._sources = sources
-        self._loaded: dict[str, Dataset | MissingDataError] = {}
+        self._loaded: dict[str, Data | MissingDataError] = {}
 
-    def load(self, name: str, entry: Entry) -> Dataset:
-        """An entry names a set of the `catalogue`, or a table's `file` and `target`."""
+    def load(self, name: str, entry: Entry) -> Data:
+        """An entry names a set of the `catalogue`, or a table's `file` and `target`.
+
+        Another study's entry names a `loader`, a function that is given the name and the rest.
+        """
         identity = json.dumps([name, entry], sort_keys=True)
         if identity not in self._loaded:
             try:
@@ -39,7 +45,12 @@ class DatasetLoader:
             raise loaded
         return loaded
 
-    def _read(self, name: str, entry: Entry) -> Dataset:
+    def _read(self, name: str, entry: Entry) -> Data:
+        if "loader" in entry:
+            arguments = {k: v for k, v in entry.items() if k not in ("loader", "name", "about")}
+            if "file" in arguments:
+                arguments["file"] = self._path(arguments["file"])
+            return hydra.utils.get_object(entry["loader"])(name, **arguments)
         if "catalogue" in entry:
             if used := [key for key in SPLIT_KEYS if key in entry]:
                 raise InputError(f"{used[0]} is for your own tables, not for {name}. Add --data.")
@@ -60,7 +71,7 @@ class DatasetLoader:
         option_names = [field.name for field in fields(TableOptions)]
         _check_keys(name, entry, ["file", "target", *SPLIT_KEYS, *option_names])
         if not entry.get("file") or entry.get("target") is None:
-            raise InputError(f"The data set {name} needs a file and a target column.")
+            raise InputError(f"The data set {name} needs a file and a target (--target COL).")
         options: dict[str, Any] = {}
         for key in option_names:
             if (value := entry.get(key)) is not None:

@@ -5,7 +5,7 @@ from typing import Any
 
 import yaml
 
-from alr.config.sources import BUILT_IN, Sources
+from alr.config.sources import BUILT_IN, LIST_GROUPS, Sources
 from alr.data.catalogue import catalogue
 from alr.errors import InputError
 
@@ -19,16 +19,28 @@ def describe_group(sources: Sources, group: str) -> dict[str, str]:
     return descriptions
 
 
-def _describe(group: str, name: str, path: Path) -> str:
+def describe_own_entries(sources: Sources, group: str) -> dict[str, list[str]]:
+    """By study, the names in a group that only the study's own file defines."""
+    found = {}
+    for study, path in sources.files("study").items():
+        content = _read(path)
+        names = [name for name in content.get(group) or {} if name not in sources.files(group)]
+        if names and group in LIST_GROUPS:
+            found[study] = names
+    return found
+
+
+def _read(path: Path) -> dict[str, Any]:
     try:
         content = yaml.safe_load(path.read_bytes())
     except yaml.YAMLError as error:
         raise InputError(f"{path} is not valid YAML: {error}") from None
-    entry: Any = (
-        content.get("study" if group == "study" else name, content)
-        if isinstance(content, dict)
-        else {}
-    )
+    return content if isinstance(content, dict) else {}
+
+
+def _describe(group: str, name: str, path: Path) -> str:
+    content = _read(path)
+    entry = content.get("study" if group == "study" else name, content)
     if not isinstance(entry, dict):
         return ""
     if known := catalogue().get(entry.get("catalogue", "")):

@@ -10,7 +10,8 @@ import cloudpickle
 from alr.errors import InputError
 from alr.files import ROOT
 
-GROUPS = ("study", "dataset", "sampler", "regressor", "runner")
+LIST_GROUPS = ("dataset", "sampler", "regressor", "method")  # of which a grid takes several
+GROUPS = ("study", *LIST_GROUPS, "runner")
 BUILT_IN = {group: ROOT / "conf" / group for group in GROUPS} | {"runner": ROOT / "runners"}
 
 

@@ -33,7 +33,7 @@ def load_builtin(name: str) -> Dataset:
     if name not in catalogue():
         raise unknown_name("data set", name, catalogue())
     entry = catalogue()[name]
-    path = _locate(name, entry)
+    path = locate(name, entry)
     try:
         X, y, features = _read(path, entry)
     except (ValueError, IndexError, csv.Error) as error:
@@ -64,7 +64,8 @@ def find_supplied(filename: str) -> Path | None:
     return min(Path(folder).expanduser().rglob(filename), default=None)
 
 
-def _locate(name: str, entry: dict[str, Any]) -> Path:
+def locate(name: str, entry: dict[str, Any]) -> Path:
+    """An entry's `file`: embedded, or if it says `how` to get it, supplied or from its `url`."""
     if "how" not in entry:
         return ROOT / "datasets" / entry["file"]
     if supplied := find_supplied(entry["file"]):

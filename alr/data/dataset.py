@@ -26,6 +26,10 @@ class Dataset:
     credit: str = ""
     licence: str = ""
 
+    @property
+    def size(self) -> int:
+        return self.X.size
+
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the values, whichever file format they came from."""

@@ -8,9 +8,8 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple, Protocol
 
-from alr.data.dataset import Dataset
-
-#: What one cell yields on one repeat: for each of the store's tables, columns of equal length.
+#: What one cell yields on one repeat: by stored table, columns of equal length. All cells of a
+#: protocol give the same tables and columns. A column is a NumPy or Arrow array, or a list.
 Record = Mapping[str, Mapping[str, Any]]
 
 
@@ -21,7 +20,7 @@ def digest(value: Any) -> str:
 
 @dataclass(frozen=True, eq=False)
 class Component:
-    """A configured sampler, regressor or protocol."""
+    """A configured object: a sampler, a regressor, another study's method, or a protocol."""
 
     name: str
     value: Any
@@ -34,40 +33,60 @@ class Component:
         return digest([self.parameters, self.code])
 
 
-class Cell(NamedTuple):
-    """One data set, sampler and regressor."""
+class Data(Protocol):
+    """A data set of any study. It is pickled for the workers, and compared by identity."""
 
-    dataset: Dataset
-    sampler: Component
-    regressor: Component
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def key(self) -> str:
+        """A digest of all that results on it depend on."""
+
+    @property
+    def size(self) -> int:
+        """A rough measure of the work that it makes, so that long tasks can start first."""
+
+
+class Cell(NamedTuple):
+    """One data set, and one component on each of the protocol's axes."""
+
+    dataset: Data
+    components: dict[str, Component]
 
     @property
     def names(self) -> dict[str, str]:
-        return {field: getattr(self, field).name for field in self._fields}
+        """The printed names, by column of the stored tables."""
+        named = {axis: component.name for axis, component in self.components.items()}
+        return {"dataset": self.dataset.name, **named}
 
 
 class StudyProtocol(Protocol):
     """How a study turns a cell and a repeat into numbers."""
 
+    @property
+    def axes(self) -> tuple[str, ...]:
+        """The config groups that span its grid, such as ("sampler", "regressor") or ("method",).
+
+        After a crash, the engine tries the components of the first axis one at a time.
+        """
+
     def settings(self) -> dict[str, Any]:
         """The parameters, as plain data. Runs are comparable only if these are equal."""
 
-    def describe(self, dataset: Dataset) -> dict[str, Any]:
+    def describe(self, dataset: Any) -> dict[str, Any]:
         """Facts about a data set for the manifest. Raises `InputError` if it cannot be used."""
 
-    def prepare_sampler(self, sampler: Any) -> Any:
+    def prepare(self, axis: str, configured: Any) -> Any:
         """Check a configured object, and return it as `trial` wants it."""
 
-    def prepare_regressor(self, regressor: Any) -> Any:
-        """Check a configured object, and return it as `trial` wants it."""
-
-    def objection(self, sampler: Component, regressor: Component) -> str | None:
-        """Why the two cannot form a cell, if they cannot."""
+    def objection(self, cell: Cell) -> str | None:
+        """Why the cell cannot run, if so, in words that follow its first component's name."""
 
     def trial(
-        self, dataset: Dataset, seed: int, repeat: int
-    ) -> AbstractContextManager[Callable[[Component, Component], Record]]:
-        """Set up one repeat, and give the function that scores a sampler and regressor on it."""
+        self, dataset: Any, seed: int, repeat: int
+    ) -> AbstractContextManager[Callable[..., Record]]:
+        """Set up one repeat, and give the function that scores a cell's components on it."""
 
 
 @dataclass(frozen=True)
@@ -88,12 +107,15 @@ class Plan:
     def keys(self) -> list[str]:
         """For each cell, a digest of all that its results depend on, besides the repeat."""
         shared = [self.protocol.key, self.seed]
-        return [digest([shared, data.key, a.key, b.key]) for data, a, b in self.cells]
+        return [
+            digest([shared, dataset.key, [component.key for component in components.values()]])
+            for dataset, components in self.cells
+        ]
 
     @cached_property
-    def by_dataset(self) -> dict[Dataset, list[tuple[str, Cell]]]:
+    def by_dataset(self) -> dict[Data, list[tuple[str, Cell]]]:
         """The cells of each data set, each after its key."""
-        groups: dict[Dataset, list[tuple[str, Cell]]] = {}
+        groups: dict[Data, list[tuple[str, Cell]]] = {}
         for key, cell in zip(self.keys, self.cells, strict=True):
             groups.setdefault(cell.dataset, []).append((key, cell))
         return groups

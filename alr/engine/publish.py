@@ -113,7 +113,7 @@ def _write_tables(plan: Plan, parts: Parts, paths: Mapping[str, Path], run_id: s
             if records is None:
                 continue
             rows, names = _in_grid_order(records, cells, plan.repeats)
-            for name in TABLES:
+            for name in set(TABLES) & set(records.column_names):
                 nested = records[name].take(rows).combine_chunks()
                 table = names.take(pc.list_parent_indices(nested))
                 for field, column in zip(
@@ -124,8 +124,8 @@ def _write_tables(plan: Plan, parts: Parts, paths: Mapping[str, Path], run_id: s
                     schema = table.schema.with_metadata({"alr_run": run_id})
                     writers[name] = stack.enter_context(_writer(paths[name], schema))
                 writers[name].write_table(table)
-    for name in set(TABLES) - set(writers):  # every cell failed
-        empty = pa.schema(dict.fromkeys(Cell._fields, pa.string()) | {"repeat": pa.int32()})
+    for name in set(TABLES) - set(writers):  # the study has no such table, or every cell failed
+        empty = pa.schema(dict.fromkeys(plan.cells[0].names, pa.string()) | {"repeat": pa.int32()})
         _writer(paths[name], empty.with_metadata({"alr_run": run_id})).close()
 
 
@@ -152,6 +152,6 @@ def _in_grid_order(
         field: pa.array([cell.names[field] for _, cell in cells])
         .dictionary_encode()
         .take(positions)
-        for field in Cell._fields
+        for field in cells[0][1].names
     }
     return rows, pa.table(columns | {"repeat": repeat_column})

@@ -1,4 +1,4 @@
-"""Runs tasks in child processes, so that a crash or a hang costs only one sampler's cells."""
+"""Runs tasks in child processes, so that a crash or a hang costs only one method's cells."""
 
 import threading
 import uuid

@@ -14,7 +14,6 @@ import pyarrow as pa
 
 from alr.engine.code import module_digest
 from alr.engine.plan import Cell, Plan, Record, StudyProtocol
-from alr.engine.stored import TABLES
 
 
 @dataclass(frozen=True)
@@ -24,7 +23,7 @@ class Task:
     workload: bytes  # a pickled `_Workload`, the same object for all repeats of a data set
     dataset_key: str
     repeat: int
-    cells: Mapping[str, tuple[str, ...]]  # the keys to compute, by the name of their sampler
+    cells: Mapping[str, tuple[str, ...]]  # the keys to compute, by their sampler or other method
 
 
 class Failure(NamedTuple):
@@ -57,7 +56,7 @@ def missing_tasks(plans: Iterable[Plan], finished: Mapping[str, set[int]]) -> li
     """The work that is not finished, on the largest data sets first."""
     tasks = []
     grids = [(plan, *entry) for plan in plans for entry in plan.by_dataset.items()]
-    for plan, dataset, cells in sorted(grids, key=lambda grid: -grid[1].X.size):
+    for plan, dataset, cells in sorted(grids, key=lambda grid: -grid[1].size):
         workload = b""
         groupings: dict[tuple[str, ...], dict[str, tuple[str, ...]]] = {}  # shared, to save memory
         for repeat in range(plan.repeats):
@@ -65,7 +64,7 @@ def missing_tasks(plans: Iterable[Plan], finished: Mapping[str, set[int]]) -> li
             if keys:
                 workload = workload or _pack(plan, dict(cells))
                 if keys not in groupings:
-                    groupings[keys] = _by_sampler(keys, dict(cells))
+                    groupings[keys] = _by_method(keys, dict(cells))
                 tasks.append(Task(workload, dataset.key, repeat, groupings[keys]))
     return tasks
 
@@ -81,7 +80,7 @@ def compute(task: Task) -> Outcome:
         with protocol.trial(cells[keys[0]].dataset, seed, task.repeat) as score:
             for key in keys:
                 try:
-                    records[key] = score(cells[key].sampler, cells[key].regressor)
+                    records[key] = score(*cells[key].components.values())
                 except (Exception, SystemExit) as error:
                     failures.append(_failure(key, task.repeat, error))
         tables = [_as_table(records, cells, task.repeat)] if records else []
@@ -90,10 +89,10 @@ def compute(task: Task) -> Outcome:
     return Outcome(task.dataset_key, tables, failures, time.perf_counter() - start)
 
 
-def _by_sampler(keys: Sequence[str], cells: Mapping[str, Cell]) -> dict[str, tuple[str, ...]]:
+def _by_method(keys: Sequence[str], cells: Mapping[str, Cell]) -> dict[str, tuple[str, ...]]:
     groups: dict[str, tuple[str, ...]] = {}
     for key in dict.fromkeys(keys):
-        name = cells[key].sampler.name
+        name = next(iter(cells[key].components.values())).name
         groups[name] = (*groups.get(name, ()), key)
     return groups
 
@@ -101,7 +100,8 @@ def _by_sampler(keys: Sequence[str], cells: Mapping[str, Cell]) -> dict[str, tup
 def _pack(plan: Plan, cells: dict[str, Cell]) -> bytes:
     code = dict(plan.protocol.code)
     for cell in cells.values():
-        code |= cell.sampler.code | cell.regressor.code
+        for component in cell.components.values():
+            code |= component.code
     for module in cloudpickle.list_registry_pickle_by_value():  # these travel with the task
         code.pop(module, None)
     return cloudpickle.dumps(_Workload(plan.protocol.value, plan.seed, cells, code, sys.path))
@@ -130,7 +130,7 @@ def _as_table(records: Mapping[str, Record], cells: Mapping[str, Cell], repeat: 
         "cell": pa.array([" / ".join(cells[key].names.values()) for key in records]),
         "repeat": pa.array(np.full(len(records), repeat, np.int32)),
     }
-    for table in TABLES:
+    for table in next(iter(records.values())):
         parts = [record[table] for record in records.values()]
         names = list(parts[0])
         values = [_joined([part[name] for part in parts]) for name in names]

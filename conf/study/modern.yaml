@@ -1,5 +1,6 @@
 # @package _global_
 defaults:
+  - /protocol: active_learning
   - /dataset: [concrete_cs, yacht, auto_mpg, no2, housing, cps, ee_cooling, vam_arousal, concrete,
                airfoil, wine_red, wine_white]
   - /sampler: [rs, gsx, irdm, ird, lcmd, kennard_stone, d_optimal, i_optimal, ivr]

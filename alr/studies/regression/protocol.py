@@ -10,7 +10,7 @@ import numpy as np
 from alr.data.dataset import Dataset
 from alr.data.seeds import Seeds
 from alr.data.validation import check_count, check_positive
-from alr.engine.plan import Component
+from alr.engine.plan import Cell
 from alr.errors import InputError, unknown_name
 from alr.regressors.adaptor import as_learner
 from alr.regressors.fits import Learner
@@ -25,6 +25,8 @@ MAX_BUDGET = 100_000
 
 class ActiveLearning:
     """The thesis's protocol, by default. docs/protocol.md explains each setting."""
+
+    axes = ("sampler", "regressor")
 
     def __init__(
         self,
@@ -57,6 +59,8 @@ class ActiveLearning:
         return dict(vars(self))
 
     def describe(self, dataset: Dataset) -> dict[str, Any]:
+        if not isinstance(dataset, Dataset):
+            raise InputError(f"{dataset.name} is not a regression table.")
         grouped = "random" if dataset.groups is None else "groups"
         return {
             "name": dataset.name,
@@ -71,19 +75,16 @@ class ActiveLearning:
             "budgets": self._budgets_on(dataset),
         }
 
-    def prepare_sampler(self, sampler: Any) -> Sampler:
-        prepared = as_sampler(sampler)
-        prepared.check_parameters()
+    def prepare(self, axis: str, configured: Any) -> Sampler | Learner:
+        prepared = as_sampler(configured) if axis == "sampler" else as_learner(configured)
+        if hasattr(prepared, "check_parameters"):
+            prepared.check_parameters()
+        elif hasattr(configured, "_parameter_constraints"):  # scikit-learn would wait until `fit`
+            configured._validate_params()
         return prepared
 
-    def prepare_regressor(self, regressor: Any) -> Learner:
-        if hasattr(regressor, "check_parameters"):
-            regressor.check_parameters()
-        elif hasattr(regressor, "_parameter_constraints"):  # scikit-learn would wait until `fit`
-            regressor._validate_params()
-        return as_learner(regressor)
-
-    def objection(self, sampler: Component, regressor: Component) -> str | None:
+    def objection(self, cell: Cell) -> str | None:
+        sampler, regressor = cell.components.values()
         if sampler.value.suits == ("nonlinear" if regressor.linear else "linear"):
             example = "svr" if regressor.linear else "ridge"
             return f"needs a {sampler.value.suits} regressor, such as regressor={example}"

@@ -1,0 +1,129 @@
+"""The cells that a config asks for."""
+
+import itertools
+import logging
+from dataclasses import dataclass, field, replace
+from fnmatch import fnmatchcase
+from functools import partial
+from typing import Any
+
+from alr.config.components import Entry, build, entries, printed_name, variants
+from alr.config.compose import Point
+from alr.config.datasets import SPLIT_KEYS, DatasetLoader
+from alr.data.catalogue import MissingDataError
+from alr.data.validation import check_count
+from alr.engine.plan import Cell, Component, Data, Plan, digest
+from alr.errors import InputError
+
+MAX_REPEATS = 100_000
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass
+class Grid:
+    """The cells of one protocol and seed, gathered from the points of a sweep."""
+
+    study: dict[str, Any]
+    protocol: Component
+    seed: int
+    variant: str
+    repeats: int = 0
+    configs: list[dict[str, Any]] = field(default_factory=list)
+    cells: dict[tuple[str, ...], Cell] = field(default_factory=dict)
+    known: dict[tuple[str, str], Any] = field(default_factory=dict)
+    missing: dict[str, str] = field(default_factory=dict)
+    objections: dict[str, tuple[bool, str]] = field(default_factory=dict)
+
+    @classmethod
+    def of(cls, point: Point) -> "Grid":
+        config = point.config
+        protocol = build("", config["protocol"])
+        protocol = replace(protocol, parameters=protocol.value.settings())  # however it was spelt
+        variant = digest([config.get(key) for key in SPLIT_KEYS])
+        return cls(config["study"], protocol, check_count("seed", config["seed"], least=0), variant)
+
+    @property
+    def identity(self) -> tuple[Any, ...]:
+        return self.study["name"], self.protocol.key, self.seed, self.variant
+
+    def add(self, point: Point, loader: DatasetLoader, table: Entry | None) -> None:
+        self.configs.append(point.config)
+        self.repeats = max(self.repeats, check_count("repeats", point.config["repeats"]))
+        if self.repeats > MAX_REPEATS:
+            raise InputError(f"repeats may be at most {MAX_REPEATS}, not {self.repeats}.")
+        protocol = self.protocol.value
+        axes = [self._components(point, axis) for axis in protocol.axes]
+        for dataset in self._datasets(point, loader, table):
+            for (key, first), *others in itertools.product(*axes):
+                components = [first, *(component for _, component in others)]
+                cell = Cell(dataset, dict(zip(protocol.axes, components, strict=True)))
+                named = key in point.named.get(protocol.axes[0], [])
+                if objection := protocol.objection(cell):
+                    self.objections[first.name] = named, objection
+                elif named or not self._leaves_out(components):
+                    self.cells[tuple(cell.names.values())] = cell
+
+    def plan(self) -> Plan:
+        used = {name for _, name, *_ in self.cells}
+        for name, (named, objection) in self.objections.items():
+            if name not in used and (named or not self.cells):
+                raise InputError(f"{name} {objection}.")
+        if unused := [name for name in self.objections if name not in used]:
+            _log.info("Left out, as nothing in this grid suits them: %s.", ", ".join(unused))
+        if not self.cells:
+            raise InputError(next(iter(self.missing.values()), "The grid has no cells."))
+        config = self.configs[0] | ({"sweep": self.configs} if len(self.configs) > 1 else {})
+        return Plan(
+            self.study["name"], self.study["report"], self.protocol, list(self.cells.values()),
+            self.seed, self.repeats, config, self.missing, self.variant,
+        )  # fmt: skip
+
+    def _leaves_out(self, components: list[Component]) -> bool:
+        names = [component.name for component in components]
+        return any(all(map(fnmatchcase, names, row)) for row in self.study.get("leave_out", []))
+
+    def _components(self, point: Point, group: str) -> list[tuple[str, Component]]:
+        prepare = partial(self.protocol.value.prepare, group)
+        for key, entry in entries(point.config, group).items():
+            if group == "sampler" and "random_state" in entry:
+                raise InputError(f"{key}: remove random_state. Each split sets it, from seed=.")
+        return [
+            (key, self._the_one(group, component))
+            for key, entry in entries(point.config, group).items()
+            for component in variants(key, entry, point.defaults[group].get(key, entry), prepare)
+        ]
+
+    def _datasets(self, point: Point, loader: DatasetLoader, table: Entry | None) -> list[Data]:
+        config, named = point.config, point.named.get("dataset", [])
+        wanted = {
+            printed_name(key, entry, point.defaults["dataset"].get(key, entry)): (key, entry)
+            for key, entry in entries(config, "dataset").items()
+            if table is None or key in named
+        }
+        if table is not None:
+            name = f"{table['name']} (file)" if table["name"] in wanted else table["name"]
+            loader_entry = {"loader": self.study["loader"]} if "loader" in self.study else {}
+            wanted[name] = name, table | loader_entry
+        split = {key: config[key] for key in SPLIT_KEYS if config.get(key) is not None}
+        datasets = []
+        for name, (key, entry) in wanted.items():
+            try:
+                dataset = loader.load(name, entry | split)
+            except MissingDataError as error:
+                if key in named:
+                    raise
+                self.missing[name] = str(error)
+                continue
+            self.protocol.value.describe(dataset)
+            datasets.append(self._the_one("dataset", dataset))
+        return datasets
+
+    def _the_one(self, group: str, part: Any) -> Any:
+        """The first part of this name. Results are known by name, so a name means one thing."""
+        first = self.known.setdefault((group, part.name), part)
+        if first.key != part.key:
+            raise InputError(
+                f"Two different {group}s are named {part.name}. Give one another name."
+            )
+        return first
