@@ -13,6 +13,7 @@ from alr.data.tables.wording import counted, folded, listed
 from alr.errors import InputError
 
 _SAMPLE_CELLS = 10_000
+_SAMPLE_COLUMNS = 100
 _SAMPLE_ROWS = 100  # at least; the header must lie among them
 _MOST_NUMERIC_TITLES = 8  # lines such as "Runs, 12" above the header, which look like data
 
@@ -70,7 +71,8 @@ def _is_word(cell: str) -> bool:
 def _numeric_columns(rows: list[Row]) -> list[int]:
     """The columns that mostly hold numbers in the lower rows, which are surely data."""
     lower = [row for row in rows[len(rows) // 2 :] if len(_filled(row)) > 1][-20:] or rows[-5:]
-    columns = enumerate(zip(*lower, strict=True))
+    columns = list(enumerate(zip(*lower, strict=True)))
+    columns = columns[:: 1 + len(columns) // _SAMPLE_COLUMNS]
     return [index for index, cells in columns if 2 * sum(map(looks_numeric, cells)) > len(cells)]
 
 

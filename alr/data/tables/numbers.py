@@ -1,6 +1,7 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, with signs, currencies and units."""
 
 import re
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -67,8 +68,7 @@ def read_numbers(column: Column) -> Numbers:
     elif column.stored is not None:
         numbers = _read_around(column.text, column.stored)
     else:
-        text = column.text
-        numbers = _read_plain(text) or _read_any(text)
+        numbers = _read_text(column.text)
     beyond = (numbers.values > LARGEST_VALUE) | (numbers.values < -LARGEST_VALUE)
     if beyond.any():
         numbers.values = np.where(beyond, np.nan, numbers.values)
@@ -85,38 +85,58 @@ def _cast(cells: pa.ChunkedArray) -> Numbers:
     return Numbers(values.to_numpy(), np.zeros(len(cells), bool))
 
 
-def _read_plain(text: pa.ChunkedArray) -> Numbers | None:
-    """The quick way, for bare numbers whose first cells leave no doubt of the decimal mark."""
-    head = text[:_EVIDENCE_CELLS]
-    mark = "comma" if may_hold(head, b",") else "point"
+def _read_text(text: pa.ChunkedArray) -> Numbers:
+    """Bare numbers go through Arrow's quick cast, and only the others through the patterns."""
+    mark = "comma" if may_hold(text[:_EVIDENCE_CELLS], b",") else "point"
     decimal, thousands = _MARKS[mark]
-    proof = rf"[{decimal}](\d{{0,2}}|\d{{4,}}|\d+[eE].*)$|^-?(0|\d{{4,}})?[{decimal}]"
-    proven = matching(head, proof).any()
-    if not proven and may_hold(text, b".", b","):
-        return None
-    if mark == "comma":
-        if may_hold(text, thousands.encode()):
-            return None
-        text = pc.replace_substring(text, ",", ".")
-    try:
-        numbers = _cast(text)
-    except pa.ArrowInvalid:
-        return None
-    numbers.marks = {mark} if proven else set()
+    if mark == "point" or not may_hold(text, thousands.encode()):
+        with suppress(pa.ArrowInvalid):
+            return _read_bare(text, mark)
+    bare = matching(text, rf"^-?\d+([{decimal}]\d+)?([eE][-+]?\d+)?$")
+    if not bare.any():
+        return _read_any(text)
+    plain = _read_bare(pc.if_else(bare, text, None), mark)
+    others = _read_around(text, plain.values)
+    others.marks |= plain.marks
+    good = ~others.bad[plain.doubtful]
+    others.doubtful = np.r_[plain.doubtful[good], others.doubtful]
+    others.alternatives = np.r_[plain.alternatives[good], others.alternatives]
+    return others
+
+
+def _read_bare(text: pa.ChunkedArray, mark: str) -> Numbers:
+    """Numbers without thousands or units. Raises `ArrowInvalid` for any other cell."""
+    numbers = _cast(text if mark == "point" else pc.replace_substring(text, ",", "."))
+    decimal = _MARKS[mark][0]
+    proof = rf"[{decimal}](\d{{0,2}}|\d{{4,}}|\d+[eE].*)$|^[-+]?(0\d*|\d{{4,}})?[{decimal}]"
+    if any(re.search(proof, cell or "") for cell in text[:20].to_pylist()):
+        numbers.marks = {mark}
+    elif may_hold(text, decimal.encode()):
+        text = text.fill_null("")
+        if matching(text, proof).any():
+            numbers.marks = {mark}
+        else:
+            numbers.doubtful = np.flatnonzero(pc.match_substring(text, decimal))
+            small = numbers.values[numbers.doubtful]
+            large = np.round(small * 1000)
+            numbers.values = numbers.values.copy()
+            numbers.values[numbers.doubtful] = small if mark == "point" else large
+            numbers.alternatives = large if mark == "point" else small
     return numbers
 
 
-def _read_around(text: pa.ChunkedArray, stored: NDArray[np.float64]) -> Numbers:
-    """A workbook's number cells are beyond doubt, so only its text cells are read."""
-    typed = np.isnan(stored)
-    if not typed.any():
-        return Numbers(stored.copy(), typed)
-    numbers = _read_any(pc.if_else(typed, text, ""), others_bare=bool(stored[~typed].any()))
-    numbers.values = np.where(typed, numbers.values, stored)
+def _read_around(text: pa.ChunkedArray, known: NDArray[np.float64]) -> Numbers:
+    """Read only the cells whose value is not known yet, such as a workbook's text cells."""
+    unknown = np.isnan(known)
+    if not unknown.any():
+        return Numbers(known.copy(), unknown)
+    stand_ins = pc.if_else(known == 0, "0", "1")  # they still count as numbers without a unit
+    numbers = _read_any(pc.if_else(unknown, text, stand_ins))
+    numbers.values = np.where(unknown | numbers.bad, numbers.values, known)
     return numbers
 
 
-def _read_any(text: pa.ChunkedArray, others_bare: bool = False) -> Numbers:
+def _read_any(text: pa.ChunkedArray) -> Numbers:
     cells, codes = distinct(text)
     counts = np.bincount(codes, minlength=len(cells))
     if may_hold(text, b"\xef\xbc"):
@@ -127,7 +147,7 @@ def _read_any(text: pa.ChunkedArray, others_bare: bool = False) -> Numbers:
     values = np.where(np.isnan(point), comma, point)
     readable = ~np.isnan(values)
     good = readable & (matching(part["before"], r"\(") == matching(part["close"], r"\)"))
-    good &= _in_usual_unit(part, values, counts * good, others_bare)
+    good &= _in_usual_unit(part, values, counts * good)
     negative = matching(part["before"], f"[{_MINUS}(]") | matching(part["after"], "-")
     sign = np.where(good, np.where(negative, -1.0, 1.0), np.nan)
     bad = ~good & ~matching(cells, NO_VALUE)
@@ -148,13 +168,11 @@ def _with_mark(digits: pa.Array, exponent: pa.Array, mark: str) -> NDArray[np.fl
     """The values if the decimal mark is `mark`, and NaN where it cannot be."""
     decimal, thousands = _MARKS[mark]
     gap = rf"[{thousands}'\x{{2019}}\p{{Zs}}]"
-    grouped = rf"[1-9]\d{{0,2}}({gap}\d{{3}})+|[1-9]\d?(,\d\d)+,\d{{3}}"  # the second is Indian
-    whole = rf"\d+|{grouped}" if mark == "point" else rf"\d+|{grouped.partition('|')[0]}"
+    whole = rf"\d+|[1-9]\d{{0,2}}({gap}\d{{3}})+"
+    if mark == "point":
+        whole += r"|[1-9]\d?(,\d\d)+,\d{3}"  # as in India
     fits = matching(digits, rf"^(({whole})([{decimal}]\d*)?|[{decimal}]\d+)$")
-    if mark == "comma":  # 1.234e5 has no thousands
-        fits &= ~(matching(exponent, ".") & matching(digits, r"\."))
-    else:
-        fits &= ~(matching(exponent, ".") & matching(digits, ","))
+    fits &= ~(matching(exponent, ".") & matching(digits, gap))  # 1.234e5 has no thousands
     bare = pc.replace_substring(pc.replace_substring_regex(digits.filter(fits), gap, ""), ",", ".")
     values = np.full(len(digits), np.nan)
     values[fits] = pc.binary_join_element_wise(bare, exponent.filter(fits), "").cast(pa.float64())
@@ -162,7 +180,7 @@ def _with_mark(digits: pa.Array, exponent: pa.Array, mark: str) -> NDArray[np.fl
 
 
 def _in_usual_unit(
-    part: dict[str, pa.Array], values: NDArray[np.float64], counts: NDArray[np.int64], bare: bool
+    part: dict[str, pa.Array], values: NDArray[np.float64], counts: NDArray[np.int64]
 ) -> NDArray[np.bool_]:
     """Which cells have the column's unit. 5 g among milligrams, or 3O for 30, is no number."""
     currencies = pc.replace_substring_regex(part["before"], rf"[{_MINUS}+(\s\p{{Zs}}]", "")
@@ -170,7 +188,7 @@ def _in_usual_unit(
     units, codes = distinct(pa.chunked_array([both]))
     none, money = matching(units, "^$"), matching(units, f"^{_CURRENCY}$")
     uses = np.bincount(codes, counts, len(units))
-    usual = none if bare else np.arange(len(units)) == uses.argmax()
+    usual = np.arange(len(units)) == uses.argmax()
     if money.any() and (usual & (none | money)).any():  # a lone currency may be left unsaid
         usual = none | (np.arange(len(units)) == np.argmax(money * (uses + 1)))
     return usual[codes] | (values == 0)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from datetime import date
 from pathlib import Path
 from typing import BinaryIO
 
@@ -129,7 +130,7 @@ def _write_workbook(columns: Sequence[Column], path: Path) -> None:
     sheet = workbook.create_sheet("alr")
     sheet.freeze_panes = "A2"
 
-    def cell(value: str | float) -> object:
+    def cell(value: str | float | date) -> object:
         if not isinstance(value, str) or not value:
             return value if value != "" else None
         text = WriteOnlyCell(sheet, _NOT_IN_XML.sub("", value))
@@ -142,13 +143,21 @@ def _write_workbook(columns: Sequence[Column], path: Path) -> None:
     workbook.save(path)
 
 
-def _sheet_values(column: Column) -> Iterator[str | float]:
-    """Numbers where the input had numbers, and text elsewhere."""
+def _sheet_values(column: Column) -> Iterator[str | float | date]:
+    """Numbers and dates where the input had them, and text elsewhere."""
     texts = (text for chunk in column.text.chunks for text in chunk.to_pylist())
     stored = column.stored_numbers()
     from_text_file = column.stored is None and not column.is_numeric
     for text, number in zip(texts, stored, strict=True):
         if np.isfinite(number):
             yield float(number)
+        elif from_text_file and _PLAIN_NUMBER.fullmatch(text):
+            yield float(text)
         else:
-            yield float(text) if from_text_file and _PLAIN_NUMBER.fullmatch(text) else text
+            yield _as_date(text) or text
+
+
+def _as_date(text: str) -> date | None:
+    with suppress(ValueError):
+        return date.fromisoformat(text) if re.fullmatch(r"(19|20)\d\d-\d\d-\d\d", text) else None
+    return None

@@ -81,6 +81,8 @@ def _shown(cell: Any) -> str:
         return str(cell).upper()
     if isinstance(cell, CellError):
         return cell.value
+    if isinstance(cell, datetime.datetime):
+        return str(cell).removesuffix(" 00:00:00")
     if isinstance(cell, datetime.timedelta):
         minutes, seconds = divmod(round(cell.total_seconds()), 60)
         return f"{minutes // 60}:{minutes % 60:02}:{seconds:02}"

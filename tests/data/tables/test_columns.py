@@ -47,6 +47,21 @@ def test_ways_to_write_a_number(read, cells, values):
     np.testing.assert_allclose(problem.X[:, 1], values, rtol=1e-14)
 
 
+def test_a_bare_number_among_percentages(read):
+    problem = read(table(["12%", "0.500", "7%", "1.500", "9%", "3%"]))
+    assert problem.X[:, 1].tolist() == [12, 7, 9, 3]
+
+
+@pytest.mark.parametrize("swap", [{}, str.maketrans(".,", ",.")])
+@pytest.mark.parametrize("form", ["{:.2f}", "{:,.3f}", "{:.4e}", "{:,.1f} €", "{:,.0f}", "{}"])
+def test_formatted_numbers_come_back(read, form, swap):
+    random = np.random.default_rng(0)
+    cells = [form.format(v) for v in random.normal(size=300) * 10.0 ** random.integers(0, 8, 300)]
+    values = [float(cell.replace(",", "").removesuffix(" €")) for cell in cells]
+    problem = read(table([*(cell.translate(swap) for cell in cells), "NA"]), delimiter=";")
+    np.testing.assert_array_equal(problem.X[:, 1], [*values, np.nan])
+
+
 def test_other_columns_settle_a_doubtful_mark(read):
     assert read("a;b\n1.200;0,5\n980;2\n").X[:, 0].tolist() == [1200, 980]
     assert read("a;b\n1.200;0.5\n980;2\n").X[:, 0].tolist() == [1.2, 980]
