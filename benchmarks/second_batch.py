@@ -1,6 +1,6 @@
 """Is it worth choosing 5 more rows around the 10 that are labelled?
 
-    python benchmarks/second_batch.py [--repeats 30] [--pairs ivr:gp ird:ridge]
+    python benchmarks/second_batch.py [--repeats 200] [--pairs ivr:gp ird:ridge]
 
 On each embedded set of the thesis, half of the rows are the pool and the rest measure the error.
 Both ways share the first 10 rows. The blind way picks its 5 from the other rows of the pool, as
@@ -42,7 +42,7 @@ def errors(dataset, sampler, regressor, repeat):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--repeats", type=int, default=30)
+    parser.add_argument("--repeats", type=int, default=200)
     parser.add_argument("--pairs", nargs="+", default=["ivr:gp", "ird:ridge"])
     args = parser.parse_args()
     datasets = [load_builtin(name) for name, entry in catalogue().items() if "how" not in entry]

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 from alr.api import defaults
 from alr.cli.table_command import add_output_option, announce_compilation, deliver, say
 from alr.cli.table_options import add_table_options, table_options
+from alr.errors import InputError
 
 if TYPE_CHECKING:
     import numpy as np
@@ -126,7 +127,10 @@ class _WriteExample(argparse.Action):
     ) -> None:
         from alr.api.example import ANSWERS, TABLE, write_example
 
-        write_example(Path())
+        try:
+            write_example(Path())
+        except (InputError, OSError) as error:
+            parser.exit(2, f"alr: {error}\n")
         say(
             f"Wrote {TABLE}: 392 cars whose fuel economy (mpg) is still to be measured.",
             f"Wrote {ANSWERS}: the real values, to look up in place of measuring.",

@@ -97,7 +97,7 @@ def _header_position(rows: dict[int, Row], numeric: list[int], expected: set[str
     worded = [i for i in wide if most(i, _is_word) and (i < too_late or merit(i)[0])]
     if worded:
         return max(worded, key=merit)
-    if wide[0] >= first_full - 1 and not most(wide[0], looks_numeric):
+    if wide[0] >= first_full - 1 and not any(looks_numeric(rows[wide[0]][j]) for j in numeric):
         return wide[0]  # the only numbers are in a column without a name
     below = [row for index, row in rows.items() if index > first_full]
     return first_full if _names_are_numbers(rows[first_full], below, numeric, expected) else None

@@ -153,7 +153,7 @@ def _read_any(text: pa.ChunkedArray) -> Numbers:
     bad = ~good & ~matching(cells, NO_VALUE)
     near = bad & (readable | matching(cells, r"^([<>≤≥~≈]=?\s*-?[\d.,]+|#[A-Z/0]+[!?]|-?[Ii]nf)$"))
     proofs = {"point": np.isnan(comma), "comma": np.isnan(point)}
-    doubtful = np.flatnonzero((good & (np.abs(point - comma) > 0))[codes])
+    doubtful = np.flatnonzero((good & ((point < comma) | (point > comma)))[codes])
     return Numbers(
         (sign * values)[codes],
         bad[codes],

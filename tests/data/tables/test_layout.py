@@ -97,6 +97,7 @@ def test_a_wrong_byte_far_down(read):
         ("", "is empty"),
         (HEADER, "no rows below its header"),
         (BODY, "no header"),
+        ("5,NA\n3,1.5\n9,4.5\n", "no header"),
         ("5,2.5\n3,1.5\n9,4.5\n", "no header"),
         (CLEAN.replace("980", "1,980"), "Row 4 .* 6 cells, but the header has 5"),
         (CLEAN.replace("41.75", '"41.75'), "Row 4 .* quotation mark"),
