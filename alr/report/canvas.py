@@ -4,7 +4,6 @@ Matplotlib's own layout engines draw a figure several times over to do the same.
 """
 
 import io
-import logging
 import math
 import textwrap
 from collections.abc import Callable, Iterator, Mapping, Sequence
@@ -26,7 +25,8 @@ from alr.report.style import Style
 
 #: The width of a two-column page, in inches, and the height of a line of text.
 WIDTH, LINE = 7.0, 0.135
-FONT_SIZE, TICK_SIZE = 8.0, 7.0
+# There is no bold type: embedding a second font in a PDF takes as long as drawing the figure.
+TITLE_SIZE, FONT_SIZE, TICK_SIZE = 9.0, 8.0, 7.0
 DPI = 200
 
 # DejaVu comes with matplotlib. It lacks Chinese, Japanese and Korean, which these have.
@@ -58,16 +58,10 @@ def house_style() -> Iterator[None]:
     """Matplotlib's settings for a report, whatever the user's own are."""
     installed = {font.name for font in fontManager.ttflist}
     family = ["DejaVu Sans", *(name for name in _FURTHER_FONTS if name in installed)]
-    logger = logging.getLogger("matplotlib.font_manager")
-    level = logger.level
-    logger.setLevel(logging.ERROR)  # a further font may have no bold, which is no news
-    try:
-        with matplotlib.rc_context():
-            matplotlib.rcdefaults()
-            matplotlib.rcParams.update(_SETTINGS | {"font.family": family})
-            yield
-    finally:
-        logger.setLevel(level)
+    with matplotlib.rc_context():
+        matplotlib.rcdefaults()
+        matplotlib.rcParams.update(_SETTINGS | {"font.family": family})
+        yield
 
 
 def render(draw: Callable[[], Figure]) -> dict[str, bytes]:

@@ -10,7 +10,9 @@ from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
 from alr.report.canvas import (
+    FONT_SIZE,
     LINE,
+    TITLE_SIZE,
     WIDTH,
     Canvas,
     Scale,
@@ -71,7 +73,7 @@ class Grid:
         # Side by side, blocks need a label on every y axis; else the first of a row has it.
         labelled = columns if most == 1 else 1
         width = (total - 0.04 - labelled * (LINE + 0.06)) / columns - ticks - 0.08
-        height = min(2.2, max(1.0, 0.75 * width))
+        height = min(2.2, max(0.9, 0.67 * width))
         titles = [wrapped(panel.title, width + 0.1) for _, panel, _ in places]
         above = text_height(titles) + 0.07
         tops = [0.0]
@@ -161,26 +163,25 @@ class Dots:
         names = list(dict.fromkeys(name for panel in self.panels for name in panel.series))
         rows = [wrapped(row, 1.7) for row in self.rows]
         heading = wrapped(self.rows_label, 1.7)
-        left = 0.14 + 1.12 * max(map(text_width, [heading, *rows]))  # room for bold type
+        left = 0.12 + max(map(text_width, [heading, *rows]))
         width = (WIDTH - left + 0.06) / len(self.panels) - 0.22
-        titles = [wrapped(panel.title, width / 1.12) for panel in self.panels]
+        titles = [wrapped(panel.title, width, TITLE_SIZE) for panel in self.panels]
         labels = [wrapped(panel.x_label, width + 0.1) for panel in self.panels]
         pitch = 0.043 if len(rows) * len(names) > 60 else 0.06 if len(rows) > 2 else 0.13
         height = len(rows) * max(text_height(rows) + 0.07, pitch * len(names) + 0.08)
-        above = text_height([heading, *titles]) + 0.08
+        above = text_height([heading, *titles]) * TITLE_SIZE / FONT_SIZE + 0.08
         legend = {name: self.styles[name] for name in names}
         canvas = Canvas(above + height + 0.24 + text_height(labels), legend)
         canvas.text(left - 0.07, above - 0.05, heading, ha="right", va="bottom", color="#555555")
         for index, row in enumerate(rows):
-            weight = "bold" if self.total and index == len(rows) - 1 else "normal"
             top = above + (index + 0.5) * height / len(rows)
-            canvas.text(left - 0.07, top, row, ha="right", weight=weight)
+            canvas.text(left - 0.07, top, row, ha="right")
         everything = np.concatenate([panel.numbers() for panel in self.panels])
         for index, panel in enumerate(self.panels):
             axes = canvas.axes(left + index * (width + 0.22), above, width, height)
             numbers = everything if self.shared_scale else panel.numbers()
             Scale.of(numbers, panel.log, bins=max(3, int(width * 2.2))).apply(axes, "x")
-            axes.set_title(titles[index], weight="bold")
+            axes.set_title(titles[index], size=TITLE_SIZE)
             label_axes(axes, labels[index])
             self._frame(axes, panel)
             self._plot(axes, panel, names, 3.4 if pitch < 0.05 else 4.2)
@@ -195,6 +196,7 @@ class Dots:
         for row in range(0, count - self.total, 2):
             axes.axhspan(row - 0.5, row + 0.5, color="#f5f5f5", linewidth=0, zorder=0)
         if self.total:
+            axes.axhspan(count - 1.5, count - 0.5, color="#edf3f9", linewidth=0, zorder=0)
             axes.axhline(count - 1.5, color="#444444", linewidth=0.6)
         if panel.reference is not None:
             axes.axvline(panel.reference, color="black", linewidth=0.7, linestyle="--", zorder=1.6)

@@ -42,7 +42,7 @@ def escape(text: str) -> str:
 
 
 def to_latex(table: Table, caption: str, label: str) -> str:
-    """A booktabs table that shrinks if it is wider than the text. `label` is for `\\ref`.
+    """A booktabs table that shrinks if it does not fit the page. `label` is for `\\ref`.
 
     >>> "yacht \\\\" in to_latex(Table([Column("Set", ["yacht"])]), "Data", "data")
     True
@@ -54,6 +54,7 @@ def to_latex(table: Table, caption: str, label: str) -> str:
         r"\begin{table}[tbp]",
         r"\centering\small",
         rf"\caption{{{escape(caption)}}}\label{{tab:{label}}}\smallskip",
+        r"\resizebox*{!}{\ifdim\totalheight>0.8\textheight0.8\textheight\else\totalheight\fi}{%",
         r"\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{%",
         rf"\begin{{tabular}}{{{''.join(map(_alignment, table.columns))}}}",
         r"\toprule",
@@ -62,7 +63,7 @@ def to_latex(table: Table, caption: str, label: str) -> str:
         r"\midrule",
         *rows,
         r"\bottomrule",
-        r"\end{tabular}}",
+        r"\end{tabular}}}",
     ]
     if table.notes:
         notes = escape(" ".join(table.notes))
@@ -85,6 +86,7 @@ def _cells(column: Column) -> list[str]:
     cells = [rf"\multicolumn{{2}}{{c}}{{{title}}}" if asides else title]
     for entry in entries(column, _MINUS):
         text = rf"\textbf{{\boldmath {escape(entry.text)}}}" if entry.bold else escape(entry.text)
+        text = rf"\rightskip=0pt plus 1fil\relax {text}" if column.wrap else text
         cells.append(rf"{text} & {{\scriptsize {escape(entry.aside)}}}" if asides else text)
     return cells
 

@@ -33,7 +33,12 @@ def to_html(parts: Sequence[Part], files: Mapping[str, bytes]) -> str:
 
 
 def _rows(table: Table) -> list[list[tuple]]:
-    columns = [[(one, entry) for entry in entries(one, "\N{MINUS SIGN}")] for one in table.columns]
+    """Each cell with its column and the length of that column's longest aside."""
+    columns = []
+    for column in table.columns:
+        cells = entries(column, "\N{MINUS SIGN}")
+        letters = max(len(entry.aside) for entry in cells)
+        columns.append([(column, entry, letters) for entry in cells])
     return [list(row) for row in zip(*columns, strict=True)]
 
 

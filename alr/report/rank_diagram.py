@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from numpy.typing import NDArray
 
-from alr.report.canvas import WIDTH, Canvas, text_height, text_width, wrapped
+from alr.report.canvas import TITLE_SIZE, WIDTH, Canvas, text_height, text_width, wrapped
 from alr.report.style import Style
 
 Floats = NDArray[np.float64]
@@ -44,7 +44,7 @@ class RankDiagram:
         heights = [depth * (text_height(labels) + 0.02) for depth in depths]
         canvas, top = Canvas(sum(heights) + len(heights) * (_HEADING + 0.06)), 0.0
         for (title, (ranks, p)), height in zip(self.rankings.items(), heights, strict=True):
-            canvas.text(WIDTH / 2, top + 0.13, title, ha="center", weight="bold")
+            canvas.text(WIDTH / 2, top + 0.13, title, ha="center", size=TITLE_SIZE)
             axes = canvas.axes(margin, top + _HEADING, WIDTH - 2 * margin, height)
             self._finish(axes, self._posthocs(axes, ranks, p), labels, ranks)
             top += _HEADING + height + 0.06

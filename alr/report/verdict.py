@@ -32,10 +32,11 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """One claim, count or cell."""
+    """One claim, count or cell, with the `evidence` for its status."""
 
     status: Status
     text: str
+    evidence: str = ""
 
 
 @dataclass(frozen=True)
@@ -83,7 +84,9 @@ class Verdict:
         blocks = [textwrap.fill(self.about, 100, break_on_hyphens=False)]
         for check in self.checks:
             lines = [_wrapped(f"{check.title}: {check.status}. {check.summary}", 2)]
-            lines += [_wrapped(f"  {one.status:<12}{one.text}", 14) for one in check.findings]
+            for one in check.findings:
+                lines.append(_wrapped(f"  {one.status:<12}{one.text}", 14))
+                lines += [_wrapped(" " * 16 + one.evidence, 16)] if one.evidence else []
             blocks.append("\n".join(lines))
         return "\n\n".join([*blocks, self.conclusion])
 

@@ -31,16 +31,17 @@ class Ratio:
     def interval(self) -> tuple[float, float]:
         """NaN for too few repeats, or if more than one resample in a hundred has no ratio.
 
-        Plain percentiles are too narrow for few repeats, so they are widened as Student's t
-        widens a normal interval.
+        It is symmetric, because the resamples of skewed errors lean the wrong way, and widened
+        for few repeats as Student's t widens a normal interval.
         """
         kept = self.draws[np.isfinite(self.draws)]
         if self.repeats < FEWEST_FOR_INTERVAL or len(kept) < 0.99 * RESAMPLES:
             return np.nan, np.nan
         student = stdtrit(self.repeats - 1, (1 - LEVEL) / 2)
         tail = ndtr(student * np.sqrt(self.repeats / (self.repeats - 1)))
-        low, high = np.quantile(kept, [tail, 1 - tail])
-        return float(low), float(high)
+        half = float(np.quantile(np.abs(kept - self.estimate), 1 - 2 * tail))
+        least = 0.0 if kept.min() >= 0 else -np.inf
+        return max(self.estimate - half, least), self.estimate + half
 
 
 NO_RATIO = Ratio(np.nan, np.full(RESAMPLES, np.nan), 0)

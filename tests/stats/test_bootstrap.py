@@ -32,9 +32,8 @@ def test_estimate_and_interval_agree_with_scipy(statistic):
     )
     found = paired_ratio(ours, theirs, BUDGETS, statistic)
     assert found.estimate == pytest.approx(ratio(rows), rel=1e-12)
-    assert found.interval == pytest.approx(
-        expected.confidence_interval, abs=0.2 * expected.standard_error
-    )
+    half = np.quantile(np.abs(expected.bootstrap_distribution - ratio(rows)), 0.95)
+    assert np.subtract(found.interval, found.estimate) == pytest.approx([-half, half], rel=0.08)
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """One whole report with awkward names, read as its readers do: by LaTeX, a browser and the eye."""
 
+import re
 import shutil
 import subprocess
 from itertools import combinations
@@ -10,7 +11,8 @@ from matplotlib.text import Text
 
 from alr.engine.stored import open_runs
 from alr.report.canvas import house_style
-from alr.report.document import Plot
+from alr.report.document import Column, Plot, Table
+from alr.report.latex import to_latex
 from alr.studies.modern import report as modern
 from alr.studies.reporting import write_report
 from alr.studies.thesis import report as thesis
@@ -45,6 +47,8 @@ def text_of(pdf):
 
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no LaTeX")
 def test_every_table_compiles_within_the_margins(folder):
+    tall = Table([Column("Row", range(99), "d")], ["A note."])
+    (folder / "tables/tall.tex").write_text(to_latex(tall, "Tall", "tall"), "utf-8")
     tables = "".join(
         rf"\input{{tables/{path.name}}}\clearpage" for path in folder.glob("tables/*.tex")
     )
@@ -55,8 +59,7 @@ def test_every_table_compiles_within_the_margins(folder):
     status = subprocess.run(command, cwd=folder, capture_output=True).returncode
     log = (folder / "paper.log").read_text("latin-1")
     assert status == 0, log
-    assert "Overfull" not in log
-    assert "Missing character" not in log
+    assert not re.search("Overfull|Missing character|too large", log)
     assert "b & <i>$5" in text_of(folder / "paper.pdf")  # LaTeX draws the underscore as a rule
 
 

@@ -134,16 +134,14 @@ def _check_claims(scores: Scores) -> Check:
     findings = []
     for claim in claims():
         if obstacle := _obstacle(scores, claim.cells):
-            findings.append(
-                Finding(obstacle[0], f"{claim.text}, with {claim.regressor}. {obstacle[1]}")
-            )
+            findings.append(Finding(obstacle[0], str(claim), obstacle[1]))
         else:
             findings.append(judge(scores, claim))
     statuses = [finding.status for finding in findings]
     if Status.overall(statuses) is Status.NOT_APPLIED:
         return Check(title, Status.NOT_APPLIED, "The run lacks cells that each claim needs.")
     summary = (
-        f"{statuses.count(Status.PASSED)} of the thesis's {len(statuses)} claims hold. The figures "
-        "are the deciding samplers' improvements in percent, over RS or over RS's start."
+        f"{statuses.count(Status.PASSED)} of {len(statuses)} hold. Under each are the deciding "
+        "samplers' improvements in percent, over RS or over RS's start."
     )
     return Check(title, Status.overall(statuses), summary, findings)

@@ -18,6 +18,10 @@ class Claim(NamedTuple):
     tiers: Sequence[Sequence[str]]
     baseline: str = BASELINE
     metrics: Sequence[str] = MAIN_METRICS
+    required: bool = True
+
+    def __str__(self) -> str:
+        return f"{self.text}, with {self.regressor}."
 
     @property
     def cells(self) -> set[Cell]:
@@ -47,6 +51,9 @@ def claims() -> Iterator[Claim]:
     yield Claim(
         "iRDM and IRD are the best starts for RD-EMCM", RIDGE, [STARTS[-2:], STARTS[:-2]], STARTS[0]
     )
+    # The thesis says this too, but an independent implementation did not reproduce it.
+    text = "Every label-free start gives RD-EMCM a better CC than RS's start"
+    yield Claim(text, RIDGE, [STARTS[1:], STARTS[:1]], STARTS[0], ["cc"], required=False)
 
 
 def judge(scores: Scores, claim: Claim) -> Finding:
@@ -65,6 +72,6 @@ def judge(scores: Scores, claim: Claim) -> Finding:
         figures = ", ".join(f"{name} {gains[name]:.1f}" for name in deciding)
         evidence.append(f"{TITLES[metric]}{'' if holds else ' fails'}: {figures}.")
         verdicts.append(holds)
-    return Finding(
-        Status.of(all(verdicts)), f"{claim.text}, with {claim.regressor}. {' '.join(evidence)}"
-    )
+    status = Status.of(all(verdicts)) if claim.required or all(verdicts) else Status.MISSED
+    evidence += [] if claim.required else ["The check does not require this claim."]
+    return Finding(status, str(claim), " ".join(evidence))

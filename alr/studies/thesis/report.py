@@ -94,7 +94,7 @@ def _part(scores: Scores, title: str) -> Part:
                 sets,
                 *auc_exhibits(
                     scores,
-                    {name: scores.lineup(name) for name in scores.regressors if name not in bare},
+                    {name: scores.lineup(name) for name in [*lineups, *minor] if name not in bare},
                 ),
                 credit_exhibit(scores),
             ],

@@ -63,6 +63,8 @@ def comparison_notes(scores: Scores, comparisons: Iterable[Comparison]) -> list[
         if len(scores.repeats) >= FEWEST_FOR_INTERVAL
         else f"Intervals need at least {FEWEST_FOR_INTERVAL} repeats."
     )
+    if any(one.statistic == "std" for one in comparisons):
+        notes.append("A wild fit that no repeat met can put a spread outside its interval.")
     return [sets_note(used), scores.window_note(), intervals, *notes]
 
 

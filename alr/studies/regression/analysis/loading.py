@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from alr.engine.stored import MANIFEST, Run
@@ -99,6 +100,7 @@ def _read(run: Run, sets: dict[str, SetScores], first: int, metrics: list[str]) 
         own.planned[cell, first : first + run.manifest["repeats"]] = True
     places = _places(run, "results", sets, first)
     for metric in metrics:  # a column at a time, to bound the memory
+        pa.default_memory_pool().release_unused()
         table = run.table("results", [metric])
         if metric in table or metric != "angle":
             values = _column(run, "results", table, metric, "f")
@@ -113,7 +115,7 @@ def _read(run: Run, sets: dict[str, SetScores], first: int, metrics: list[str]) 
 
 def _places(
     run: Run, name: str, sets: dict[str, SetScores], first: int
-) -> list[tuple[SetScores, NDArray[np.intp], NDArray[np.intp]]]:
+) -> list[tuple[SetScores, NDArray[Any], NDArray[Any]]]:
     """For each data set, its rows of a table and their flat positions in its arrays."""
     numbers = ["repeat", "budget"] if name == "results" else ["repeat"]
     table = run.table(name, _NAMES + numbers)
@@ -141,8 +143,13 @@ def _places(
             raise stray
         indices[1] += first
         shape = own.values["rmse"].shape[: len(indices)]
-        places.append((own, rows, np.ravel_multi_index(indices, shape)))
+        slots = np.ravel_multi_index(indices, shape)
+        places.append((own, _narrowed(rows), _narrowed(slots)))
     return places
+
+
+def _narrowed(positions: NDArray[np.intp]) -> NDArray[Any]:
+    return positions.astype(np.min_scalar_type(positions.max()))
 
 
 def _column(run: Run, name: str, table: pd.DataFrame, column: str, kinds: str) -> NDArray[Any]:

@@ -36,7 +36,7 @@ def credit_table(scores: Scores) -> Table:
         [
             Column("Data set", [info["name"] for info in infos]),
             Column("Credit", [info.get("credit") or "" for info in infos], wrap=True),
-            Column("Licence", [info.get("licence") or "" for info in infos], wrap=True),
+            Column("Licence", [info.get("licence") or "" for info in infos]),
         ]
     )
 

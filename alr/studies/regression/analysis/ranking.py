@@ -99,10 +99,9 @@ def _rankings(scores: Scores, lineup: Lineup) -> tuple[list[str], dict[str, Rank
         "Wilcoxon's tests are two-sided, on log RMSE AUCs and on CC AUCs, and adjusted over all "
         "pairs by Benjamini-Hochberg."
     )
-    if len(first.areas) > 1:
-        notes.append(
-            f"A set is won or lost if that test on its repeats has an unadjusted p below {ALPHA}."
-        )
+    record = "W, T and L count the blocks won, tied and lost"
+    decided = f"; a set is tied unless that test on its repeats has an unadjusted p below {ALPHA}"
+    notes.append(f"{record}{decided * (len(first.areas) > 1)}.")
     return first.names, rankings, notes
 
 
@@ -118,9 +117,8 @@ def _diagram(
         f"Mean rank by {title} (1 is best)": (one.friedman.ranks, one.p)
         for title, one in rankings.items()
     }
-    key = f"A bar joins samplers that Wilcoxon's test does not tell apart at {ALPHA}."
-    shown = [note for note in notes if "won or lost" not in note]
-    return Plot(RankDiagram(names, panels, ALPHA, sampler_styles(scores)).draw, [key, *shown])
+    key = f"Wilcoxon's test does not tell apart, at {ALPHA}, samplers with dots on the same bar."
+    return Plot(RankDiagram(names, panels, ALPHA, sampler_styles(scores)).draw, [key, *notes[:-1]])
 
 
 def _rank_table(
@@ -132,7 +130,7 @@ def _rank_table(
         columns.append(Column("Mean rank", ranks, ".2f", title, best(ranks, highest=False)))
         if baseline in names:
             pairs = [(index, names.index(baseline)) for index in range(len(names))]
-            columns += _pair_columns(title, one, pairs, f" against {baseline}")
+            columns += _pair_columns(title, one, pairs, f"Against {baseline}")
         if not np.isnan(p):
             tests.append(f"Friedman's test on {title}: statistic {statistic:.1f}, p = {p:.2g}.")
     return Table(
@@ -148,16 +146,16 @@ def _pair_table(names: list[str], rankings: dict[str, Ranking], notes: list[str]
         Column("Against", [names[second] for _, second in pairs]),
     ]
     for title, one in rankings.items():
-        columns += _pair_columns(title, one, pairs, "")
+        columns += _pair_columns(title, one, pairs, "Record")
     return Table(columns, notes)
 
 
 def _pair_columns(
-    title: str, ranking: Ranking, pairs: list[tuple[int, int]], suffix: str
+    title: str, ranking: Ranking, pairs: list[tuple[int, int]], heading: str
 ) -> list[Column]:
     records = [ranking.record(*pair) if pair[0] != pair[1] else "" for pair in pairs]
     p = np.array([ranking.p[pair] if pair[0] != pair[1] else np.nan for pair in pairs])
     return [
-        Column(f"Wins, ties, losses{suffix}", records, group=title),
+        Column(heading, records, group=title),
         Column("p", p, p_value, title, p < ALPHA),
     ]
