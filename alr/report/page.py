@@ -28,8 +28,13 @@ def to_html(parts: Sequence[Part], files: Mapping[str, bytes]) -> str:
         kind=lambda item: type(item).__name__,
         groups=groups,
         rows=_rows,
-        png=lambda name: base64.b64encode(files[f"figures/{name}.png"]).decode(),
+        png=lambda name: _embedded(files[f"figures/{name}.png"]),
     )
+
+
+def _embedded(png: bytes) -> tuple[str, int]:
+    """A PNG in base 64, and its width in pixels, which its header gives."""
+    return base64.b64encode(png).decode(), int.from_bytes(png[16:20])
 
 
 def _rows(table: Table) -> list[list[tuple]]:

@@ -12,6 +12,9 @@ VERMILION, BLUE, GREEN, ORANGE = "#D55E00", "#0072B2", "#009E73", "#E69F00"
 PINK, SKY, INDIGO, OLIVE = "#CC79A7", "#56B4E9", "#332288", "#999933"
 WINE, TEAL, PURPLE, BROWN = "#882255", "#44AA99", "#AA4499", "#7A4A12"
 
+_STROKES = "+1234"  # markers without a face, which are harder to see
+_SIZES = {"*": 1.6, "D": 0.85, "s": 0.9} | dict.fromkeys(_STROKES, 1.5)
+
 
 class Style(NamedTuple):
     """The look of one series, in matplotlib's terms."""
@@ -26,15 +29,19 @@ class Style(NamedTuple):
         return {
             "color": self.colour,
             "marker": self.marker,
-            "markersize": size * {"*": 1.6, "D": 0.85, "s": 0.9}.get(self.marker, 1.05),
+            "markersize": size * _SIZES.get(self.marker, 1.05),
             "markerfacecolor": self.colour if self.filled else "white",
-            "markeredgewidth": 0.9 if self.marker in "x+1234" else 0.3 if self.filled else 0.7,
+            "markeredgewidth": 0.9
+            if self.marker in f"x{_STROKES}"
+            else 0.3
+            if self.filled
+            else 0.7,
             "linestyle": self.dashes,
         }
 
 
 _COLOURS = (PURPLE, TEAL, BROWN, INDIGO, WINE, GREEN, ORANGE)
-_SHAPES = [(marker, False) for marker in "*pX<>hd"] + [(marker, True) for marker in "+1234"]
+_SHAPES = [(marker, False) for marker in "*pP<>hd"] + [(marker, True) for marker in _STROKES]
 
 
 def assign_styles(names: Iterable[str], fixed: Mapping[str, Style]) -> dict[str, Style]:
@@ -56,5 +63,7 @@ def assign_styles(names: Iterable[str], fixed: Mapping[str, Style]) -> dict[str,
             for step in range(start, start + len(_COLOURS) * len(_SHAPES))
         ]
         unused = [style for style in candidates if style not in styles.values()] or candidates
-        styles[name] = min(unused, key=lambda style: shapes.count((style.marker, style.filled)))
+        styles[name] = min(
+            unused, key=lambda one: (shapes.count((one.marker, one.filled)), one.marker in _STROKES)
+        )
     return styles

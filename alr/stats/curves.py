@@ -18,8 +18,8 @@ def auc(curves: ArrayLike, budgets: ArrayLike) -> Floats:
     >>> auc([[4, 2, 2], [1, 1, 1]], [5, 6, 8])
     array([7., 3.])
     """
-    points = np.asarray(budgets, float)
-    weights = np.trapezoid(np.eye(len(points)), points) if len(points) > 1 else np.ones(1)
+    halves = np.diff(np.asarray(budgets, float)) / 2
+    weights = np.convolve(halves, [1, 1]) if len(halves) else np.ones(1)
     return np.asarray(curves, float) @ weights
 
 

@@ -12,7 +12,10 @@ from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, S
 from alr.studies.thesis import published
 from alr.studies.thesis.layout import BASELINE, REPEATS, SAMPLERS, design_difference
 
-PUBLISHED_NOTE = f"The published values average 12 data sets and {REPEATS} repeats."
+PUBLISHED_NOTE = (
+    f"The published values average 12 data sets and {REPEATS} repeats; "
+    "the intervals are our addition."
+)
 _STYLES = {"This run, with its interval": Style(BLUE, "o"), "Published": Style(BLACK, "s", False)}
 
 

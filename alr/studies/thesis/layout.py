@@ -1,10 +1,12 @@
 """The thesis's own experiment, and whether a run is that experiment."""
 
 from alr.report.wording import listed
-from alr.studies.regression.analysis.scores import AUC_BUDGETS, Scores, SetScores
+from alr.studies.regression.analysis.scores import AUC_BUDGETS, Lineup, Scores, SetScores
 
 BASELINE = "RS"
 RIDGE, SVR = "ridge(r=0.1)", "svr(C=50)"
+#: The other strengths of regularisation, with the headline regressor that each varies.
+VARIANTS = {"ridge(r=0.01)": RIDGE, "ridge(r=1)": RIDGE, "svr(C=500)": SVR, "svr(C=5)": SVR}
 #: The samplers of the headline tables.
 SAMPLERS = {
     RIDGE: ("RS", "QBC", "EMCM", "RD-EMCM", "iGS", "P-ALICE", "GSx", "RD", "iRDM", "IRD"),
@@ -14,6 +16,7 @@ PROPOSED = ("iRDM", "IRD")
 ABLATIONS = ("iDM", "ID")
 #: RD-EMCM from each start. The first is their baseline, and the start from RD is RD-EMCM itself.
 STARTS = ("RS+RD-EMCM", "P-ALICE+RD-EMCM", "GSx+RD-EMCM", "RD-EMCM", "iRDM+RD-EMCM", "IRD+RD-EMCM")
+ALL_SAMPLERS = tuple(dict.fromkeys([*SAMPLERS[RIDGE], *SAMPLERS[SVR], *ABLATIONS, *STARTS]))
 
 REPEATS = 100
 EMBEDDED_SETS = (
@@ -22,6 +25,14 @@ EMBEDDED_SETS = (
 )
 OPTIONAL_SETS = ("no2", "vam_arousal")
 _PROTOCOL = {"pool_share": 0.5, "batch_size": 1, "label_noise": 0, "max_rows": None}
+
+
+def main_lineup(scores: Scores, regressor: str) -> Lineup:
+    """A regressor's samplers. Beside a full set of the others, ablations and starts stand apart."""
+    ran = scores.samplers(regressor)
+    usual = SAMPLERS[RIDGE if regressor.startswith("ridge") else SVR]
+    apart = {*ABLATIONS, *STARTS} - set(usual) if set(usual) <= set(ran) else set()
+    return scores.lineup(regressor, [name for name in ran if name not in apart])
 
 
 def protocol_difference(scores: Scores) -> str:
@@ -49,7 +60,8 @@ def design_difference(scores: Scores) -> str:
         return reason
     names = [one.name for one in scores.sets if follows_protocol(one)]
     if lacking := [name for name in EMBEDDED_SETS if name not in names]:
-        return f"Of the thesis's data sets, the run lacks {listed(lacking)}."
+        named = "all" if len(lacking) == len(EMBEDDED_SETS) else listed(lacking)
+        return f"Of the thesis's data sets, the run lacks {named}."
     known = set(names) & {*EMBEDDED_SETS, *OPTIONAL_SETS}
     if extra := [one.name for one in scores.sets if one.name not in known]:
         return f"The run also averages {listed(extra)}, unlike the thesis."

@@ -10,10 +10,14 @@ from alr.cli.main import main
 from alr.report.verdict import Status
 from alr.studies.thesis import pins, published
 from alr.studies.thesis.check import verdict
-from alr.studies.thesis.layout import ABLATIONS, EMBEDDED_SETS, RIDGE, SAMPLERS, STARTS, SVR
+from alr.studies.thesis.layout import (
+    ALL_SAMPLERS,
+    EMBEDDED_SETS,
+    RIDGE,
+    SVR,
+)
 from tests.synthetic import scores_of, without, write_run
 
-ALL = list(dict.fromkeys([*SAMPLERS[RIDGE], *SAMPLERS[SVR], *ABLATIONS, *STARTS]))
 UNPUBLISHED = {"iDM": 0.95, "ID": 0.95, "iRDM+RD-EMCM": 1, "IRD+RD-EMCM": 1}
 
 
@@ -47,7 +51,12 @@ def write_faithful_run(folder, shifted=None, **run):
         return frame
 
     edit = run.pop("edit", lambda frame: frame)
-    grid = {"datasets": EMBEDDED_SETS, "samplers": ALL, "regressors": [RIDGE, SVR], "repeats": 100}
+    grid = {
+        "datasets": EMBEDDED_SETS,
+        "samplers": ALL_SAMPLERS,
+        "regressors": [RIDGE, SVR],
+        "repeats": 100,
+    }
     return write_run(folder, edit=lambda frame: edit(faithful(frame)), **grid | run)
 
 
@@ -83,7 +92,7 @@ def test_three_misses_fail_and_each_cell_and_claim_is_named(tmp_path, capsys):
 def test_a_cell_that_failed_to_run_fails_the_check(tmp_path):
     edit = without(dataset=["cps"], sampler=["GSx"], regressor=[SVR], repeat=[3])
     numbers, *_ = verdict(
-        scores_of(write_faithful_run(tmp_path, edit=edit, samplers=ALL[:11]))
+        scores_of(write_faithful_run(tmp_path, edit=edit, samplers=ALL_SAMPLERS[:11]))
     ).checks
     assert (numbers.status, numbers.summary) == (
         "failed",

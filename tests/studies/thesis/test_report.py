@@ -8,7 +8,13 @@ from alr.report.page import to_html
 from alr.report.writer import headline_text
 from alr.studies.modern import report as modern
 from alr.studies.thesis import report as thesis
-from alr.studies.thesis.layout import ABLATIONS, EMBEDDED_SETS, RIDGE, SAMPLERS, STARTS, SVR
+from alr.studies.thesis.layout import (
+    ABLATIONS,
+    ALL_SAMPLERS,
+    EMBEDDED_SETS,
+    RIDGE,
+    SVR,
+)
 from tests.synthetic import without, write_run
 
 
@@ -22,9 +28,8 @@ def bodies_of(part):
 
 
 def test_the_full_grid_has_every_exhibit_of_the_thesis(tmp_path):
-    samplers = list(dict.fromkeys([*SAMPLERS[RIDGE], *SAMPLERS[SVR], *ABLATIONS, *STARTS]))
     regressors = ["ridge(r=0.01)", RIDGE, "ridge(r=1)", "svr(C=500)", SVR, "svr(C=5)"]
-    bodies = bodies_of(part_of(tmp_path, samplers=samplers, regressors=regressors))
+    bodies = bodies_of(part_of(tmp_path, samplers=ALL_SAMPLERS, regressors=regressors))
     assert all(isinstance(bodies[f"Table 4-{number}"], Table) for number in range(1, 8))
     assert all(isinstance(bodies[f"Figure 4-{number}"], Plot) for number in range(1, 16))
     assert not {*ABLATIONS, "IRD+RD-EMCM"} & set(bodies["Table 4-2"].columns[0].values)
@@ -58,6 +63,12 @@ def test_without_a_baseline_the_headline_is_the_auc(tmp_path):
     part = part_of(tmp_path, samplers=["IRD", "mine"])
     assert isinstance(bodies_of(part)["Table 4-2"], LeftOut)
     assert "AUC of the mean RMSE and CC" in headline_text([part])
+
+
+def test_a_sampler_of_ones_own_is_set_against_ird(tmp_path):
+    table = bodies_of(part_of(tmp_path, samplers=["RD", "IRD", "mine"]))[f"against-ird-{RIDGE}"]
+    assert table.columns[0].values == ["mine"]
+    assert table.columns[1].values == pytest.approx([100 * (1 - 0.85 / 0.7)], abs=3)
 
 
 def test_further_metrics_get_exhibits_but_no_ratio_to_a_negative_r2(tmp_path):

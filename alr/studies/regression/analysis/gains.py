@@ -59,7 +59,7 @@ def comparison_notes(scores: Scores, comparisons: Iterable[Comparison]) -> list[
     if not used:
         raise LeftOut(" ".join(notes) or "The run has nothing to compare.")
     intervals = (
-        f"Intervals are {LEVEL:.0%}, by a paired bootstrap over repeats, for these data sets."
+        f"Intervals are {LEVEL:.0%}, by a paired bootstrap over repeats, with the data held fixed."
         if len(scores.repeats) >= FEWEST_FOR_INTERVAL
         else f"Intervals need at least {FEWEST_FOR_INTERVAL} repeats."
     )

@@ -10,7 +10,7 @@ from alr.studies.regression.analysis.ranking import rank_exhibits
 from alr.studies.regression.analysis.savings import savings_table
 from alr.studies.regression.analysis.scores import Cell
 from alr.studies.regression.analysis.timing import time_table
-from alr.studies.thesis.layout import ABLATIONS, SAMPLERS, STARTS, SVR
+from alr.studies.thesis.layout import ALL_SAMPLERS
 from tests.synthetic import RIDGE, scores_of, without, write_run
 
 
@@ -78,6 +78,6 @@ def test_gaps_are_listed_with_their_causes(tmp_path):
 
 def test_every_built_in_sampler_can_be_told_apart_in_grey(tmp_path):
     modern = ["IVR", "LCMD", "Kennard-Stone", "D-optimal", "I-optimal"]
-    names = sorted({*SAMPLERS[RIDGE], *SAMPLERS[SVR], *ABLATIONS, *STARTS, *modern, "mine"})
+    names = [*ALL_SAMPLERS, *modern, "mine"]
     styles = sampler_styles(scores_of(write_run(tmp_path, samplers=names, budgets=[5])))
     assert len({(style.marker, style.filled) for style in styles.values()}) == len(names)

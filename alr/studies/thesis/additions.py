@@ -1,0 +1,70 @@
+"""What the thesis lacks: paired tests, labels saved, selection time and its own angle."""
+
+from functools import partial
+
+from alr.report.document import Exhibit, Section, attempt
+from alr.studies.regression.analysis.angles import angle_plot, angle_table
+from alr.studies.regression.analysis.gains import gain_matrix, gain_table
+from alr.studies.regression.analysis.ranking import rank_exhibits
+from alr.studies.regression.analysis.savings import savings_table
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Lineup, Scores
+from alr.studies.regression.analysis.sections import time_exhibits
+from alr.studies.thesis.layout import ALL_SAMPLERS, BASELINE
+
+TAG = "Our addition"
+_ours = partial(Exhibit, tag=TAG)
+
+
+def against_ird(scores: Scores, lineups: dict[str, Lineup]) -> list[Exhibit]:
+    """Samplers that the thesis does not have, such as the user's own, against its best."""
+    exhibits = []
+    for regressor, lineup in lineups.items():
+        newcomers = {name: cell for name, cell in lineup.items() if name not in ALL_SAMPLERS}
+        if newcomers and "IRD" in lineup:
+            title = f"Improvement over IRD in the AUC of the mean (%), {regressor}"
+            body = attempt(gain_table, scores, newcomers, lineup["IRD"])
+            exhibits.append(_ours(f"against-ird-{regressor}", title, body, headline=True))
+    return exhibits
+
+
+def certainty_section(
+    scores: Scores, lineups: dict[str, Lineup], baselines: dict[str, Cell]
+) -> Section:
+    """Rank tests, and an interval for every cell of the grid."""
+    items: list[Exhibit | str] = [
+        "The thesis gives no intervals, and its Dunn test pools raw errors of different scales and "
+        "ignores that samplers share their splits. These tests are paired."
+    ]
+    for regressor, lineup in lineups.items():
+        items += rank_exhibits(scores, regressor, lineup, BASELINE, TAG)
+    for metric in MAIN_METRICS:
+        title = f"Improvement over RS in the AUC of the mean {TITLES[metric]} (%), for every cell"
+        body = attempt(gain_matrix, scores, baselines, [metric])
+        items.append(_ours(f"all-gains-{metric}", title, body, folded=True))
+    return Section("How sure the ranking is", items)
+
+
+def cost_section(scores: Scores, lineups: dict[str, Lineup]) -> Section:
+    """What a sampler saves in labels, and what it costs in time."""
+    items = []
+    for regressor, lineup in lineups.items():
+        title = f"Labels needed to match RS at its largest budget, {regressor}"
+        body = attempt(savings_table, scores, lineup, Cell(BASELINE, regressor))
+        items.append(_ours(f"labels-saved-{regressor}", title, body))
+    items += time_exhibits(scores, list(lineups), TAG)
+    return Section("Labels saved and time spent", items)
+
+
+def angle_section(scores: Scores, lineups: dict[str, Lineup]) -> Section:
+    """The angle with each ridge; without one, the reason why there is none."""
+    items: list[Exhibit | str] = [
+        "The thesis proposes judging a selection by the angle between its model and the whole "
+        "pool's, and never measures it."
+    ]
+    for name in [name for name in lineups if name.startswith("ridge")] or list(lineups)[:1]:
+        table, plot = (attempt(build, scores, lineups[name]) for build in (angle_table, angle_plot))
+        items += [
+            _ours(f"angles-{name}", f"Angle to the whole pool's hyperplane, {name}", table),
+            _ours(f"angle-and-rmse-{name}", f"Mean RMSE against mean angle, {name}", plot),
+        ]
+    return Section("The angle", items)
