@@ -1,0 +1,10 @@
+from .learner import Learner as Learner
+from .methods import A1 as A1
+from .methods import A2 as A2
+from .methods import A3 as A3
+from .methods import A4 as A4
+from .methods import A5 as A5
+from .methods import A6 as A6
+from .methods import A7 as A7
+from .methods import Method as Method
+from .views import Views as Views

@@ -1,0 +1,62 @@
+"""Class labels as users hold them: numbers or names, with gaps."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from alr.errors import InputError
+from alr.numerics.compiled import Ints
+
+MAX_LABELLED = 10_000  # their kernel matrix takes 800 MB for each view
+MAX_CLASSES = 1_000
+
+
+class Labels(NamedTuple):
+    """The sorted classes, and each item's position among them, or -1 if it has no label."""
+
+    classes: NDArray[Any]
+    codes: Ints
+
+
+def read_labels(y: ArrayLike, n_items: int) -> Labels:
+    """NaN, None, a masked entry and blank text mean that there is no label."""
+    values = np.asarray(y)
+    if values.shape not in ((n_items,), (n_items, 1)):
+        raise InputError(
+            f"y must have one value for each of the {n_items} items, with NaN or None where there "
+            f"is no label, but its shape is {values.shape}."
+        )
+    if values.dtype.kind in "biuf":
+        values = values.ravel()
+        known = ~np.isnan(values)
+    else:
+        import pandas as pd  # slow to import, and only it knows all its kinds of gap
+
+        values = np.asarray(y, object).ravel()  # or a NaN among names would become "nan"
+        known = ~pd.isna(values)
+        known[known] = [bool(str(value).strip()) for value in values[known]]
+    if isinstance(y, np.ma.MaskedArray):
+        known &= ~np.ma.getmaskarray(y).ravel()
+    if (count := np.count_nonzero(known)) > MAX_LABELLED:
+        raise InputError(f"At most {MAX_LABELLED:,} items may have a label, not {count:,}.")
+    codes = np.full(n_items, -1)
+    try:
+        classes, codes[known] = np.unique(values[known], return_inverse=True)
+    except TypeError:
+        raise InputError("y mixes numbers and names. Use one kind of label.") from None
+    _check_classes(classes)
+    return Labels(classes, codes)
+
+
+def _check_classes(classes: NDArray[Any]) -> None:
+    if len(classes) < 2:
+        found = f"only the class {classes.tolist()[0]!r}" if len(classes) else "no label"
+        raise InputError(
+            f"y has {found}. An SVM needs two classes: label more items until both have turned up."
+        )
+    if len(classes) > MAX_CLASSES:
+        raise InputError(f"y may have at most {MAX_CLASSES:,} classes, not {len(classes):,}.")
+    for label in classes.tolist():
+        if isinstance(label, float) and not label.is_integer():
+            raise InputError(f"y holds {label}, but classes are whole numbers or names.")

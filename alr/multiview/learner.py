@@ -1,0 +1,168 @@
+"""The active learner that users and the study both drive."""
+
+from collections.abc import Sequence
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from alr.data.seeds import RandomState, Seeds
+from alr.data.validation import check_count
+from alr.errors import InputError
+from alr.multiview.boosting import Booster
+from alr.multiview.labels import Labels, read_labels
+from alr.multiview.methods import A7, Method
+from alr.multiview.pool import Pool
+from alr.multiview.views import Views
+from alr.numerics.compiled import Floats, Ints
+
+MAX_BATCH = 2_500
+
+Items = Views | Sequence[ArrayLike]
+
+
+class Learner:
+    """Asks for batches of labels, and ranks and classifies items, for two classes or many.
+
+    `views` has one table for each feature set, with a row for each item. The method is `A7()`
+    unless another is given.
+
+    >>> rng = np.random.default_rng(0)
+    >>> truth = np.arange(300) % 3
+    >>> colour, texture = rng.normal(4 * truth[:, None], 1, (2, 300, 5))
+    >>> y = np.where(np.arange(300) < 6, truth, np.nan)
+    >>> learner = Learner([colour, texture]).teach(y)
+    >>> batch = learner.query(12)
+    >>> y[batch] = truth[batch]
+    >>> learner.teach(y).predict([colour[-3:], texture[-3:]])
+    array([0., 1., 2.])
+    >>> truth[learner.rank(2)[:4]]
+    array([2, 2, 2, 2])
+    """
+
+    def __init__(
+        self, views: Items, method: Method | None = None, random_state: RandomState = 0
+    ) -> None:
+        self.method = copy(check_method(A7() if method is None else method))
+        self.views = views if isinstance(views, Views) else Views(views)
+        if self.views.training is not self.views:
+            raise InputError("A learner needs views of its own, made without training=.")
+        if len(self.views.widths) < 2 and not self.method.joined:
+            name = type(self.method).__name__
+            raise InputError(f"{name} needs at least two views. With one, use A5 or A2.")
+        self._seeds = Seeds.of(random_state)
+        self._labels = Labels(np.empty(0), np.full(len(self.views), -1))
+        self._rows = np.empty(0, np.int64)  # the labelled items, in the order of labelling
+        self._ends: list[int] = []  # how many of them each round had
+        self._boosters: list[Booster] = []  # for each class, or for the second of two
+
+    @property
+    def classes(self) -> NDArray[Any]:
+        """The classes seen so far, sorted."""
+        return self._labels.classes
+
+    def teach(self, y: ArrayLike) -> Self:
+        """Take all the labels so far, with NaN or None for the other items. New ones make a round.
+
+        If a label was corrected or withdrawn, or a class is new, the earlier rounds are refitted.
+        """
+        labels = read_labels(y, len(self.views))
+        codes = labels.codes[self._rows]
+        same_classes = labels.classes.tolist() == self.classes.tolist()
+        if same_classes and np.array_equal(codes, self._labels.codes[self._rows]):
+            rows, ends, boosters = self._rows, self._ends, list(map(copy, self._boosters))
+            fitted = len(ends)
+        else:
+            kept = np.cumsum(codes >= 0)
+            rows, ends = self._rows[codes >= 0], sorted({int(kept[end - 1]) for end in self._ends})
+            count = len(labels.classes) if len(labels.classes) > 2 else 1
+            boosters, fitted = [Booster(self.method) for _ in range(count)], 0
+        rows = np.concatenate(
+            [rows, np.flatnonzero((labels.codes >= 0) & (self._labels.codes < 0))]
+        )
+        ends = sorted({*ends, len(rows)} - {0})
+        for end in ends[fitted:]:
+            self._fit_round(boosters, rows[:end], labels.codes)
+        self._labels, self._rows, self._ends, self._boosters = labels, rows, ends, boosters
+        return self
+
+    def query(self, k: int) -> Ints:
+        """The next `k` items to label, or all that are left if there are no more.
+
+        Three or more classes share the batch equally, and each chooses against all the others.
+        """
+        self._check_taught()
+        free = self._labels.codes < 0
+        if check_count("k", k) >= np.count_nonzero(free):
+            return np.flatnonzero(free)
+        if k > MAX_BATCH:
+            raise InputError(f"A batch may have at most {MAX_BATCH:,} items, not {k:,}.")
+        rng, parts = self._seeds.stream("query", len(self._ends)), []
+        turns = rng.permutation(len(self._boosters))[:k]
+        for turn, index in enumerate(turns):
+            pool = Pool(self.views, self._boosters[index], self._rows, np.flatnonzero(free), rng)
+            parts.append(self.method.choose(pool, k // len(turns) + (turn < k % len(turns))))
+            free[parts[-1]] = False
+        batch = np.concatenate(parts)
+        if not len(batch) == k == len(free) - len(self._rows) - np.count_nonzero(free):
+            name = type(self.method).__name__
+            raise InputError(f"{name} did not choose {k} different unlabelled items.")
+        return batch
+
+    def scores(self, items: Items | None = None) -> Floats:
+        """By item and class, from 0 to 1. The items are new ones, or else the learner's own."""
+        return self._scores(items, staged=False)[0]
+
+    def staged_scores(self, items: Items | None = None) -> Floats:
+        """The `scores` after each round. A class has 0 until it has been seen beside another."""
+        return self._scores(items, staged=True)
+
+    def predict(self, items: Items | None = None) -> NDArray[Any]:
+        """Each item's class of highest score. Of two classes, the second wins a tie."""
+        scores = self.scores(items)
+        two = len(self.classes) == 2
+        return self.classes[(scores[:, 1] >= 0.5).astype(int) if two else scores.argmax(axis=1)]
+
+    def rank(self, label: Any, items: Items | None = None) -> Ints:
+        """The positions of the items, from the most to the least like the class `label`."""
+        self._check_taught()
+        if label not in (classes := self.classes.tolist()):
+            raise InputError(f"No item has the label {label!r}. The classes are {classes}.")
+        return np.argsort(-self.scores(items)[:, classes.index(label)], kind="stable")
+
+    def _fit_round(self, boosters: list[Booster], rows: Ints, codes: Ints) -> None:
+        matrices = [kernel.among(rows) for kernel in self.views.kernels(self.method.joined)]
+        for code, booster in enumerate(boosters, start=int(len(boosters) == 1)):
+            positive = codes[rows] == code
+            if 0 < np.count_nonzero(positive) < len(rows):
+                booster.add_round(matrices, positive)
+
+    def _scores(self, items: Items | None, staged: bool) -> Floats:
+        self._check_taught()
+        if not isinstance(items, Views):
+            items = self.views if items is None else Views(items, self.views)
+        if items.training is not self.views:
+            raise InputError(
+                "New items must be plain tables, or Views with training=learner.views."
+            )
+        kernels = items.kernels(self.method.joined)
+        scores = np.zeros((len(self._ends) if staged else 1, len(items), len(self.classes)))
+        for code, booster in enumerate(self._boosters, start=int(len(self._boosters) == 1)):
+            own = booster.scores(kernels, self._rows, staged)
+            scores[-len(own) :, :, code] = own
+            if len(self._boosters) == 1:
+                scores[-len(own) :, :, 0] = 1 - own
+        return scores
+
+    def _check_taught(self) -> None:
+        if not self._boosters:
+            raise InputError("The learner has no labels yet. Label some items, and call teach(y).")
+
+
+def check_method(method: Any) -> Method:
+    """`method`, if it is one and its parameters can be used."""
+    if not isinstance(method, Method):
+        raise InputError(f"The method must be an object such as A7(), not {method!r}.")
+    method.check_parameters()
+    return method
