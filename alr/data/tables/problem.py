@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
+import pyarrow as pa
 from numpy.typing import NDArray
 
 from alr.data.encoding import encode
@@ -47,7 +48,9 @@ def read_problem(
     ([[0.4, 1.0], [0.5, 0.0], [0.6, 1.0]], [31.5, nan, nan])
     """
     table = read_table(path, options, [name for name in (target, options.id) if name])
-    return interpret(table, target, options, exclude)
+    problem = interpret(table, target, options, exclude)
+    pa.default_memory_pool().release_unused()  # NumPy cannot reuse what Arrow has freed
+    return problem
 
 
 def interpret(
