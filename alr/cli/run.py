@@ -59,6 +59,7 @@ def main(args: argparse.Namespace) -> int:
 def run_request(request: "Request", folder: Path, command: list[str]) -> tuple[int, Path | None]:
     """Compute, report and list the failures. Returns the exit status and the report's page."""
     from alr.engine.execute import claimed, execute
+    from alr.report import ledger
     from alr.studies import reporting
 
     page = None
@@ -70,7 +71,9 @@ def run_request(request: "Request", folder: Path, command: list[str]) -> tuple[i
                     print("Writing the report.", file=sys.stderr)
                     reporting.write_report(folder, request.plans[0].config["jobs"])
                 print(reporting.summary(folder))
-                page = folder / "report.html"
+                page = folder / ledger.PAGE
+            elif ledger.Ledger.read(folder).files and not reporting.report_is_current(folder):
+                ledger.publish(folder, {}, stamp="", summary="")  # it describes other results
         finally:
             for run in runs:
                 _list_failures(run)

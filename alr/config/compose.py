@@ -1,8 +1,10 @@
 """Hydra's overrides, composed into one plain config for each point of a sweep."""
 
+import copy
 import itertools
 import math
 from collections.abc import Sequence
+from functools import cache
 from typing import Any, NamedTuple
 
 import hydra
@@ -34,6 +36,7 @@ def compose_points(overrides: Sequence[str], sources: Sources, multirun: bool) -
     """One point, or with `multirun` one for each combination of the swept values."""
     for path in BUILT_IN["runner"].glob("*.yaml"):  # Hydra would want the folder named "runner"
         ConfigStore.instance().store(path.stem, OmegaConf.load(path), group="runner")
+    _composed.cache_clear()
     try:
         with hydra.initialize_config_dir(str(ROOT / "conf"), version_base="1.3"):
             parser = OverridesParser.create(GlobalHydra.instance().config_loader())
@@ -86,7 +89,7 @@ def _point(overrides: list[Override], sources: Sources) -> Point:
             if others:
                 raise InputError(f"A run has one {group}. To sweep, write -m {group}=a,b.")
             texts.append(f"{group}={_quoted(name)}")
-    study = _compose(texts)
+    study = _compose(*texts)
 
     named: dict[str, list[str]] = {}
     chosen: dict[str, list[str]] = {}
@@ -100,20 +103,20 @@ def _point(overrides: list[Override], sources: Sources) -> Point:
             chosen[group] = list(dict.fromkeys(kept + names))  # +sampler=mine joins the study's
     for group, names in chosen.items():
         files = sources.files(group)
-        from_files = [_quoted(name) for name in names if name in files]
+        from_files = [_quoted(sources.checked(group, name)) for name in names if name in files]
         if files.keys() & study[group].keys():
             texts.append(f"{group}=[{','.join(from_files)}]")
         elif from_files:
             texts.append(f"+{group}=[{','.join(from_files)}]")
 
-    defaults = _narrowed(_compose(texts), chosen, study) if chosen else study
+    defaults = _narrowed(_compose(*texts), chosen, study) if chosen else study
     settings = [override for override in overrides if override.key_or_group not in GROUPS]
     for override in settings:
         if not (override.is_add() or override.is_force_add()):
             _check_key(override.key_or_group, defaults)
     texts += [str(override.input_line) for override in settings]
     return Point(
-        _narrowed(_compose(texts), chosen, study) if settings else defaults, defaults, named
+        _narrowed(_compose(*texts), chosen, study) if settings else defaults, defaults, named
     )
 
 
@@ -150,8 +153,13 @@ def _check_key(key: str, node: Any) -> None:
         node = node[step]
 
 
-def _compose(overrides: list[str]) -> dict[str, Any]:
-    composed = hydra.compose("config", overrides)
+def _compose(*overrides: str) -> dict[str, Any]:
+    return copy.deepcopy(_composed(overrides))
+
+
+@cache  # the points of a sweep share most of their steps
+def _composed(overrides: tuple[str, ...]) -> dict[str, Any]:
+    composed = hydra.compose("config", list(overrides))
     config: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
     return config
 

@@ -1,13 +1,9 @@
 """One line about each config, without loading what it configures."""
 
 from pathlib import Path
-from typing import Any
 
-import yaml
-
-from alr.config.sources import BUILT_IN, LIST_GROUPS, Sources
+from alr.config.sources import BUILT_IN, LIST_GROUPS, Sources, read_yaml
 from alr.data.catalogue import catalogue
-from alr.errors import InputError
 
 
 def describe_group(sources: Sources, group: str) -> dict[str, str]:
@@ -23,23 +19,15 @@ def describe_own_entries(sources: Sources, group: str) -> dict[str, list[str]]:
     """By study, the names in a group that only the study's own file defines."""
     found = {}
     for study, path in sources.files("study").items():
-        content = _read(path)
+        content = read_yaml(path)
         names = [name for name in content.get(group) or {} if name not in sources.files(group)]
         if names and group in LIST_GROUPS:
             found[study] = names
     return found
 
 
-def _read(path: Path) -> dict[str, Any]:
-    try:
-        content = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {error}") from None
-    return content if isinstance(content, dict) else {}
-
-
 def _describe(group: str, name: str, path: Path) -> str:
-    content = _read(path)
+    content = read_yaml(path)
     entry = content.get("study" if group == "study" else name, content)
     if not isinstance(entry, dict):
         return ""

@@ -56,7 +56,6 @@ def load_request(
         grid = Grid.of(point)
         grids.setdefault(grid.identity, grid).add(point, loader, table)
     plans = [grid.plan() for grid in grids.values()]
-    sources.send_code_with_tasks()
     for reason in dict.fromkeys(r for plan in plans for r in plan.missing_datasets.values()):
         _log.info("%s Going on without it.", reason)
     return Request(plans, runner, limits, config["report"])

@@ -3,9 +3,9 @@
 import sys
 from dataclasses import dataclass
 from pathlib import Path
-from types import ModuleType
+from typing import Any
 
-import cloudpickle
+import yaml
 
 from alr.errors import InputError
 from alr.files import ROOT
@@ -13,6 +13,15 @@ from alr.files import ROOT
 LIST_GROUPS = ("dataset", "sampler", "regressor", "method")  # of which a grid takes several
 GROUPS = ("study", *LIST_GROUPS, "runner")
 BUILT_IN = {group: ROOT / "conf" / group for group in GROUPS} | {"runner": ROOT / "runners"}
+
+
+def read_yaml(path: Path) -> dict[str, Any]:
+    """The mapping in a config file, which is empty if the file holds anything else."""
+    try:
+        content = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+    return content if isinstance(content, dict) else {}
 
 
 @dataclass(frozen=True)
@@ -47,29 +56,16 @@ class Sources:
         folders = [BUILT_IN[group], *([self.user / group] if self.user else [])]
         return {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
 
-    def code_folders(self) -> list[Path]:
-        """Where a user's own modules may lie."""
-        beside = (
-            [*(self.user / group for group in GROUPS), self.user, self.user.parent]
-            if self.user
-            else []
-        )
-        return [*beside, Path.cwd().resolve()]
+    def checked(self, group: str, name: str) -> str:
+        """`name`, if its file keeps to its own entry. Hydra would merge it into another's."""
+        path = self.files(group)[name]
+        if set(read_yaml(path)) - {"defaults"} != {name}:
+            raise InputError(f"{path} must start with '{name}:', and indent all the rest below it.")
+        return name
 
     def make_code_importable(self) -> None:
-        sys.path += [str(path) for path in self.code_folders() if str(path) not in sys.path]
-
-    def send_code_with_tasks(self) -> None:
-        """Workers get the user's modules as they are now, even if edited later or out of reach."""
-        folders = self.code_folders()
-        for name, module in list(sys.modules.items()):
-            filename = vars(module).get("__file__") if isinstance(module, ModuleType) else None
-            if filename and name.partition(".")[0] not in ("alr", "__main__", "__mp_main__"):
-                path = Path(filename)
-                depth = name.count(".") + (path.name == "__init__.py")
-                if (
-                    path.suffix == ".py"
-                    and depth < len(path.parents)
-                    and path.parents[depth] in folders
-                ):
-                    cloudpickle.register_pickle_by_value(module)
+        """A user's modules may lie beside their configs, above them, or in the current folder."""
+        folders = [Path.cwd()]
+        if self.user:
+            folders[:0] = *(self.user / group for group in GROUPS), self.user, self.user.parent
+        sys.path += [str(path) for path in folders if path.is_dir() and str(path) not in sys.path]

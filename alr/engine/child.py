@@ -14,6 +14,7 @@ import psutil
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from alr.engine.tasks import Outcome, Task, compute
+from alr.engine.watchdog import timed
 
 IDLE_SECONDS = 60
 _ONE_THREAD = {
@@ -75,13 +76,10 @@ def _exit_with_parent(parent: int, log: Path) -> None:
 
 def _compute_in_time(task: Task, time_limit: float, log: Path) -> Outcome:
     with log.open("wb") as file:
-        # faulthandler's watchdog needs no GIL, so it also ends a loop in compiled code.
         faulthandler.enable(file)
-        faulthandler.dump_traceback_later(time_limit, exit=True, file=file)
         try:
-            outcome = compute(task)
+            outcome = compute(task, timed(time_limit, file))
         finally:
-            faulthandler.cancel_dump_traceback_later()
             faulthandler.disable()
     log.unlink(missing_ok=True)
     return outcome

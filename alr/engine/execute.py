@@ -42,6 +42,8 @@ def claimed(folder: Path) -> Iterator[None]:
     try:
         (folder / "parts").mkdir(parents=True, exist_ok=True)
         with FileLock(folder / "parts" / ".lock", blocking=False):
+            for draft in (*folder.glob(".draft-*"), *folder.glob("seed-*/.draft-*")):
+                draft.unlink()  # left by a run that was killed
             yield
     except Timeout:
         raise InputError(f"Another run is using {folder}. Wait, or use another --out.") from None

@@ -4,6 +4,7 @@ import sys
 import time
 import traceback
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
@@ -20,7 +21,7 @@ from alr.engine.plan import Cell, Plan, Record, StudyProtocol
 class Task:
     """Plain data, so that a process can pass it on without loading anybody's sampler."""
 
-    workload: bytes  # a pickled `_Workload`, the same object for all repeats of a data set
+    workload: bytes  # from `_pack`; the same object for all repeats of a data set
     dataset_key: str
     repeat: int
     cells: Mapping[str, tuple[str, ...]]  # the keys to compute, by their sampler or other method
@@ -48,8 +49,6 @@ class _Workload(NamedTuple):
     protocol: StudyProtocol
     seed: int
     cells: dict[str, Cell]
-    code: dict[str, str]
-    paths: list[str]
 
 
 def missing_tasks(plans: Iterable[Plan], finished: Mapping[str, set[int]]) -> list[Task]:
@@ -69,15 +68,19 @@ def missing_tasks(plans: Iterable[Plan], finished: Mapping[str, set[int]]) -> li
     return tasks
 
 
-def compute(task: Task) -> Outcome:
-    """Run a task in this process. An exception costs only the cell that raised it."""
+def compute(task: Task, guard: AbstractContextManager[None] | None = None) -> Outcome:
+    """Run a task in this process. An exception costs only the cell that raised it.
+
+    `guard` encloses the computing, but not the imports before it.
+    """
     start = time.perf_counter()
     keys = [key for group in task.cells.values() for key in group]
     records: dict[str, Record] = {}
     failures = []
     try:
-        protocol, seed, cells, *_ = _unpack(task.workload)
-        with protocol.trial(cells[keys[0]].dataset, seed, task.repeat) as score:
+        protocol, seed, cells = _unpack(task.workload)
+        dataset = cells[keys[0]].dataset
+        with guard or nullcontext(), protocol.trial(dataset, seed, task.repeat) as score:
             for key in keys:
                 try:
                     records[key] = score(*cells[key].components.values())
@@ -102,20 +105,21 @@ def _pack(plan: Plan, cells: dict[str, Cell]) -> bytes:
     for cell in cells.values():
         for component in cell.components.values():
             code |= component.code
-    for module in cloudpickle.list_registry_pickle_by_value():  # these travel with the task
-        code.pop(module, None)
-    return cloudpickle.dumps(_Workload(plan.protocol.value, plan.seed, cells, code, sys.path))
+    workload = cloudpickle.dumps(_Workload(plan.protocol.value, plan.seed, cells))
+    return cloudpickle.dumps((sys.path, code, workload))
 
 
 @lru_cache(maxsize=1)
 def _unpack(packed: bytes) -> _Workload:
-    workload: _Workload = cloudpickle.loads(packed)
-    # For imports inside a user's methods, where the worker sees the same files.
-    sys.path += [path for path in workload.paths if path not in sys.path]
-    for module, expected in workload.code.items():
+    paths, code, workload = cloudpickle.loads(packed)
+    sys.path += [path for path in paths if path not in sys.path]  # for the user's own modules
+    for module, expected in code.items():
         if module_digest(module) != expected:
-            raise RuntimeError(f"The worker's {module} differs from the one that started the run.")
-    return workload
+            raise RuntimeError(
+                f"The worker's {module} is not the one that the run started with: it was edited "
+                "since, or another version is installed there."
+            )
+    return cloudpickle.loads(workload)
 
 
 def _failure(key: str, repeat: int, error: BaseException) -> Failure:

@@ -1,0 +1,39 @@
+import numpy as np
+from sklearn.decomposition import PCA
+
+from alr.data import memo
+from alr.data.scaling import Scaling, principal_axes
+
+
+def test_a_shared_step_is_computed_once_and_counts_for_each_user(monkeypatch):
+    clock = [0.0]
+    monkeypatch.setattr(memo, "perf_counter", lambda: clock[0])
+    cache = memo.Memo()
+
+    def work(seconds):
+        clock[0] += seconds
+
+    def inner():
+        cache.shared("inner", lambda: work(100))
+
+    def outer():
+        cache.shared("outer", lambda: (inner(), work(10)))
+
+    users = [lambda: (outer(), work(1)), lambda: (inner(), inner(), outer()), outer, inner]
+    assert [cache.timed(user)[1] for user in users] == [111, 110, 110, 100]
+    assert clock[0] == 111
+
+
+def test_scaling_uses_the_sample_deviation_and_fills_from_the_pool():
+    pool = np.array(
+        [[1, 0.1 + 0.2, np.nan], [2, 0.3, np.nan], [3, 0.3, np.nan], [np.nan, 0.3, np.nan]]
+    )
+    scaled = Scaling.of(pool).apply(np.array([[4.0, 9, 9], [np.nan, 0.3, 1]]))
+    assert scaled.tolist() == [[2, 0, 0], [0, 0, 0]]
+
+
+def test_principal_axes_equal_scikit_learn_s():
+    X = np.random.default_rng(0).normal(size=(50, 4)) * [1, 5, 2, 3] + 7
+    (variances, axes), pca = principal_axes(X), PCA().fit(X)
+    np.testing.assert_allclose(variances, pca.explained_variance_)
+    np.testing.assert_allclose(np.abs(pca.components_ @ axes), np.eye(4), atol=1e-10)
