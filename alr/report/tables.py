@@ -11,7 +11,8 @@ from typing import Any, NamedTuple
 
 from alr.report.document import Column, Table
 
-_WIDTH = 100  # of a terminal
+# In a terminal.
+_TEXT_WIDTH, _TABLE_WIDTH = 100, 120
 
 
 class Entry(NamedTuple):
@@ -108,7 +109,10 @@ def to_text(table: Table, caption: str) -> str:
     names, *others = table.columns
     pieces = [[names]]
     for column in others:
-        if len(pieces[-1]) > 1 and max(map(len, _lines(Table([*pieces[-1], column])))) > _WIDTH:
+        if (
+            len(pieces[-1]) > 1
+            and max(map(len, _lines(Table([*pieces[-1], column])))) > _TABLE_WIDTH
+        ):
             pieces.append([names])
         pieces[-1].append(column)
     return "\n\n".join([caption, *("\n".join(_lines(Table(piece))) for piece in pieces)])
@@ -126,7 +130,7 @@ def _lines(table: Table) -> list[str]:
 
 def paragraph(sentences: Sequence[str]) -> str:
     """Sentences wrapped for a terminal."""
-    return textwrap.fill(" ".join(sentences), _WIDTH, break_on_hyphens=False)
+    return textwrap.fill(" ".join(sentences), _TEXT_WIDTH, break_on_hyphens=False)
 
 
 def _aligned(column: Column) -> list[str]:

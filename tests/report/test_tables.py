@@ -47,6 +47,6 @@ def test_text_has_no_negative_zero_and_a_dash_for_a_gap():
 def test_a_wide_table_continues_below():
     columns = [Column(f"data set {number}", [number], "d") for number in range(20)]
     text = to_text(Table([Column("Sampler", ["IRD"]), *columns]), "Wide")
-    assert max(map(len, text.splitlines())) <= 100
+    assert max(map(len, text.splitlines())) <= 120
     cells = [word for line in text.splitlines() if "IRD" in line for word in line.split()[1:]]
     assert cells == [str(number) for number in range(20)]

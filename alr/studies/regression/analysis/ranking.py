@@ -77,13 +77,14 @@ def _rankings(scores: Scores, lineup: Lineup) -> tuple[list[str], dict[str, Rank
     if first.names != second.names or list(first.areas) != list(second.areas):
         del blocks["cc"]  # a CC that is not finite beside an RMSE that is
     rankings = {}
+    tested = len(first.areas) > 1 and min(map(len, first.areas.values())) >= _FEWEST_TO_REJECT
     for metric, own in blocks.items():
-        by_repeat = [_losses(areas, metric) for areas in own.areas.values()]
-        if len(by_repeat) > 1:
-            losses = _losses(np.array([areas.mean(axis=0) for areas in own.areas.values()]), metric)
-            won = np.sum([wins(one) for one in by_repeat], axis=0)
+        sets = list(own.areas.values())
+        means = np.array([areas.mean(axis=0) for areas in sets])
+        losses = _losses(means if len(sets) > 1 else sets[0], metric)
+        if tested:
+            won = np.sum([wins(_losses(areas, metric)) for areas in sets], axis=0)
         else:
-            losses = by_repeat[0]
             won = (losses[:, :, None] < losses[:, None, :]).sum(axis=0)
         if len(losses) < 2:
             raise LeftOut("Rank tests need at least two data sets or two repeats.")
@@ -101,7 +102,7 @@ def _rankings(scores: Scores, lineup: Lineup) -> tuple[list[str], dict[str, Rank
     )
     record = "W, T and L count the blocks won, tied and lost"
     decided = f"; a set is tied unless that test on its repeats has an unadjusted p below {ALPHA}"
-    notes.append(f"{record}{decided * (len(first.areas) > 1)}.")
+    notes.append(f"{record}{decided * tested}.")
     return first.names, rankings, notes
 
 

@@ -39,6 +39,12 @@ def test_ranks_and_records_over_data_sets(tmp_path):
     assert [column.values[0] for column in pairs.body.columns[:2]] == ["IRD", "iRDM"]
 
 
+def test_repeats_too_few_for_a_test_do_not_make_every_set_a_tie(tmp_path):
+    scores = scores_of(write_run(tmp_path, repeats=2))
+    _, ranks, _ = rank_exhibits(scores, RIDGE, scores.lineup(RIDGE), "RS")
+    assert ranks.body.columns[2].values[2] == "2 W, 0 T, 0 L"
+
+
 def test_one_data_set_is_ranked_over_its_repeats(tmp_path):
     scores = scores_of(write_run(tmp_path, datasets=["yacht"], repeats=10))
     _, ranks, _ = rank_exhibits(scores, RIDGE, scores.lineup(RIDGE), "RS")
