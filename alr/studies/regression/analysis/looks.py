@@ -6,11 +6,11 @@ from alr.studies.regression.analysis.scores import Scores
 
 _SAMPLERS = {
     "RS": Style(style.BLACK, "x", dashes="--"),
-    "QBC": Style(style.GREY, "d"),
+    "QBC": Style(style.GREY, "p", filled=False),
     "EMCM": Style(style.OLIVE, ">"),
     "RD-EMCM": Style(style.INDIGO, "P"),
     "iGS": Style(style.SKY, "<"),
-    "RSAL": Style(style.WINE, "h"),
+    "RSAL": Style(style.WINE, "2"),
     "P-ALICE": Style(style.PINK, "v"),
     "GSx": Style(style.ORANGE, "^"),
     "RD": Style(style.GREEN, "s"),
