@@ -1,0 +1,14 @@
+# @package _global_
+defaults:
+  - multiview/common
+  - _self_
+
+study:
+  name: multiview_full
+  about: The three experiments of Yao, An and Song, on Corel-1000 and 13 scene categories
+
+repeats: 10
+
+dataset:
+  corel: {loader: alr.studies.multiview.loaders.corel}
+  scene13: {loader: alr.studies.multiview.loaders.scenes, views: [0, 1]}
