@@ -1,2 +1,3 @@
+from .gp import GP as GP
 from .ridge import Ridge as Ridge
 from .svr import SVR as SVR

@@ -1,74 +1,85 @@
 """A mixture of Gaussian processes that needs no tuning."""
 
-from itertools import product
-from typing import Self
+from typing import NamedTuple, Self
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
-from scipy.special import softmax, stdtrit
-from sklearn.utils.validation import validate_data
+from numpy.typing import ArrayLike
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alr.data.pool import Pool
+from alr.data.seeds import Seeds
+from alr.data.validation import check_features, check_labels
+from alr.errors import InputError
+from alr.numerics.compiled import Floats
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets
+from alr.regressors.gp_mixture import Mixture
 from alr.regressors.prior import Prior
 
-Floats = NDArray[np.float64]
-GRID = np.array(list(product([0.1, 1], [0.03, 0.3, 1], [0.03, 0.3, 1], [0.01, 0.05, 0.2, 0.8])))
+MOST_LABELS = 4_000  # memory grows with their square, and time with their cube
 
 
-class Mixture:
-    """The grid's processes, weighted by their evidence."""
-
-    def __init__(self, prior: Prior, X: Floats, y: Floats) -> None:
-        self.prior, self.X, self.y = prior, X, y
-        K = np.tensordot(GRID[:, :3], prior.kernels(X, X), 1) + 100
-        K += GRID[:, 3, None, None] * np.eye(len(y))
-        alpha = np.linalg.inv(K) @ (y - y.mean())
-        fit = alpha @ (y - y.mean()) + 1e-300
-        weights = softmax(-0.5 * np.linalg.slogdet(K)[1] - 0.5 * (len(y) - 1) * np.log(fit))
-        self.coefficients = (GRID[:, :3].T * weights) @ alpha
-        self.level = y.mean() + 100 * weights @ alpha.sum(axis=1)
-
-    def predict(self, X: Floats) -> Floats:
-        blocks = [self.prior.kernels(X[at : at + 512], self.X) for at in range(0, len(X), 512)]
-        parts = [np.einsum("kij,kj->i", block, self.coefficients) for block in blocks]
-        return self.level + np.concatenate(parts)
-
-
-class Mixtures(list[Mixture]):
+class Mixtures(NamedTuple):
     """One mixture for each training set."""
 
+    mixtures: list[Mixture]
+
     def predict(self, query: Pool) -> Floats:
-        return np.array([mixture.predict(query.X) for mixture in self])
+        return np.array([mixture.predict(query.X) for mixture in self.mixtures])
 
 
 class GP(Regressor):
-    """Average many Gaussian processes, each by how well it explains the labels."""
+    """The mean of many Gaussian processes, drawn by how well they explain the labels.
+
+    They differ in how linear, smooth and noisy they are, in which columns matter, and in the
+    scales of the features and of the labels. docs/modern.md states the method.
+
+    >>> pool = np.arange(10.0)[:, None]
+    >>> model = GP().fit(pool[[0, 2, 4, 7, 9]], [1.1, 4.9, 9.2, 14.8, 19.1], pool=pool)
+    >>> model.predict([[5.0]]).round()
+    array([11.])
+    >>> low, high = model.predict_interval([[5.0]])
+    >>> bool(8 < low[0] < 11 < high[0] < 14)
+    True
+    >>> bool(abs(model.leave_one_out()[2] - 9) < 1)
+    True
+    """
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> Mixtures:
-        prior = pool.shared("prior", lambda: Prior.of(pool.X))
-        return Mixtures(
-            Mixture(prior, pool.X[sets.rows[s]], sets.targets[s]) for s in sets.slices()
-        )
+        parts = [(pool.X[sets.rows[part]], sets.targets[part]) for part in sets.slices()]
+        return Mixtures([_fitted(pool, X, y) for X, y in parts])
 
     def fit(self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None = None) -> Self:
-        """Fit on labelled rows. `pool` holds the features of all rows, labelled or not."""
+        """Fit on labelled rows. `pool` holds the features of all rows, with or without a label."""
         features, labels = validate_data(self, X, y, dtype=np.float64, y_numeric=True, copy=True)
-        prior = Prior.of(features if pool is None else np.asarray(pool, np.float64))
-        self.mixture_ = Mixture(prior, features, labels.astype(np.float64))
+        rows = check_features(features if pool is None else pool)
+        if rows.shape[1] != features.shape[1]:
+            raise InputError(f"pool has {rows.shape[1]} columns, but X has {features.shape[1]}.")
+        labels = check_labels(labels, len(features)).copy()
+        self.mixture_ = _fitted(Pool(rows, Seeds.of(0)), features, labels)
         self.fits_ = Mixtures([self.mixture_])
         return self
 
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> tuple[Floats, Floats]:
-        """The bounds that hold each row's value with probability `level`."""
-        estimate, y = self.predict(X), self.mixture_.y
-        error = np.sqrt(np.mean((self.leave_one_out() - y) ** 2))
-        margin = stdtrit(len(y) - 1, 0.5 + level / 2) * error
-        return estimate - margin, estimate + margin
+        """The bounds between which a label of each row lies with probability `level`."""
+        if not 0 < level < 1:
+            raise InputError(f"level must lie between 0 and 1, not {level!r}.")
+        query = self._query(X)
+        low, high = self.mixture_.interval(query.X, level)
+        return low, high
 
     def leave_one_out(self) -> Floats:
         """For each fitted row, the estimate of a model that never saw its label."""
-        prior, X, y = self.mixture_.prior, self.mixture_.X, self.mixture_.y
-        others = (Mixture(prior, np.delete(X, i, 0), np.delete(y, i)) for i in range(len(y)))
-        return np.array([other.predict(X[[i]])[0] for i, other in enumerate(others)])
+        check_is_fitted(self)
+        if len(self.mixture_.y) < 2:
+            raise InputError("Leaving one out needs at least 2 labelled rows.")
+        return self.mixture_.leave_one_out()
+
+
+def _fitted(pool: Pool, X: Floats, y: Floats) -> Mixture:
+    if len(y) > MOST_LABELS:
+        raise InputError(
+            f"gp takes at most {MOST_LABELS:,} labelled rows, not {len(y):,}. "
+            "With so many, use another regressor, such as forest."
+        )
+    return Mixture(Prior.of(pool), X, y, pool.seeds)

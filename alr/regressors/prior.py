@@ -1,37 +1,119 @@
-"""What is assumed of a target before any label is seen."""
+"""What a pool's features say before any label is seen, for `ivr` and `gp` alike."""
 
+from statistics import NormalDist
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alr.data.scaling import Scaling, principal_axes
+from alr.data.pool import Pool
+from alr.data.scaling import Scaling
 
 Floats = NDArray[np.float64]
 
+#: The step between a two-valued column's values, in standard deviations of other columns.
+#: Standardising would make a rare category look far more important than a common one.
+INDICATOR_STEP = 1.4
+#: Between 0, where the target follows the pool's main axes, and 1/2, where all axes are alike.
+WHITENING_POWER = 1 / 3
+#: The share of the rank in a ranked column. The rest is its value, clipped.
+RANK_SHARE = 0.8
 
-class Prior(NamedTuple):
-    """Linear, smooth and additive kernels, learned from a pool's features."""
+_SCORES = np.linspace(-3.5, 3.5, 57)
+_SHARES = np.array([NormalDist().cdf(score) for score in _SCORES])
 
-    scaling: Scaling
-    whitening: Floats
-    length: float
+
+class Whitening(NamedTuple):
+    """Stretches the minor principal axes, and turns back so that columns keep their meaning."""
+
+    axes: Floats
+    stretched: Floats
 
     @classmethod
-    def of(cls, X: Floats) -> "Prior":
-        scaling = Scaling.of(X)
-        variances, axes = principal_axes(scaling.apply(X))
-        kept = variances > 1e-9
-        norm = np.sqrt(max(np.sqrt(variances[kept]).sum(), 1.0))
-        length = 1.2 * np.sqrt(max(variances.sum(), 1.0))
-        return cls(scaling, axes[:, kept] * variances[kept] ** -0.25 / norm, length)
+    def of(cls, Z: Floats, power: float) -> "Whitening":
+        """From centred columns. They come out with a mean square of 1."""
+        wide = Z.shape[1] > len(Z)
+        variances, axes = np.linalg.eigh((Z @ Z.T if wide else Z.T @ Z) / len(Z))
+        variances, axes = variances[variances > 1e-6], axes[:, variances > 1e-6]
+        if wide:
+            axes = Z.T @ (axes / np.sqrt(variances * len(Z)))
+        factors = (variances + 0.02) ** -power  # the floor keeps mere noise from being stretched
+        factors /= np.sqrt(variances @ factors**2 / Z.shape[1]) or 1.0
+        return cls(axes, (axes * factors).T)
 
-    def kernels(self, A: Floats, B: Floats) -> Floats:
-        A, B = self.scaling.apply(A), self.scaling.apply(B)
-        squares = (A**2).sum(1)[:, None] + (B**2).sum(1) - 2 * A @ B.T
-        r = np.sqrt(3 * np.maximum(squares, 0)) / self.length
-        additive = sum(
-            np.exp(-((a[:, None] - b) ** 2) / 4.5) for a, b in zip(A.T, B.T, strict=True)
-        )
-        linear = (A @ self.whitening) @ (B @ self.whitening).T
-        return np.stack([linear, (1 + r) * np.exp(-r), additive / A.shape[1]])
+    def apply(self, Z: Floats) -> Floats:
+        """The whitened rows."""
+        return Z @ self.axes @ self.stretched
+
+
+class Prior:
+    """Two views of the columns that vary: as they are, and ranked, which tames skew and outliers.
+
+    >>> X = np.array([[1.0], [2.0], [3.0], [1000.0]])
+    >>> prior = Prior(X)
+    >>> prior.view(X, ranked=False).round(1).ravel(), prior.view(X, ranked=True).round(1).ravel()
+    (array([-0.6, -0.6, -0.6,  1.7]), array([-1.3, -0.4,  0.2,  1.5]))
+    """
+
+    def __init__(self, X: Floats) -> None:
+        scaling = Scaling.of(X)
+        self._columns = np.flatnonzero(scaling.factor) if scaling.factor.any() else np.zeros(1, int)
+        self._scaling = Scaling(*(part[self._columns] for part in scaling))
+        ordered = np.sort(self._standardised(X).T)
+        self._rankings = [_ranking(column) for column in ordered]
+        indicators = np.array([_is_indicator(column) for column in ordered])
+        self._placements, self._whitenings = [], []
+        for ranked in (False, True):
+            Z = self._reshaped(X, ranked)
+            mean, factor = Scaling.of(Z)
+            np.divide(INDICATOR_STEP, np.ptp(Z, axis=0), out=factor, where=indicators)
+            factor /= np.sqrt(np.mean(((Z - mean) * factor) ** 2)) or 1.0
+            self._placements.append(Scaling(mean, factor))
+            self._whitenings.append(Whitening.of((Z - mean) * factor, WHITENING_POWER))
+
+    @classmethod
+    def of(cls, pool: Pool) -> "Prior":
+        """The pool's prior, computed once."""
+        return pool.shared("prior", lambda: cls(sample_rows(pool)))
+
+    def view(self, X: Floats, ranked: bool) -> Floats:
+        """The rows in one view, whose columns have a mean square of 1 on the pool."""
+        return self._placements[ranked].apply(self._reshaped(X, ranked), in_place=True)
+
+    def whiten(self, Z: Floats, ranked: bool) -> Floats:
+        """The rows of a view, partly whitened."""
+        return self._whitenings[ranked].apply(Z)
+
+    def _standardised(self, X: Floats) -> Floats:
+        return self._scaling.apply(X.take(self._columns, axis=1), in_place=True)
+
+    def _reshaped(self, X: Floats, ranked: bool) -> Floats:
+        Z = self._standardised(X)
+        if ranked:
+            for column, (knots, scores) in zip(Z.T, self._rankings, strict=True):
+                column[:] = np.interp(column, knots, scores)
+        return Z
+
+
+def sample_rows(pool: Pool) -> Floats:
+    """Enough of a pool to learn its shape from, which is all of a small one."""
+    size = int(np.clip(4_000_000 // pool.X.shape[1], 1_000, 20_000))
+    if len(pool) <= size:
+        return pool.X
+    return pool.X[pool.seeds.stream("prior").choice(len(pool), size, replace=False)]
+
+
+def _ranking(ordered: Floats) -> tuple[Floats, Floats]:
+    """Quantiles of a column, and the normal score of each one's mid-rank."""
+    knots = np.unique(ordered[np.r_[0, (_SHARES * len(ordered)).astype(int), -1]])
+    ranks = ordered.searchsorted(knots, "left") + ordered.searchsorted(knots, "right")
+    scores = np.interp(ranks / (2 * len(ordered)), _SHARES, _SCORES)
+    scores /= np.interp(ordered, knots, scores).std() or 1.0
+    return knots, RANK_SHARE * scores + (1 - RANK_SHARE) * knots.clip(-4, 4)
+
+
+def _is_indicator(ordered: Floats) -> bool:
+    """Whether a column has two values, apart from a few empty cells that were filled."""
+    between = ordered[(ordered > ordered[0]) & (ordered < ordered[-1])]
+    filled = 5 * len(between) < len(ordered) and (between == between[:1]).all()
+    return bool(ordered[0] < ordered[-1] and filled)

@@ -8,7 +8,12 @@ from .ird import ID as ID
 from .ird import IRD as IRD
 from .irdm import IDM as IDM
 from .irdm import IRDM as IRDM
+from .ivr import IVR as IVR
+from .kennard_stone import KennardStone as KennardStone
+from .lcmd import LCMD as LCMD
 from .model_based import ModelBased as ModelBased
+from .optimal_design import DOptimal as DOptimal
+from .optimal_design import IOptimal as IOptimal
 from .palice import PALICE as PALICE
 from .rd import RD as RD
 from .rs import RS as RS

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
 
-RANDOM_STARTS = 3
+RANDOM_STARTS = 5
 SEARCH_WORK = 1e9  # multiplications, roughly, after which no further swap is tried
 TIE = 1e-9  # scores this close are equal, so that rounding does not decide between equal rows
 

@@ -1,0 +1,205 @@
+"""Draws of a Gaussian process's settings, by Metropolis sampling on the labels' evidence.
+
+Each setting is a function of one standard normal number, which a step moves in a way that keeps
+that prior. The mean and the overall scale of the labels are integrated out.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from alr.numerics.compiled import Flags, Floats, Ints, compiled
+from alr.regressors.gp_targets import Targets
+
+# Positions in a state. Each column's relevance follows them.
+WHITENED, PLAIN, SMOOTH, NOISE, LENGTH, SPARSITY, VIEW, COLUMNS = range(8)
+#: The mean and standard deviation of the logarithm of the first five.
+LOG_MEANS = np.array([-1.4, -1.0, -0.6, -2.1, 0.2])
+LOG_SPREADS = np.array([1.8, 1.8, 1.8, 1.6, 0.4])
+#: The same for the standard deviation of the columns' log relevances.
+SPARSITY_MEAN, SPARSITY_SPREAD = 0.8, 0.7
+LOG_ODDS_OF_MISTAKE = -4.0
+JITTER = 1e-7  # the least noise, as a share of a row's variance
+
+STEPS = 1200
+BLOCK = 128  # more labels than this are judged in independent blocks, at a linear cost
+
+
+class Draws(NamedTuple):
+    """Settings, a row for each draw."""
+
+    sizes: Floats  # the variances of the three kernels and the noise, and the length
+    relevances: Floats  # of the columns, summing to 1
+    ranked: Flags
+    scales: Ints  # of the labels
+    doubts: Floats  # relative variances, of the labels that are taken for mistakes
+
+
+def draw(features: Floats, targets: Targets, count: int, random: np.random.Generator) -> Draws:
+    """`features` is indexed by view, whitened or not, labelled row and column."""
+    labels, width = features.shape[2:]
+    blocks = -(-labels // BLOCK)
+    rows = np.arange(labels - labels % blocks).reshape(-1, blocks).T.copy()
+    size = rows.shape[1]
+    steps = int(np.clip(3e10 / (labels * size * (4 * width + size)), STEPS // 4, STEPS))
+    bent = targets.bent(targets.median + targets.spread * targets.deviations)
+    states, mistaken, evidence = _walk(
+        np.ascontiguousarray(features[:, :, rows]),
+        np.ascontiguousarray(bent.T[rows]),
+        targets.log_priors + blocks * (size - 1) * targets.log_slopes(),
+        rows,
+        targets.doubts,
+        np.flatnonzero(targets.doubts),
+        count,
+        max(1, 3 * steps // (4 * count)),
+        random,
+    )
+    sizes, relevances = map(np.array, zip(*map(_settings, states), strict=True))
+    scales = np.argmax(evidence + random.gumbel(size=evidence.shape), axis=1)
+    return Draws(sizes, relevances, states[:, VIEW] > 0, scales, mistaken * targets.doubts)
+
+
+@compiled
+def _settings(state: Floats) -> tuple[Floats, Floats]:
+    sizes, relevances, total = np.empty(SPARSITY), np.empty(len(state) - COLUMNS), 0.0
+    for i in range(SPARSITY):
+        sizes[i] = np.exp(LOG_MEANS[i] + LOG_SPREADS[i] * state[i])
+    sparsity = abs(SPARSITY_MEAN + SPARSITY_SPREAD * state[SPARSITY])
+    for j in range(len(relevances)):
+        relevances[j] = np.exp(sparsity * state[COLUMNS + j])
+        total += relevances[j]
+    for j in range(len(relevances)):
+        relevances[j] /= total
+    return sizes, relevances
+
+
+@compiled
+def _walk(
+    features: Floats,
+    bent: Floats,
+    offsets: Floats,
+    rows: Ints,
+    doubts: Floats,
+    suspects: Ints,
+    count: int,
+    stride: int,
+    random: np.random.Generator,
+) -> tuple[Floats, Floats, Floats]:
+    """Every `stride`-th state after a warm-up, its mistaken labels and each scale's evidence."""
+    width = features.shape[-1]
+    state, mistaken = np.zeros(COLUMNS + width), np.zeros(len(doubts))
+    for row in suspects:
+        mistaken[row] = doubts[row] > 50.0**2
+    states, mistakes = np.empty((count, len(state))), np.empty((count, len(doubts)))
+    evidences, evidence, current = np.empty((count, len(offsets))), offsets, -np.inf
+    for step in range(-(count * stride) // 3, count * stride):
+        proposal, flipped, log_odds = state.copy(), mistaken.copy(), 0.0
+        if step % 8 == 7 and len(suspects):
+            row = suspects[int(random.random() * len(suspects))]
+            flipped[row] = 1 - mistaken[row]
+            log_odds = LOG_ODDS_OF_MISTAKE * (flipped[row] - mistaken[row])
+        else:
+            first, choices, moves = 0, COLUMNS, 2
+            if step % 2:
+                first, choices, moves = COLUMNS, width, 1 + int(0.6 * width * random.random() ** 2)
+            reach = min(1.0, 2 * random.random())
+            for _ in range(moves):
+                i = first + int(random.random() * choices)
+                proposal[i] = np.sqrt(1 - reach**2) * proposal[i] + reach * random.standard_normal()
+        found = offsets.copy()
+        _add_evidence(proposal, features, bent, rows, doubts, flipped, found)
+        total = found[0]
+        for scale in range(1, len(found)):
+            total = np.logaddexp(total, found[scale])
+        if np.log(random.random()) < total - current + log_odds:
+            state, mistaken, evidence, current = proposal, flipped, found, total
+        if step >= 0 and step % stride == stride - 1:
+            _store(state, states[step // stride])
+            _store(mistaken, mistakes[step // stride])
+            _store(evidence, evidences[step // stride])
+    return states, mistakes, evidences
+
+
+@compiled
+def _store(values: Floats, place: Floats) -> None:
+    for i in range(len(values)):  # a slice assignment takes seconds to compile
+        place[i] = values[i]
+
+
+@compiled
+def _add_evidence(
+    state: Floats,
+    features: Floats,
+    bent: Floats,
+    rows: Ints,
+    doubts: Floats,
+    mistaken: Floats,
+    evidence: Floats,
+) -> None:
+    """Add the log marginal likelihood of the labels on each scale."""
+    sizes, relevances = _settings(state)
+    view, size, scales = int(state[VIEW] > 0), rows.shape[1], len(evidence)
+    total, decay = (
+        sizes[WHITENED] + sizes[PLAIN] + sizes[SMOOTH] + sizes[NOISE],
+        sizes[LENGTH] ** -2,
+    )
+    for block in range(len(rows)):
+        plain = _products(features[view, 0, block], relevances)
+        whitened = _products(features[view, 1, block], relevances)
+        # To the right of the covariance stand the labels on each scale, and ones for the mean.
+        system = np.ones((size, size + scales + 1))
+        for i in range(size):
+            for j in range(i, size):
+                square = max(plain[i, i] + plain[j, j] - 2 * plain[i, j], 0.0)
+                linear = sizes[WHITENED] * whitened[i, j] + sizes[PLAIN] * plain[i, j]
+                system[i, j] = linear + sizes[SMOOTH] / (1 + decay * square)
+            row = rows[block, i]
+            system[i, i] += (
+                JITTER * system[i, i] + sizes[NOISE] + total * doubts[row] * mistaken[row]
+            )
+            for scale in range(scales):
+                system[i, size + scale] = bent[block, i, scale]
+        log_root, ones = _eliminate(system), 0.0
+        for i in range(size):
+            ones += system[i, -1] ** 2
+        for scale in range(scales):
+            squares, overlap = 0.0, 0.0
+            for i in range(size):
+                squares += system[i, size + scale] ** 2
+                overlap += system[i, size + scale] * system[i, -1]
+            misfit = max(squares - overlap**2 / ones, 1e-300)
+            evidence[scale] -= log_root + 0.5 * (np.log(ones) + (size - 1) * np.log(misfit))
+
+
+@compiled
+def _products(Z: Floats, weights: Floats) -> Floats:
+    weighted = np.empty(Z.shape)
+    for i in range(len(Z)):
+        for j in range(len(weights)):
+            weighted[i, j] = Z[i, j] * weights[j]
+    return np.dot(weighted, Z.T)
+
+
+@compiled
+def _eliminate(system: Floats) -> float:
+    """Turn [K, B] into [R, solve(R', B)], where R'R = K, and return log det R.
+
+    It goes along rows, four at a time, so that it vectorises without reordering any sum.
+    """
+    log_root, end = 0.0, np.uint64(system.shape[1])
+    for i in range(len(system)):
+        line, start = system[i], np.uint64(i)  # unsigned, to need no check for negative indices
+        for k in range(0, i - 3, 4):
+            a, b, c, d = system[k], system[k + 1], system[k + 2], system[k + 3]
+            p, q, r, s = a[i], b[i], c[i], d[i]
+            for j in range(start, end):
+                line[j] -= p * a[j] + q * b[j] + r * c[j] + s * d[j]
+        for k in range(i - i % 4, i):
+            a, p = system[k], system[k, i]
+            for j in range(start, end):
+                line[j] -= p * a[j]
+        shrink = 1 / np.sqrt(line[i])
+        log_root -= np.log(shrink)
+        for j in range(start, end):
+            line[j] *= shrink
+    return log_root

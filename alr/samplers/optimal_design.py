@@ -1,0 +1,66 @@
+"""Classical optimal designs for a linear model with an intercept."""
+
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+
+from alr.data.pool import Labels, Pool
+from alr.data.scaling import Scaling
+from alr.data.validation import check_positive
+from alr.regressors.prior import Whitening, sample_rows
+from alr.samplers.base import Sampler
+from alr.samplers.exchange import Floats, Ints
+from alr.samplers.shortlist import Process
+
+
+@dataclass(kw_only=True)
+class _LinearDesign(Sampler):
+    """With F = [1, X] on the chosen rows, X standardised, the information is F'F + penalty I."""
+
+    penalty: float = 0.1
+
+    integrated: ClassVar[bool]
+
+    def check_parameters(self) -> None:
+        check_positive("penalty", self.penalty)
+
+    def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
+        scaling = pool.shared("scaling", lambda: Scaling.of(pool.X))
+
+        def covariance(these: Ints, those: Ints) -> Floats:
+            return 1 + scaling.apply(pool.X[these]) @ scaling.apply(pool.X[those]).T
+
+        def by_leverage() -> Ints:
+            whitening = Whitening.of(scaling.apply(sample_rows(pool)), 0.5)
+            blocks = np.array_split(pool.X, 1 + pool.X.size // 100_000)
+            leverages = [np.sum(whitening.apply(scaling.apply(X)) ** 2, axis=1) for X in blocks]
+            return np.argsort(-np.concatenate(leverages), kind="stable")
+
+        name = "I-optimal" if self.integrated else "D-optimal"
+        process = Process(name, covariance, self.penalty, self.integrated, by_leverage)
+        return process.choose(pool, n, labels)
+
+
+@dataclass(kw_only=True)
+class DOptimal(_LinearDesign):
+    """Maximise the determinant of a linear model's information, by exchanging rows.
+
+    Fedorov, "Theory of optimal experiments", 1972.
+
+    >>> sorted(DOptimal().select([[0.0], [4.0], [5.0], [6.0], [9.0]], 2).tolist())
+    [0, 4]
+    """
+
+    integrated = False
+
+
+@dataclass(kw_only=True)
+class IOptimal(_LinearDesign):
+    """Minimise the mean over the pool of a linear model's variance, by exchanging rows.
+
+    >>> sorted(IOptimal().select([[0.0], [4.0], [5.0], [6.0], [9.0]], 2).tolist())
+    [0, 4]
+    """
+
+    integrated = True
