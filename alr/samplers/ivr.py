@@ -9,9 +9,9 @@ from alr.data.pool import Labels, Pool
 from alr.data.seeds import Seeds
 from alr.data.validation import check_features, check_labels
 from alr.errors import InputError
+from alr.numerics.compiled import Floats, Ints
 from alr.regressors.prior import Prior
 from alr.samplers.base import Sampler
-from alr.samplers.exchange import Floats, Ints
 from alr.samplers.shortlist import Process
 
 #: Variances, beside 1 for the linear part.

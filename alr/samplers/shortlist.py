@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from alr.data.pool import Labels, Pool
-from alr.samplers.exchange import Design, Floats, Ints
+from alr.numerics.compiled import Floats, Ints
+from alr.samplers.exchange import Design
 
 SHORTLIST = 1500  # a pool up to this size is searched whole
 MOST_CONDITIONED = 3000  # more labelled rows are stood in for by a sample of this size
@@ -64,7 +65,7 @@ class Process(NamedTuple):
         if len(known):
             explained = self._explained(pool, known, both)
             covariance -= explained[:, at].T @ explained
-        overlap = None
+        overlap = np.empty((0, 0))
         if self.integrated:
             across = covariance.take(both.searchsorted(sample), axis=1)
             overlap = across @ across.T / len(sample)
