@@ -1,5 +1,5 @@
-from . import multiview as multiview
 from . import kernels as kernels
+from . import multiview as multiview
 from . import regressors as regressors
 from . import samplers as samplers
 from .api.plot import plot_choice as plot_choice

@@ -1,0 +1,10 @@
+from .laprls import LapRLS as LapRLS
+from .lssvm import LSSVM as LSSVM
+from .mkl import MKL as MKL
+from .ridge import KRR as KRR
+from .ridge import NystromKRR as NystromKRR
+from .ridge import RandomFeatureKRR as RandomFeatureKRR
+from .spectral import SpectralClassifier as SpectralClassifier
+from .spectral import SpectralRegressor as SpectralRegressor
+from .tail import TailClassifier as TailClassifier
+from .tail import TailRegressor as TailRegressor

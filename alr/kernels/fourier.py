@@ -1,0 +1,54 @@
+"""Random Fourier features."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from alr.numerics.compiled import Floats, compiled
+
+Singles = NDArray[np.float32]
+
+# Taylor coefficients in x², highest first, of sin(x)/x and cos(x).
+_SINE = tuple(np.float32(1 / c) for c in (-39916800, 362880, -5040, 120, -6, 1))
+_COSINE = tuple(np.float32(1 / c) for c in (479001600, -3628800, 40320, -720, 24, -2, 1))
+
+
+class FourierMap(NamedTuple):
+    """φ(x) = √(2/M) cos(Ωᵀx + b), whose inner products approach a Gaussian kernel."""
+
+    frequencies: Floats
+    phases: Floats
+
+    @classmethod
+    def draw(cls, rng: np.random.Generator, inputs: int, count: int, sigma: float) -> "FourierMap":
+        return cls(rng.normal(size=(inputs, count)) / sigma, rng.uniform(0, 2 * np.pi, count))
+
+    def __call__(self, X: Floats) -> Singles:
+        count = len(self.phases)
+        features, unused = np.zeros((len(X), count), np.float32), np.empty((1, count), np.float32)
+        add_waves(X @ self.frequencies, self.phases, np.sqrt(2 / count), features, unused)
+        return features
+
+
+@compiled
+def add_waves(
+    angles: NDArray[Any], phases: NDArray[Any], height: float, cosines: Singles, sines: Singles
+) -> None:
+    """Add `height cos(angles + phases)` to `cosines`, and set `sines` likewise, if it has room.
+
+    One polynomial pass for both is several times faster than NumPy's, and as good to 1e-6.
+    """
+    once, twice = np.float32(height), np.float32(2 * height)
+    for i in range(len(angles)):
+        angle, cosine, sine = angles[i], cosines[i], sines[i % len(sines)]
+        for j in range(len(phases)):
+            turns = (angle[j] + phases[j]) * np.float32(0.5 / np.pi)
+            half = np.float32(turns - np.rint(turns)) * np.float32(np.pi)
+            x = half * half
+            s = ((((_SINE[0] * x + _SINE[1]) * x + _SINE[2]) * x + _SINE[3]) * x + _SINE[4]) * x
+            s = (s + _SINE[5]) * half
+            c = (((_COSINE[0] * x + _COSINE[1]) * x + _COSINE[2]) * x + _COSINE[3]) * x
+            c = ((c + _COSINE[4]) * x + _COSINE[5]) * x + _COSINE[6]
+            cosine[j] += once - twice * s * s
+            sine[j] = twice * s * c

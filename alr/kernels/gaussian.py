@@ -1,0 +1,89 @@
+"""Gaussian kernel matrices: for one width, for a ladder of widths, and in blocks of rows."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from alr.numerics.compiled import Floats, compiled
+
+LEAST_EXPONENT = -200.0  # subnormal numbers are slow
+_BLOCK_NUMBERS = 2**21
+_MOST_SQUARINGS = 15  # each doubles the rounding error
+
+
+def row_blocks(rows: int, width: int) -> list[slice]:
+    """Runs of rows, each short enough for a matrix of this width to be small."""
+    step = max(256, _BLOCK_NUMBERS // width)
+    return [slice(start, start + step) for start in range(0, rows, step)]
+
+
+def typical_width(X: Floats) -> float:
+    """The sigma at which the kernel of two rows at the root-mean-square distance is 1/e."""
+    mean = X.mean(axis=0)
+    squares = sum(((X[block] - mean) ** 2).sum() for block in row_blocks(*X.shape))
+    return float(np.sqrt(squares / len(X))) or 1.0
+
+
+def exponents(A: Floats, B: Floats, tau: float = 1.0) -> Floats:
+    """-|a - b|² / 2τ for all pairs of rows, by one matrix product."""
+    origin = B.mean(axis=0)  # near the data, so that a large offset costs no digits
+    a, b = (A - origin) / np.sqrt(tau), (B - origin) / np.sqrt(tau)
+    left = np.column_stack([a, -0.5 * np.einsum("ij,ij->i", a, a), np.ones(len(a))])
+    right = np.column_stack([b, np.ones(len(b)), -0.5 * np.einsum("ij,ij->i", b, b)])
+    products = left @ right.T
+    if A is B:
+        np.fill_diagonal(products, 0.0)
+    return products
+
+
+def gaussian(A: Floats, B: Floats, tau: float) -> Floats:
+    """exp(-|a - b|² / 2τ) for all pairs of rows. τ is σ².
+
+    >>> gaussian(np.array([[0.0], [2.0]]), np.array([[0.0]]), tau=2).round(3).tolist()
+    [[1.0], [0.368]]
+    """
+    return _exponentiate(exponents(A, B, tau))
+
+
+def ladder(A: Floats, B: Floats, taus: Floats) -> Iterator[tuple[int, Floats]]:
+    """Each width's position and kernel, widest first. The next kernel overwrites the last.
+
+    Halving τ squares the kernel, which costs a tenth of an exponential.
+    """
+    unit = exponents(A, B)
+    K, previous, squarings = np.empty_like(unit), 0.0, 0
+    for position in np.argsort(-taus, kind="stable"):
+        if 2 * taus[position] == previous and squarings < _MOST_SQUARINGS:
+            _square(K.reshape(-1))
+            squarings += 1
+        else:
+            _exponentiate(np.divide(unit, taus[position], out=K))
+            squarings = 0
+        previous = taus[position]
+        yield int(position), K
+
+
+class Expansion(NamedTuple):
+    """The function `intercept + Σ coefficients[j] k(centres[j], x)`."""
+
+    centres: Floats
+    coefficients: Floats
+    tau: float
+    intercept: float
+
+    def __call__(self, X: Floats) -> Floats:
+        blocks = row_blocks(len(X), len(self.centres))
+        parts = [gaussian(X[rows], self.centres, self.tau) @ self.coefficients for rows in blocks]
+        return np.concatenate(parts) + self.intercept
+
+
+def _exponentiate(values: Floats) -> Floats:
+    return np.exp(np.clip(values, LEAST_EXPONENT, 0.0, out=values), out=values)
+
+
+@compiled
+def _square(values: Floats) -> None:
+    least = np.exp(LEAST_EXPONENT)
+    for i in range(len(values)):
+        values[i] = max(values[i] * values[i], least)

@@ -1,0 +1,149 @@
+"""Labels as the estimators take them: classes or numbers, and NaN for a row that has none."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin, is_classifier
+from sklearn.metrics import accuracy_score, r2_score
+from sklearn.utils import check_array, check_consistent_length, column_or_1d, get_tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from alr.data.validation import check_features
+from alr.errors import InputError
+from alr.numerics.compiled import Flags, Floats, Ints
+
+
+def read_rows(estimator: BaseEstimator, X: ArrayLike, reset: bool = False) -> Floats:
+    """The features of rows to predict or, with `reset`, to fit."""
+    if not reset:
+        check_is_fitted(estimator)
+    return check_features(validate_data(estimator, X, dtype=np.float64, order="C", reset=reset))
+
+
+def read_training(
+    estimator: BaseEstimator, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None = None
+) -> tuple[Floats, Flags, NDArray[Any]]:
+    """All rows, which of them have a label, and those labels.
+
+    The rows of `pool` follow without labels, except those that `X` holds already.
+    """
+    rows = read_rows(estimator, X, reset=True)
+    if y is None:
+        raise InputError("fit requires y to be passed, but the target y is None.")
+    labelled, labels = known_labels(estimator, y)
+    check_consistent_length(rows, labelled)
+    if pool is not None:
+        others = check_features(validate_data(estimator, pool, dtype=np.float64, reset=False))
+        others = others[~np.isin(_as_bytes(others), _as_bytes(rows))]
+        rows, labelled = np.vstack([rows, others]), np.pad(labelled, (0, len(others)))
+    return rows, labelled, labels
+
+
+def read_labelled(estimator: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Any]:
+    """Rows and labels for a method that has no use for a row without a label."""
+    rows, labelled, labels = read_training(estimator, X, y)
+    if not labelled.all():
+        raise InputError(
+            f"y is NaN at row {labelled.argmin()}, and {type(estimator).__name__} cannot use "
+            "unlabelled rows. Leave them out, or use TailClassifier or LapRLS."
+        )
+    return rows, labels
+
+
+def known_labels(estimator: BaseEstimator, y: Any) -> tuple[Flags, NDArray[Any]]:
+    """Which rows have a label, and those labels."""
+    if isinstance(y, list | tuple) and np.asarray(y).dtype.kind == "U":
+        y = np.array(y, object)  # or NumPy would make a class named "nan"
+    dtype = None if is_classifier(estimator) else np.float64
+    values = check_array(y, dtype=dtype, ensure_2d=False, ensure_all_finite=False, input_name="y")
+    if not get_tags(estimator).target_tags.multi_output:
+        values = column_or_1d(values, warn=True)
+    missing = pd.isna(values).reshape(len(values), -1)
+    labelled = ~missing.all(axis=1)
+    if not labelled.any():
+        raise InputError("No row has a label: y is NaN throughout.")
+    if (partial := labelled & missing.any(axis=1)).any():
+        raise InputError(f"Row {partial.argmax()} of y has some of its targets, but not all.")
+    known = values[labelled]
+    if known.dtype == object:
+        known = pd.Series(known, dtype=object).infer_objects().to_numpy()
+    return labelled, check_array(known, dtype=None, ensure_2d=False, input_name="y")
+
+
+def _as_bytes(rows: Floats) -> NDArray[np.void]:
+    return np.ascontiguousarray(rows + 0.0).view(f"V{8 * rows.shape[1]}").ravel()  # -0.0 is 0.0
+
+
+class Classifier(ClassifierMixin, BaseEstimator):
+    """Predicts the class with the highest of `_scores`."""
+
+    def decision_function(self, X: ArrayLike) -> Floats:
+        """A score for each row and class; of two classes, the lead of the second."""
+        scores = self._scores(read_rows(self, X))
+        return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
+
+    def predict(self, X: ArrayLike) -> NDArray[Any]:
+        """The class of each row."""
+        scores = self._scores(read_rows(self, X))
+        return self.classes_[scores.argmax(axis=1)]
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """The accuracy on the rows that have a label."""
+        return _score(self, accuracy_score, X, y, sample_weight)
+
+    def _scores(self, X: Floats) -> Floats:
+        raise NotImplementedError
+
+    def _encode(self, labels: NDArray[Any]) -> Ints:
+        check_classification_targets(labels)
+        self.classes_, codes = np.unique(labels, return_inverse=True)
+        if len(self.classes_) < 2:
+            raise InputError(f"The labels hold one class only ({labels[0]}); two are needed.")
+        return codes.astype(np.int64)
+
+
+class Regressor(RegressorMixin, BaseEstimator):
+    """Predicts by `_estimate`."""
+
+    def predict(self, X: ArrayLike) -> Floats:
+        """The estimate for each row."""
+        return self._estimate(read_rows(self, X))
+
+    def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """R² on the rows that have a label."""
+        return _score(self, r2_score, X, y, sample_weight)
+
+    def _estimate(self, X: Floats) -> Floats:
+        raise NotImplementedError
+
+
+class VectorRegressor(Regressor):
+    """Fits one target or several by gradient steps, on a scale that has no unit."""
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.multi_output = True
+        return tags
+
+    def _scores(self, X: Floats) -> Floats:
+        raise NotImplementedError
+
+    def _standardised(self, labels: Floats) -> Floats:
+        """Centred, and divided by one number for all targets, which keeps their relative weight."""
+        self.mean_ = labels.mean(axis=0)
+        self.spread_ = float(np.std(labels - self.mean_)) or 1.0
+        return ((labels - self.mean_) / self.spread_).reshape(len(labels), -1)
+
+    def _estimate(self, X: Floats) -> Floats:
+        return self.mean_ + self.spread_ * self._scores(X).reshape(len(X), *self.mean_.shape)
+
+
+def _score(estimator: Any, metric: Any, X: ArrayLike, y: ArrayLike, weights: Any) -> float:
+    labelled, labels = known_labels(estimator, y)
+    estimates = estimator.predict(X)
+    check_consistent_length(estimates, labelled)
+    weights = None if weights is None else np.asarray(weights)[labelled]
+    return float(metric(labels, estimates[labelled], sample_weight=weights))

@@ -1,0 +1,81 @@
+"""The linear algebra that several of the methods share."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg
+from scipy.sparse.linalg import ArpackError, LinearOperator, eigsh
+
+from alr.errors import InputError
+from alr.numerics.compiled import Floats, compiled
+
+_DENSE_ROWS = 120  # up to here, all eigenvalues cost less than Lanczos iterations for a few
+
+
+def factorised(A: Floats, shift: float) -> tuple[Floats, bool]:
+    """The Cholesky factor of `A + shift I`, from `A`'s lower triangle. It overwrites `A`."""
+    A[np.diag_indices_from(A)] += shift
+    try:
+        return linalg.cho_factor(A.T, overwrite_a=True, check_finite=False)
+    except linalg.LinAlgError:
+        raise InputError("The penalty is too small: the system is singular. Raise it.") from None
+
+
+def solved(factor: tuple[Floats, bool], right: Floats) -> Floats:
+    """The solution of the system that `factorised` factored."""
+    return linalg.cho_solve(factor, right, check_finite=False)
+
+
+def rounding_level(A: Floats) -> float:
+    """A shift that keeps a computed positive semi-definite matrix positive definite."""
+    return 4 * float(np.finfo(float).eps * np.trace(A))
+
+
+def moments(blocks: Iterable[tuple[NDArray[Any], Floats]], width: int) -> tuple[Floats, Floats]:
+    """The lower triangle of ΦᵀΦ, and Φᵀy, from blocks of rows of Φ and y.
+
+    A block's products have its own precision, but the sums are always double.
+    """
+    gram, moment = np.zeros((width, width)), np.zeros(width)
+    for features, targets in blocks:
+        gram += linalg.get_blas_funcs("syrk", [features])(1.0, features.T).T
+        moment += targets.astype(features.dtype) @ features
+    return gram, moment
+
+
+def leading_sum(K: Floats, count: int) -> float:
+    """The sum of the `count` largest eigenvalues of a symmetric matrix."""
+    if count == 0:
+        return 0.0
+    if len(K) > max(_DENSE_ROWS, 5 * count):
+        product = LinearOperator(K.shape, lambda v: linalg.blas.dsymv(1.0, K.T, v), dtype=float)
+        start = np.random.default_rng(0).normal(size=len(K))
+        try:
+            return float(eigsh(product, count, which="LA", v0=start, tol=1e-5, maxiter=30)[0].sum())
+        except ArpackError:  # as when the eigenvalues are nearly equal
+            pass
+    return float(np.linalg.eigvalsh(K)[-count:].sum())
+
+
+def tail_sum(K: Floats, skipped: int) -> float:
+    """The sum of a kernel's eigenvalues after the `skipped` largest, floored above rounding."""
+    return float(max(K.trace() - leading_sum(K, skipped), 1e-12 * K.trace()))
+
+
+@compiled
+def shrinker(gram: Floats, amount: float, kept: int) -> Floats:
+    """From WᵀW, the M for which WM has W's singular values less `amount`, but at least 0.
+
+    The `kept` largest stay as they are.
+    """
+    squares, axes = np.linalg.eigh(gram)
+    size = len(squares)
+    result = np.eye(size)
+    for k in range(size - kept):
+        loss = amount / np.sqrt(squares[k]) if squares[k] > amount * amount else 1.0
+        for i in range(size):
+            for j in range(size):
+                result[i, j] -= loss * axes[i, k] * axes[j, k]
+    return result

@@ -1,0 +1,196 @@
+"""Kernel ridge regression: exact, on centres or on random features, each in one block or many."""
+
+import math
+from collections.abc import Callable
+from typing import Any, Self
+
+import numpy as np
+from joblib import Parallel, delayed
+from numpy.typing import ArrayLike
+
+from alr.data.seeds import RandomState, Seeds
+from alr.errors import InputError
+from alr.kernels.checks import MAX_GIB, check_memory, check_numbers
+from alr.kernels.fourier import FourierMap
+from alr.kernels.gaussian import Expansion, row_blocks, typical_width
+from alr.kernels.labels import Regressor, read_training
+from alr.kernels.ridge_blocks import solve_exact, solve_features, solve_nystrom
+from alr.numerics.compiled import Flags, Floats, Ints
+
+#: No rule asks for more centres or features than this, so that the defaults always fit.
+MOST_BY_RULE = 4096
+
+
+class _BlockRidge(Regressor):
+    """Splits the rows into blocks, solves each through joblib, and averages.
+
+    The default sizes keep the exact method's rate if the smoothness is 3/4 and the capacity 1/2.
+    """
+
+    def __init__(
+        self,
+        *,
+        sigma: float | None = None,
+        lam: float | None = None,
+        blocks: int | str = 1,
+        n_jobs: int | None = None,
+        max_gib: float = MAX_GIB,
+        random_state: RandomState = None,
+    ) -> None:
+        self.sigma = sigma
+        self.lam = lam
+        self.blocks = blocks
+        self.n_jobs = n_jobs
+        self.max_gib = max_gib
+        self.random_state = random_state
+
+    def check_parameters(self) -> None:
+        """Raise `InputError` for a parameter that cannot be used."""
+        sizes = " ".join({"centres", "features"} & set(vars(self)))
+        counts = sizes if self.blocks == "auto" else f"{sizes} blocks"
+        check_numbers(self, "sigma lam max_gib", counts=counts, optional=f"sigma lam {sizes}")
+
+    def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Fit. A row whose `y` is NaN improves its block's estimate of the covariance."""
+        self.check_parameters()
+        rows, labelled, labels = read_training(self, X, y)
+        seeds, n = Seeds.of(self.random_state), len(labels)
+        self.sigma_ = self.sigma or typical_width(rows)
+        self.lam_ = self.lam or 0.01 / math.sqrt(n)
+        self.blocks_ = rule_for_blocks(n, len(rows)) if self.blocks == "auto" else int(self.blocks)
+        if self.blocks_ > n:
+            raise InputError(f"There are more blocks ({self.blocks_}) than labelled rows ({n}).")
+        self.intercept_ = float(labels.mean())
+        blocks = _deal(labelled, self.blocks_, seeds.stream("blocks"))
+        targets = np.zeros(len(rows))
+        targets[labelled] = labels - self.intercept_
+        for block in blocks:
+            targets[block] /= labelled[block].mean()
+
+        def solve(solver: Callable[..., Floats], *shared: Any) -> list[Floats]:
+            if len(blocks) == 1:  # which spares a copy of the rows
+                return [solver(rows, targets, self.lam_, *shared)]
+            jobs = (delayed(solver)(rows[one], targets[one], self.lam_, *shared) for one in blocks)
+            return Parallel(self.n_jobs)(jobs)
+
+        self._fit(rows, n, blocks, solve, seeds)
+        return self
+
+    def _fit(self, X: Floats, n: int, blocks: list[Ints], solve: Any, seeds: Seeds) -> None:
+        raise NotImplementedError
+
+    def _estimate(self, X: Floats) -> Floats:
+        return self.function_(X)
+
+
+class KRR(_BlockRidge):
+    """Exact kernel ridge regression or, with several `blocks`, divide and conquer.
+
+    It minimises mean squared error + `lam` |f|² around the mean label, with the kernel
+    exp(-|x - x'|² / 2 `sigma`²). By default `sigma` follows the data and `lam` is 0.01/√n.
+    `blocks="auto"` follows the theory's rule, and `n_jobs` blocks are solved at a time.
+
+    Li, Liu and Wang (2019), "Distributed Learning with Random Features".
+
+    >>> X = np.linspace(-1, 1, 200)[:, None]
+    >>> KRR(blocks=4, random_state=0).fit(X, X[:, 0] ** 2).predict([[0.5]]).round(1).tolist()
+    [0.3]
+    """
+
+    def _fit(self, X: Floats, n: int, blocks: list[Ints], solve: Any, seeds: Seeds) -> None:
+        size, tau = max(map(len, blocks)), self.sigma_**2
+        instead = "Use NystromKRR, RandomFeatureKRR or more blocks"
+        check_memory(size**2, self.max_gib, f"Exact KRR on {size} rows", instead)
+        alpha = np.concatenate(solve(solve_exact, tau)) / len(blocks)
+        self.function_ = Expansion(X[np.concatenate(blocks)], alpha, tau, self.intercept_)
+
+
+class NystromKRR(_BlockRidge):
+    """`KRR` within the span of some randomly drawn rows, its `centres` (4√n by default).
+
+    >>> X = np.linspace(-1, 1, 200)[:, None]
+    >>> NystromKRR(20, random_state=0).fit(X, X[:, 0] ** 2).predict([[0.5]]).round(1).tolist()
+    [0.3]
+    """
+
+    def __init__(
+        self,
+        centres: int | None = None,
+        *,
+        sigma: float | None = None,
+        lam: float | None = None,
+        blocks: int | str = 1,
+        n_jobs: int | None = None,
+        max_gib: float = MAX_GIB,
+        random_state: RandomState = None,
+    ) -> None:
+        shared: dict[str, Any] = {"sigma": sigma, "lam": lam, "blocks": blocks, "n_jobs": n_jobs}
+        super().__init__(**shared, max_gib=max_gib, random_state=random_state)
+        self.centres = centres
+
+    def _fit(self, X: Floats, n: int, blocks: list[Ints], solve: Any, seeds: Seeds) -> None:
+        count, tau = min(self.centres or rule_for_size(n, 0.5), len(X)), self.sigma_**2
+        check_memory(5 * count**2, self.max_gib, f"KRR on {count} centres", "Use fewer centres")
+        centres = X[draw_centres(seeds, len(X), count)]
+        alpha = np.mean(solve(solve_nystrom, tau, centres), axis=0)
+        self.function_ = Expansion(centres, alpha, tau, self.intercept_)
+
+
+class RandomFeatureKRR(_BlockRidge):
+    """`KRR` on random Fourier `features` (4n^0.625 by default), which all blocks share.
+
+    >>> X = np.linspace(-1, 1, 200)[:, None]
+    >>> model = RandomFeatureKRR(blocks="auto", random_state=0).fit(X, X[:, 0] ** 2)
+    >>> model.blocks_, model.predict([[0.5]]).round(1).tolist()
+    (3, [0.3])
+    """
+
+    def __init__(
+        self,
+        features: int | None = None,
+        *,
+        sigma: float | None = None,
+        lam: float | None = None,
+        blocks: int | str = 1,
+        n_jobs: int | None = None,
+        max_gib: float = MAX_GIB,
+        random_state: RandomState = None,
+    ) -> None:
+        shared: dict[str, Any] = {"sigma": sigma, "lam": lam, "blocks": blocks, "n_jobs": n_jobs}
+        super().__init__(**shared, max_gib=max_gib, random_state=random_state)
+        self.features = features
+
+    def _fit(self, X: Floats, n: int, blocks: list[Ints], solve: Any, seeds: Seeds) -> None:
+        count = self.features or rule_for_size(n, 0.625)
+        check_memory(2 * count**2, self.max_gib, f"KRR on {count} features", "Use fewer features")
+        self.map_ = FourierMap.draw(seeds.stream("features"), X.shape[1], count, self.sigma_)
+        self.coef_ = np.mean(solve(solve_features, self.map_), axis=0)
+
+    def _estimate(self, X: Floats) -> Floats:
+        parts = [self.map_(X[rows]) @ self.coef_ for rows in row_blocks(len(X), len(self.coef_))]
+        return np.concatenate(parts) + self.intercept_
+
+
+def rule_for_blocks(labelled: int, rows: int) -> int:
+    """The most blocks that keep the rate. Unlabelled rows allow more.
+
+    >>> rule_for_blocks(10_000, 10_000), rule_for_blocks(10_000, 50_000)
+    (10, 50)
+    """
+    return max(1, math.floor(min(labelled**0.75, rows / labelled**0.75) + 1e-9))
+
+
+def rule_for_size(rows: int, exponent: float) -> int:
+    """Four times the least number of centres or features that keeps the rate."""
+    return min(math.ceil(4 * rows**exponent), MOST_BY_RULE)
+
+
+def draw_centres(seeds: Seeds, rows: int, count: int) -> Ints:
+    """The positions of rows drawn uniformly without replacement."""
+    return seeds.stream("centres").choice(rows, count, replace=False)
+
+
+def _deal(labelled: Flags, count: int, rng: np.random.Generator) -> list[Ints]:
+    """Random blocks, each with an even share of the labelled rows and of the others."""
+    order = np.concatenate([rng.permutation(np.flatnonzero(one)) for one in (labelled, ~labelled)])
+    return [np.sort(order[start::count]) for start in range(count)]
