@@ -1,4 +1,5 @@
 from . import kernels as kernels
+from . import multilabel as multilabel
 from . import multiview as multiview
 from . import regressors as regressors
 from . import samplers as samplers

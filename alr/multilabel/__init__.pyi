@@ -1,0 +1,14 @@
+from .archive import load as load
+from .kernel_ridge import KernelRidge as KernelRidge
+from .linear import Logistic as Logistic
+from .linear import Prior as Prior
+from .linear import Ridge as Ridge
+from .metrics import evaluate as evaluate
+from .neural.default import MultiLabelClassifier as MultiLabelClassifier
+from .neural.dnn import DNN as DNN
+from .neural.ge_huang import GeHuang as GeHuang
+from .neural.mixing import CutMix as CutMix
+from .neural.mixing import HiddenMix as HiddenMix
+from .neural.scarf import SCARF as SCARF
+from .neural.sdat import SDAT as SDAT
+from .neural.vime import VIME as VIME

@@ -1,0 +1,140 @@
+"""What all the multi-label classifiers share: scikit-learn's interface around a numerical core."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, fields
+from os import PathLike
+from typing import Any, Self, TypeVar, dataclass_transform
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils.validation import check_is_fitted, validate_data
+
+from alr.data.memo import Memo
+from alr.errors import InputError
+from alr.multilabel import archive
+from alr.multilabel.inputs import (
+    Matrix,
+    Problem,
+    Singles,
+    check_label_matrix,
+    check_size,
+    column_ranges,
+    dense,
+    is_mostly_zero,
+    scaled,
+)
+from alr.multilabel.metrics import average_precision
+
+BLOCK_ROWS = 512  # predicted at a time, which bounds the memory and suits the processor's cache
+
+Class = TypeVar("Class", bound=type)
+Arrays = dict[str, NDArray[Any]]
+
+
+@dataclass_transform(kw_only_default=True, eq_default=False)
+def estimator(cls: Class) -> Class:
+    """Write the constructor, which only stores the parameters, as scikit-learn wants it."""
+    decorate: Callable[[Any], Any] = dataclass(kw_only=True, eq=False, repr=False)
+    return decorate(cls)
+
+
+@estimator
+class Classifier(ClassifierMixin, BaseEstimator):
+    """A subclass defines `_learn` and `_probabilities`, and keeps its fitted state as arrays."""
+
+    def fit(self, X: Any, Y: Any) -> Self:
+        """Learn from dense or sparse `X`, and `Y` of 0 and 1 with NaN rows where unlabelled."""
+        return self.fit_sharing(X, Y, Memo())
+
+    def fit_sharing(self, X: Any, Y: Any, memo: Memo) -> Self:
+        """`fit`, with the steps that other classifiers of the same data left in `memo`."""
+        self.check_parameters()
+        self.__dict__.pop("classes_", None)  # a fit that fails leaves no half of a model
+        features = self._checked(X, reset=True)
+        labels, known = check_label_matrix(Y, features.shape[0])
+        check_size(*features.shape, labels.shape[1])
+        self.ranges_ = column_ranges(features)
+        features = scaled(features, self.ranges_)[np.argsort(~known, kind="stable")]
+        self.sparse_ = np.array(is_mostly_zero(features))
+        self._learn(Problem(self._in_fitted_form(features), labels), memo)
+        self.classes_ = np.arange(labels.shape[1])
+        return self
+
+    def predict_proba(self, X: Any) -> Singles:
+        """A score from 0 to 1 for each row and label."""
+        check_is_fitted(self)
+        features = self._checked(X, reset=False)
+        scores = np.empty((features.shape[0], len(self.classes_)), np.float32)
+        for start in range(0, len(scores), BLOCK_ROWS):
+            block = slice(start, start + BLOCK_ROWS)
+            with np.errstate(over="ignore", invalid="ignore"):
+                rows = self._in_fitted_form(scaled(features[block], self.ranges_))
+                scores[block] = self._probabilities(rows)
+        if (failed := np.isnan(scores.sum(axis=1))).any():
+            raise InputError(
+                f"The scores of row {failed.argmax()} overflow: its features lie far outside "
+                "those of the training rows."
+            )
+        return scores
+
+    def predict(self, X: Any) -> NDArray[np.int8]:
+        """1 for each label whose score is above 0.5, and else 0."""
+        return (self.predict_proba(X) > 0.5).astype(np.int8)
+
+    def score(self, X: Any, Y: Any) -> float:
+        """The average precision on the rows that are labelled."""
+        scores = self.predict_proba(X)
+        labels, known = check_label_matrix(Y, len(scores))
+        return average_precision(labels, scores[known])
+
+    def save(self, path: str | PathLike[str]) -> None:
+        """Write the model for `alr.multilabel.load`: arrays and JSON, with no pickle."""
+        check_is_fitted(self)
+        archive.save(path, type(self), self.get_params(), self._state())
+
+    def check_parameters(self) -> None:
+        """Raise `InputError` for a parameter that is out of range."""
+        for field in fields(self):
+            # A subclass that only changes a default keeps its parent's check.
+            for cls in type(self).__mro__:
+                declared = getattr(cls, "__dataclass_fields__", {}).get(field.name)
+                if declared is not None and "check" in declared.metadata:
+                    declared.metadata["check"](field.name, getattr(self, field.name))
+                    break
+
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "classes_")
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = tags.classifier_tags.multi_label = True
+        tags.target_tags.multi_output, tags.target_tags.single_output = True, False
+        return tags
+
+    def _learn(self, problem: Problem, memo: Memo) -> None:
+        raise NotImplementedError
+
+    def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
+        raise NotImplementedError
+
+    def _state(self) -> Arrays:
+        state = {k: v for k, v in vars(self).items() if k[-1] == "_" and isinstance(v, np.ndarray)}
+        return {k: v.astype(str) if v.dtype == object else v for k, v in state.items()}
+
+    def _restore(self, state: Arrays) -> None:
+        for name, array in state.items():
+            if name.endswith("_") and not name.startswith("_"):
+                setattr(self, name, array.astype(object) if array.dtype.kind == "U" else array)
+        self.n_features_in_ = self.ranges_.shape[1]
+
+    def _checked(self, X: Any, reset: bool) -> Matrix:
+        try:
+            return validate_data(self, X, reset=reset, accept_sparse="csr")
+        except (TypeError, ValueError) as error:
+            cause = str(error).partition(f"\n{type(self).__name__} does not accept")[0]
+            raise InputError(f"X cannot be used: {cause}") from None
+
+    def _in_fitted_form(self, X: Matrix) -> Matrix:
+        return sparse.csr_array(X) if self.sparse_ else np.ascontiguousarray(dense(X))

@@ -1,0 +1,109 @@
+"""Features and labels as the classifiers want them: checked, scaled and split by labelling."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+from sklearn.utils import check_array
+
+from alr.errors import InputError
+
+#: A NumPy array, or a SciPy array of compressed rows.
+Matrix = Any
+Singles = NDArray[np.float32]
+
+MAX_FEATURES, MAX_LABELS, MAX_LABEL_CELLS = 100_000, 20_000, 10**9
+SPARSE_BELOW = 0.3  # the share of non-zero cells up to which sparse products are the faster
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """Scaled training rows. Those with labels come first, and `Y` has a row for each of them."""
+
+    X: Matrix
+    Y: Singles
+
+    @property
+    def labelled(self) -> int:
+        return len(self.Y)
+
+    @property
+    def unlabelled(self) -> int:
+        return self.X.shape[0] - len(self.Y)
+
+
+def dense(matrix: Matrix) -> NDArray[Any]:
+    """A NumPy array, which is the argument itself if that is one."""
+    return matrix.toarray() if sparse.issparse(matrix) else matrix
+
+
+def check_size(rows: int, features: int, labels: int) -> None:
+    """Refuse a problem whose weights or pseudo-labels would not fit in memory."""
+    if features > MAX_FEATURES or labels > MAX_LABELS or rows * labels > MAX_LABEL_CELLS:
+        raise InputError(
+            f"{rows:,} rows of {features:,} features and {labels:,} labels are too many. The "
+            f"limits are {MAX_FEATURES:,} features, {MAX_LABELS:,} labels, and "
+            f"{MAX_LABEL_CELLS:,} for rows times labels."
+        )
+
+
+def check_label_matrix(Y: Any, rows: int) -> tuple[Singles, NDArray[np.bool_]]:
+    """The rows of `Y` that are labelled, and which those are.
+
+    >>> check_label_matrix([[1, 0], [np.nan, np.nan], [0, 0]], rows=3)[1]
+    array([ True, False,  True])
+    """
+    shape = getattr(Y, "shape", None) or np.array(Y, object).shape
+    if len(shape) != 2 or shape[0] != rows:
+        raise InputError(
+            f"Y must have a row for each of the {rows} rows of X and a column for each label, "
+            f"but its shape is {shape}. Give unlabelled rows as NaN."
+        )
+    try:
+        labels = dense(check_array(Y, "csr", dtype=np.float32, ensure_all_finite=False))
+    except (TypeError, ValueError) as error:
+        raise InputError(f"Y must hold 0, 1 or NaN: {error}") from None
+    known = ~np.isnan(labels).all(axis=1)
+    labels = labels[known]
+    if (wrong := (labels != 0) & (labels != 1)).any():
+        row, column = np.argwhere(wrong)[0]
+        raise InputError(
+            f"Y holds {labels[row, column]:g} at row {np.flatnonzero(known)[row]}, column "
+            f"{column}. A row is either all 0 and 1 or, if it is unlabelled, all NaN."
+        )
+    if len(labels) < 2:
+        raise InputError(f"At least 2 rows must be labelled, but Y has labels in {len(labels)}.")
+    return labels, known
+
+
+def column_ranges(X: Matrix) -> NDArray[np.float64]:
+    """The least and the greatest value of each column, as two rows."""
+    return np.vstack([dense(X.min(axis=0)), dense(X.max(axis=0))]).astype(np.float64)
+
+
+def scaled(X: Matrix, ranges: NDArray[np.float64]) -> Matrix:
+    """Each column's range mapped to [0, 1], and constant columns to 0, in single precision.
+
+    >>> X = np.array([[1.0, 5.0, 0.0], [3.0, 5.0, 1.0]])
+    >>> scaled(sparse.csr_array(X), column_ranges(X)).toarray().tolist()
+    [[0.0, 0.0, 0.0], [1.0, 0.0, 1.0]]
+    """
+    low, high = ranges
+    span = np.where(high > low, high - low, np.inf)
+    if not sparse.issparse(X):
+        return ((X - low) / span).astype(np.float32)
+    # Only the columns that do not start at 0 are filled in.
+    shifts = sparse.csr_array(np.ones((X.shape[0], 1))) @ sparse.csr_array(low[None])
+    result = sparse.csr_array(X) - shifts
+    result.data = (result.data / span[result.indices]).astype(np.float32)
+    result.eliminate_zeros()
+    result.sort_indices()
+    return result
+
+
+def is_mostly_zero(X: Matrix) -> bool:
+    """Whether to compute with `X` as a sparse matrix, in whichever form it was given."""
+    cells = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
+    return bool(cells < SPARSE_BELOW * X.shape[0] * X.shape[1])

@@ -1,0 +1,67 @@
+"""Baselines that use only the labelled rows, and need no PyTorch."""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import expit
+from sklearn import linear_model
+
+from alr.data.memo import Memo
+from alr.multilabel.base import Classifier, estimator
+from alr.multilabel.inputs import Matrix, Problem, dense
+from alr.multilabel.parameters import positive
+
+
+@estimator
+class Prior(Classifier):
+    """Scores each label by its frequency among the labelled rows, whatever the features.
+
+    >>> Prior().fit([[0], [1]], [[1, 0], [1, 1]]).predict_proba([[7]]).tolist()
+    [[1.0, 0.5]]
+    """
+
+    def _learn(self, problem: Problem, memo: Memo) -> None:
+        self.frequencies_ = problem.Y.mean(axis=0)
+
+    def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
+        return np.tile(self.frequencies_, (X.shape[0], 1))
+
+
+@estimator
+class Ridge(Classifier):
+    """Ridge regression on the labels. Its estimates are squashed into [0, 1] in their order.
+
+    >>> Ridge(alpha=0.1).fit([[0], [1]], [[1, 0], [0, 1]]).predict([[0.9]]).tolist()
+    [[0, 1]]
+    """
+
+    alpha: float = positive(10)
+
+    def _learn(self, problem: Problem, memo: Memo) -> None:
+        X = dense(problem.X[: problem.labelled]).astype(np.float64)  # for the exact solver
+        model = linear_model.Ridge(self.alpha).fit(X, problem.Y)
+        self.coef_, self.intercept_ = np.atleast_2d(model.coef_), model.intercept_
+
+    def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
+        return expit(4 * (X @ self.coef_.T + self.intercept_ - 0.5))  # slope 1 at 0.5
+
+
+@estimator
+class Logistic(Classifier):
+    """A logistic regression for each label. One that never or always occurs scores 0 or 1.
+
+    >>> Logistic().fit([[0], [1]], [[1, 0, 0], [0, 1, 0]]).predict([[0.9]]).tolist()
+    [[0, 1, 0]]
+    """
+
+    C: float = positive(1)
+
+    def _learn(self, problem: Problem, memo: Memo) -> None:
+        X, Y = problem.X[: problem.labelled].astype(np.float64), problem.Y
+        self.coef_ = np.zeros((Y.shape[1], X.shape[1]))
+        self.intercept_ = np.where(Y.all(axis=0), np.inf, -np.inf)
+        for label in np.flatnonzero(Y.any(axis=0) & ~Y.all(axis=0)):
+            model = linear_model.LogisticRegression(C=self.C, max_iter=1000).fit(X, Y[:, label])
+            self.coef_[label], self.intercept_[label] = model.coef_[0], model.intercept_[0]
+
+    def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
+        return expit(X @ self.coef_.T + self.intercept_)

@@ -1,0 +1,145 @@
+"""The plain network, trained in two phases. Every other method changes a part of it."""
+
+import copy
+from collections.abc import Iterator
+from typing import ClassVar
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from alr.data.memo import Memo
+from alr.data.seeds import RandomState, Seeds
+from alr.multilabel.base import Arrays, Classifier, estimator
+from alr.multilabel.inputs import Matrix, Problem
+from alr.multilabel.neural.gradients import AsymmetricLoss
+from alr.multilabel.neural.loop import Numbers, Phase, Step, shuffled, step_count
+from alr.multilabel.neural.network import Network
+from alr.multilabel.neural.rows import Rows
+from alr.multilabel.neural.training_set import TrainingSet, find_device
+from alr.multilabel.parameters import choice, count, positive, share, weight
+
+_WEIGHTS = "network."  # the prefix of their names in a saved model
+
+
+@estimator
+class DNN(Classifier):
+    """An encoder and a decoder under the asymmetric loss, which learn from labelled rows only.
+
+    Unlabelled rows just set how many steps follow the warm-up. docs/multilabel.md lists the
+    parameters.
+
+    >>> X, Y = [[0.0], [1.0], [0.2]], [[1, 0], [0, 1], [np.nan, np.nan]]
+    >>> DNN(learning_rate=1e-3).fit(X, Y).predict([[0.0], [1.0]]).tolist()
+    [[1, 0], [0, 1]]
+    """
+
+    latent: int = count(64)
+    skip: bool = choice(True, False)
+    gamma_positive: float = weight(0)
+    gamma_negative: float = weight(4)
+    margin: float = share(0.05)
+    learning_rate: float = positive(1e-4)
+    weight_decay: float = weight(1e-4)
+    rise: float = share(0.2)
+    warm_up_epochs: int = count(20, least=0)
+    warm_up_batch: int = count(8)
+    passes: int = count(10, least=0)
+    labelled_batch: int = count(32)
+    unlabelled_batch: int = count(128)
+    random_state: RandomState = 0
+    device: str = "auto"
+    progress: bool | None = choice(None, True, False)
+
+    #: Parameters that the warm-up does not read. Methods that agree in all others share it.
+    _LATER: ClassVar[tuple[str, ...]] = ("passes", "labelled_batch", "unlabelled_batch")
+
+    def check_parameters(self) -> None:
+        super().check_parameters()
+        find_device(self.device)
+
+    def _learn(self, problem: Problem, memo: Memo) -> None:
+        data = TrainingSet(problem, find_device(self.device), Seeds.of(self.random_state))
+        early = [(name, v) for name, v in self.get_params().items() if name not in self._LATER]
+        key = (data.seeds, type(self)._start, type(self)._warm_up_steps, *early)
+        network = copy.deepcopy(memo.shared(key, lambda: self._warmed_up(data)))
+        self.network_ = self._continued(network, data)
+        self.network_.remember(data.labelled_blocks)
+        self._phase("training", 0).check([self._logits(problem.X[:2])])
+
+    def _build(self, Y: Tensor, random: np.random.Generator) -> Network:
+        return Network(self.ranges_.shape[1], self.latent, Y.shape[1], self.skip, random)
+
+    def _start(self, data: TrainingSet) -> Network:
+        """The network as the warm-up finds it."""
+        return self._build(data.Y, data.seeds.stream("weights")).to(data.device)
+
+    def _warmed_up(self, data: TrainingSet) -> Network:
+        network = self._start(data)
+        plan = data.labelled, self.warm_up_batch, self.warm_up_epochs
+        batches = shuffled(*plan, data.seeds.stream("warm-up order"))
+        steps = self._warm_up_steps(network, data, batches)
+        self._phase("warm-up", step_count(*plan)).run(network, steps, self.progress)
+        return network
+
+    def _warm_up_steps(
+        self, network: Network, data: TrainingSet, batches: Iterator[Numbers]
+    ) -> Iterator[Step]:
+        for batch in batches:
+            yield self._supervised(network(data.rows(batch)), data.labels(batch))
+
+    def _continued(self, network: Network, data: TrainingSet) -> Network:
+        """Train on after the warm-up, and return the network that is to predict."""
+        self._train(network, data, self._steps(network, data, data.seeds.stream("perturbation")))
+        return network
+
+    def _steps(
+        self, network: Network, data: TrainingSet, random: np.random.Generator
+    ) -> Iterator[Step]:
+        for labelled, _ in self._batches(data):
+            yield self._supervised(network(data.rows(labelled)), data.labels(labelled))
+
+    def _batches(self, data: TrainingSet) -> Iterator[tuple[Numbers, Numbers]]:
+        """The labelled and the unlabelled rows of each step after the warm-up."""
+        random = data.seeds.stream("order")
+        for batch in shuffled(data.unlabelled, self.unlabelled_batch, self.passes, random):
+            yield random.integers(data.labelled, size=self.labelled_batch), data.labelled + batch
+
+    def _train(self, network: Network, data: TrainingSet, steps: Iterator[Step]) -> None:
+        total = step_count(data.unlabelled, self.unlabelled_batch, self.passes)
+        self._phase("training", total).run(network, steps, self.progress)
+
+    def _phase(self, name: str, steps: int) -> Phase:
+        return Phase(name, steps, self.learning_rate, self.weight_decay, self.rise)
+
+    @property
+    def _loss(self) -> AsymmetricLoss:
+        return AsymmetricLoss(self.gamma_positive, self.gamma_negative, self.margin)
+
+    def _supervised(self, logits: Tensor, targets: Tensor) -> Step:
+        gradient = self._loss.gradient(logits.detach().sigmoid(), targets)
+        return Step(logits, gradient.div_(len(logits)))
+
+    @torch.no_grad()
+    def _logits(self, X: Matrix) -> Tensor:
+        return self.network_(Rows(X, self.network_.decoder.bias.device))
+
+    def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
+        return self._logits(X).sigmoid_().cpu().numpy()
+
+    def _state(self) -> Arrays:
+        weights = self.network_.state_dict(prefix=_WEIGHTS)
+        return super()._state() | {name: value.cpu().numpy() for name, value in weights.items()}
+
+    def _restore(self, state: Arrays) -> None:
+        super()._restore(state)
+        weights = {
+            name.removeprefix(_WEIGHTS): torch.from_numpy(array)
+            for name, array in state.items()
+            if name.startswith(_WEIGHTS)
+        }
+        Y = weights.get("attention.labels", torch.empty(0, len(self.classes_)))
+        self.network_ = self._build(Y, np.random.default_rng(0))
+        self.network_.load_state_dict(weights)
+        self.network_.to(find_device(self.device))

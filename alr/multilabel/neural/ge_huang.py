@@ -1,0 +1,145 @@
+"""Ge and Huang's method: neighbour attention, latent noise, a teacher and pseudo-labels."""
+
+import copy
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from numpy.typing import NDArray
+from torch import Tensor
+
+from alr.multilabel.base import estimator
+from alr.multilabel.inputs import Singles
+from alr.multilabel.neural.dnn import DNN
+from alr.multilabel.neural.gradients import divergence_gradient
+from alr.multilabel.neural.loop import Numbers, Step, step_count
+from alr.multilabel.neural.network import Attention, Network
+from alr.multilabel.neural.training_set import TrainingSet
+from alr.multilabel.parameters import choice, count, share, weight
+from alr.multilabel.pseudo_labels import UNSURE, class_aware_labels
+
+
+@estimator
+class GeHuang(DNN):
+    """The method of Ge Zeqing and Huang Shengjun, Computer Science 53(3), 2026, 151-157.
+
+    `neighbours=0` removes the attention, and `noise_rate=0` the noise with its loss.
+    `pseudo_labels` come from the "teacher", from "temporal" ensembling, or are "none".
+
+    >>> X, Y = [[0.0], [1.0], [0.1], [0.9]], [[1, 0], [0, 1], [np.nan] * 2, [np.nan] * 2]
+    >>> GeHuang(learning_rate=1e-3).fit(X, Y).predict([[0.0], [1.0]]).tolist()
+    [[1, 0], [0, 1]]
+    """
+
+    neighbours: int = count(10, least=0)
+    attention_width: int = count(64)
+    refresh_every: int = count(1)
+    noise_rate: float = share(0.3)
+    noise_scale: float = weight(0.5)
+    beta: float = weight(1)
+    pseudo_labels: str = choice("teacher", "temporal", "none")
+    teacher_decay: float = share(0.99)
+    temporal_decay: float = share(0.6)
+    positive_share: float = share(1)
+    negative_share: float = share(1)
+
+    _LATER = (
+        *DNN._LATER,
+        *("pseudo_labels", "teacher_decay", "temporal_decay", "positive_share", "negative_share"),
+    )
+
+    def _build(self, Y: Tensor, random: np.random.Generator) -> Network:
+        network = super()._build(Y, random)
+        if self.neighbours:
+            sizes = self.latent, self.attention_width, self.neighbours
+            network.attention = Attention(Y, *sizes, random)
+        return network
+
+    def _warm_up_steps(
+        self, network: Network, data: TrainingSet, batches: Iterator[Numbers]
+    ) -> Iterator[Step]:
+        random = data.seeds.stream("warm-up noise")
+        for number, batch in enumerate(batches):
+            if number % self.refresh_every == 0:
+                network.remember(data.labelled_blocks)
+            yield self._step(network, data, batch, data.labels(batch), random)
+
+    def _continued(self, network: Network, data: TrainingSet) -> Network:
+        teacher = network if self.pseudo_labels == "temporal" else copy.deepcopy(network)
+        self._train(network, data, self._taught_steps(network, teacher, data))
+        return teacher
+
+    def _taught_steps(
+        self, student: Network, teacher: Network, data: TrainingSet
+    ) -> Iterator[Step]:
+        random = data.seeds.stream("perturbation")
+        each_pass = self._pseudo_labels(teacher, data)
+        pass_length = step_count(data.unlabelled, self.unlabelled_batch, 1)
+        pairs = zip(teacher.parameters(), student.parameters(), strict=True)
+        weights = [(average.detach(), latest.detach()) for average, latest in pairs]
+        for number, (labelled, unlabelled) in enumerate(self._batches(data)):
+            if number % pass_length == 0:
+                guesses = next(each_pass)
+            if number % self.refresh_every == 0:
+                student.remember(data.labelled_blocks)
+            guessed = data.tensor(guesses[unlabelled - data.labelled])
+            targets = torch.cat([data.labels(labelled), guessed.float()])
+            yield self._step(student, data, np.concatenate([labelled, unlabelled]), targets, random)
+            if teacher is not student:
+                for average, latest in weights:
+                    average.lerp_(latest, 1 - self.teacher_decay)
+
+    def _step(
+        self,
+        network: Network,
+        data: TrainingSet,
+        batch: Numbers,
+        targets: Tensor,
+        random: np.random.Generator,
+    ) -> Step:
+        """The clean and the noisy codes of a batch pass through the decoder together."""
+        rows = data.rows(batch)
+        code = network.code(rows, own=data.tensor(batch[batch < data.labelled]))
+        noisy = bool(self.beta and self.noise_rate)
+        codes = torch.stack([code, code + self._noise(code, random)]) if noisy else code[None]
+        logits = network.decoder(codes, rows)
+        p = logits.detach().sigmoid()
+        if noisy:
+            torch.mul(divergence_gradient(p[0], p[1]), self.beta / len(batch), out=p[1])
+        gradient = self._loss.gradient(p[0], targets)
+        if self.pseudo_labels == "none" or min(self.positive_share, self.negative_share) < 1:
+            gradient.masked_fill_(targets == UNSURE, 0)
+        torch.div(gradient, len(batch), out=p[0])
+        return Step(logits, p)
+
+    def _noise(self, code: Tensor, random: np.random.Generator) -> Tensor:
+        noise = np.zeros(code.numel(), np.float32)
+        hit = np.flatnonzero(random.random(len(noise), np.float32) < self.noise_rate)
+        noise[hit] = self.noise_scale * random.standard_normal(len(hit), np.float32)
+        return torch.from_numpy(noise).to(code.device).view_as(code)
+
+    def _pseudo_labels(self, teacher: Network, data: TrainingSet) -> Iterator[NDArray[np.int8]]:
+        """The targets of all unlabelled rows, anew for each pass."""
+        Y, random = data.Y.cpu().numpy(), data.seeds.stream("teacher noise")
+        while self.pseudo_labels == "none":
+            yield np.full((data.unlabelled, Y.shape[1]), UNSURE, np.int8)
+        history: Singles | float = 0.0
+        while True:
+            scores = self._noisy_scores(teacher, data, random)
+            if self.pseudo_labels == "temporal":  # correcting its bias would change no rank
+                scores = history = self.temporal_decay * history + scores
+            yield class_aware_labels(scores, Y, self.positive_share, self.negative_share)
+
+    @torch.no_grad()
+    def _noisy_scores(
+        self, teacher: Network, data: TrainingSet, random: np.random.Generator
+    ) -> Singles:
+        teacher.remember(data.labelled_blocks)
+        scores = torch.empty(data.Y.shape[1], data.unlabelled).T  # each label's lie together
+        start = 0
+        for rows in data.blocks(data.labelled, data.size):
+            code = teacher.code(rows)
+            logits = teacher.decoder(code + self._noise(code, random), rows)
+            scores[start : start + len(code)] = logits.sigmoid_()
+            start += len(code)
+        return scores.numpy()

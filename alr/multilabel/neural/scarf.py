@@ -1,0 +1,48 @@
+"""SCARF (Bahri et al., ICLR 2022): the encoder first learns to match rows with corrupted copies."""
+
+from collections.abc import Iterator
+
+import numpy as np
+import torch
+from torch import nn
+from torch.nn.functional import cross_entropy, normalize
+
+from alr.multilabel.base import estimator
+from alr.multilabel.neural.dnn import DNN
+from alr.multilabel.neural.loop import Phase, Step, shuffled, step_count
+from alr.multilabel.neural.network import Layer, Network
+from alr.multilabel.neural.training_set import TrainingSet
+from alr.multilabel.parameters import count, positive, share
+
+
+@estimator
+class SCARF(DNN):
+    """Contrastive pre-training on all rows, through a head that is then dropped.
+
+    >>> SCARF().fit(np.eye(3), [[1, 0], [0, 1], [np.nan] * 2]).predict(np.eye(3)).shape
+    (3, 2)
+    """
+
+    corruption: float = share(0.6)
+    temperature: float = positive(1)
+    pretraining_epochs: int = count(20, least=0)
+    pretraining_batch: int = count(128)
+    pretraining_learning_rate: float = positive(1e-3)
+
+    def _start(self, data: TrainingSet) -> Network:
+        network, random = super()._start(data), data.seeds.stream("pre-training")
+        head = [Layer(self.latent, self.latent, random, relu) for relu in (True, False)]
+        model = nn.Sequential(network.encoder, *head).to(data.device)
+        plan = data.size, self.pretraining_batch, self.pretraining_epochs
+
+        def contrasts() -> Iterator[Step]:
+            for batch in shuffled(*plan, random):
+                clean = data.dense(batch)
+                both = np.vstack([clean, data.corrupted(clean, self.corruption, random)])
+                anchors, copies = normalize(model(data.as_rows(both))).chunk(2)
+                matches = torch.arange(len(batch), device=data.device)
+                yield Step(cross_entropy(anchors @ copies.T / self.temperature, matches))
+
+        phase = Phase("pre-training", step_count(*plan), self.pretraining_learning_rate)
+        phase.run(model, contrasts(), self.progress)
+        return network

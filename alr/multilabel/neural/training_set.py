@@ -1,0 +1,81 @@
+"""The data of one fit, on the device that it runs on."""
+
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import torch
+from scipy import sparse
+from torch import Tensor
+
+from alr.data.seeds import Seeds
+from alr.errors import InputError
+from alr.multilabel.base import BLOCK_ROWS
+from alr.multilabel.inputs import Matrix, Problem, Singles, dense
+from alr.multilabel.neural.loop import Numbers
+from alr.multilabel.neural.rows import Rows
+
+
+def find_device(name: str) -> torch.device:
+    """The device of that name. "auto" is a CUDA GPU if there is one, and else the CPU."""
+    if name == "auto":
+        name = "cuda" if torch.cuda.is_available() else "cpu"
+    try:
+        return torch.empty(0, device=name).device
+    except (AssertionError, ImportError, RuntimeError, TypeError) as error:
+        cause = str(error).splitlines()[0]
+        raise InputError(f"The device {name!r} cannot be used: {cause}") from None
+
+
+class TrainingSet:
+    """Rows go by their number in the problem, so the labelled ones come first.
+
+    All chance comes from NumPy, so that a seed draws the same on every device.
+    """
+
+    def __init__(self, problem: Problem, device: torch.device, seeds: Seeds) -> None:
+        self.X, self.device, self.seeds = problem.X, device, seeds
+        self.labelled, self.unlabelled = problem.labelled, problem.unlabelled
+        self.size, self.features = problem.X.shape
+        self.Y = self.tensor(problem.Y)
+
+    def tensor(self, array: np.ndarray) -> Tensor:
+        return torch.from_numpy(array).to(self.device)
+
+    def rows(self, which: Numbers | slice) -> Rows:
+        return self.as_rows(self.X[which])
+
+    def as_rows(self, X: Matrix | Tensor) -> Rows:
+        return Rows(X, self.device)
+
+    def dense(self, which: Numbers) -> Singles:
+        return dense(self.X[which])
+
+    def labels(self, which: Numbers) -> Tensor:
+        return self.Y.index_select(0, self.tensor(which))
+
+    def blocks(self, start: int, stop: int) -> list[Rows]:
+        """A range of rows, in pieces that bound the memory of a pass over them."""
+        starts = range(start, stop, BLOCK_ROWS)
+        return [self.rows(slice(first, min(first + BLOCK_ROWS, stop))) for first in starts]
+
+    @cached_property
+    def labelled_blocks(self) -> list[Rows]:
+        return self.blocks(0, self.labelled)
+
+    def corrupted(self, X: Singles, rate: float, random: np.random.Generator) -> Singles:
+        """With chance `rate`, each cell takes its column's value in a random training row."""
+        columns = self._columns
+        # One draw decides both. As the order of a column's values is of no account, its stored
+        # values are taken to come first, and its zeros after them.
+        draws, limit = random.random(X.shape), rate * np.diff(columns.indptr) / self.size
+        result = X * (draws >= rate)
+        cells = np.flatnonzero(draws < limit)
+        donors = (draws.ravel()[cells] / rate * self.size).astype(np.int64)
+        places = columns.indptr[cells % self.features] + donors
+        result.ravel()[cells] = columns.data.take(places, mode="clip")
+        return result
+
+    @cached_property
+    def _columns(self) -> Any:
+        return sparse.csc_array(self.X)
