@@ -1,0 +1,1 @@
+"""Semi-supervised learning for multi-label tables: the study of Ge and Huang."""

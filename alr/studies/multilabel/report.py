@@ -1,0 +1,101 @@
+"""The report of the multi-label study."""
+
+import json
+import shlex
+from collections.abc import Sequence
+
+from alr.engine.stored import Run
+from alr.report.document import Exhibit, Facts, Part, Section, attempt
+from alr.report.wording import counted, listed
+from alr.studies.multilabel import exhibits
+from alr.studies.multilabel.claims import claims_table
+from alr.studies.multilabel.results import PRECISION, SWEEPS, TITLES, Results
+
+_TITLE = "Semi-supervised learning for multi-label tables"
+_METHODS = (
+    "Proposed is the method of Ge and Huang (2026), and Default is alr's blend of it with kernel "
+    "ridge regression. Prior, Ridge and Logistic use the labelled rows alone."
+)
+_DOUBTS = (
+    "The paper's figures appear to come from one split. Its Hamming losses for SDAT and Proposed "
+    "are mostly those of predicting no label at all, and its coverage for VIME on Corel16k-s1 "
+    "repeats the macro AUC. Its tmc2007 has 981 features, and ours 500."
+)
+
+
+def build(runs: Sequence[Run]) -> list[Part]:
+    """A part for each run."""
+    return [_part(Results(run), f": {run.folder.name}" * (len(runs) > 1)) for run in runs]
+
+
+def _part(results: Results, subtitle: str) -> Part:
+    manifest = results.manifest
+    about = (
+        f"{listed(results.sets)}: {counted(manifest['repeats'], 'split')} with seed "
+        f"{manifest['seed']}, and {100 * manifest['protocol']['labelled_share']:g}% of the rows "
+        "labelled."
+    )
+    first, *others = [
+        Exhibit(
+            f"table-{2 + index // 3}-{metric.replace('_', '-')}",
+            title,
+            attempt(exhibits.metric_table, results, metric),
+            f"Table {2 + index // 3}{'abc'[index % 3]}",
+            headline=metric == PRECISION,
+        )
+        for index, (metric, title) in enumerate(TITLES.items())
+    ]
+    chart = attempt(exhibits.precision_chart, results)
+    claims = Exhibit("claims", "The paper's claims", attempt(claims_table, results))
+    sections = [
+        Section(
+            "Results", [_METHODS, first, Exhibit("precision", "Precision by method", chart), claims]
+        ),
+        Section("The other metrics", [*[_DOUBTS] * bool(results.paper_names), *others]),
+        _ablations(results),
+        _provenance(results),
+    ]
+    return Part(_TITLE + subtitle, about, sections, _warnings(results))
+
+
+def _ablations(results: Results) -> Section:
+    about = "DA is the latent noise with its consistency loss, and NA the neighbour attention."
+    title = "Average precision with a part removed or changed"
+    table = attempt(exhibits.ablation_table, results)
+    sweeps = [
+        Exhibit(
+            f"sweep-{parameter}",
+            f"Average precision against {symbol}",
+            attempt(exhibits.sweep_chart, results, parameter),
+        )
+        for parameter, (symbol, _) in SWEEPS.items()
+    ]
+    return Section("Ablations", [about, Exhibit("table-4", title, table, "Table 4"), *sweeps])
+
+
+def _provenance(results: Results) -> Section:
+    manifest = results.manifest
+    facts = {"Command": shlex.join(["alr", *map(str, manifest["command"])])}
+    facts |= {f"Not found: {one['name']}": one["reason"] for one in manifest["missing_datasets"]}
+    for key in ("protocol", "packages", "machine", "config"):
+        layout = 2 if key == "config" else None
+        facts[key.capitalize()] = json.dumps(manifest[key], indent=layout, ensure_ascii=False)
+    sets = Exhibit("data-sets", "The data sets", exhibits.dataset_table(results))
+    times = Exhibit("time", "Seconds for one fit", exhibits.time_table(results), folded=True)
+    return Section("The run", [sets, times, Facts(list(facts.items()))])
+
+
+def _warnings(results: Results) -> list[str]:
+    found = [
+        f"{one['method']} lacks {counted(len(one['repeats']), 'split')} of {one['dataset']}: "
+        f"{one['error']}"
+        for one in results.manifest["failures"]
+    ]
+    if generated := [name for name, info in results.infos.items() if info["generated"]]:
+        found.append(
+            f"Generated data: {listed(generated)}. These scores show that the study runs, and say "
+            "nothing about the paper or about real tables."
+        )
+    if results.manifest["protocol"]["avoid_test_rows"]:
+        found.append("These scores are for choosing settings: they come from training rows.")
+    return found
