@@ -54,7 +54,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         self.__dict__.pop("classes_", None)  # a fit that fails leaves no half of a model
         features = self._checked(X, reset=True)
         labels, known = check_label_matrix(Y, features.shape[0])
-        check_size(*features.shape, labels.shape[1])
+        check_size(len(known), features.shape[1], labels.shape[1])
         self.ranges_ = column_ranges(features)
         features = scaled(features, self.ranges_)[np.argsort(~known, kind="stable")]
         self.sparse_ = np.array(is_mostly_zero(features))

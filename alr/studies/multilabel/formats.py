@@ -18,7 +18,7 @@ from alr.multilabel.inputs import dense
 
 
 class Columns(NamedTuple):
-    """A file's attributes as numbers, with NaN for "?" and an indicator for each category."""
+    """A file's attributes as numbers: NaN for "?" and free text, and indicators for categories."""
 
     names: list[str]
     values: sparse.csr_array
@@ -36,9 +36,7 @@ def read_arff(path: Path, encoding: str | None = None) -> Columns:
         unread = iter(lines)
         content = arff.load(unread, encode_nominal=True, return_type=form)
         attributes = content["attributes"]
-        if text := [name for name, kind in attributes if kind == "STRING"]:
-            raise ValueError(f"the attribute {text[0]} holds free text")
-        values = _as_matrix(content["data"], len(attributes), has_sparse_rows)
+        values = _as_matrix(content["data"], attributes, has_sparse_rows)
     except UnicodeError:
         raise InputError(
             f"{path.name} is not {encoding or 'UTF-8'} text. Name its encoding with --encoding."
@@ -53,9 +51,12 @@ def read_arff(path: Path, encoding: str | None = None) -> Columns:
     return Columns(*_decoded(attributes, values), content["relation"])
 
 
-def _as_matrix(rows: Iterator[Any], width: int, are_sparse: bool) -> sparse.csr_array:
-    columns, values, ends = [], [], [0]
+def _as_matrix(rows: Iterator[Any], attributes: list[Any], are_sparse: bool) -> sparse.csr_array:
+    columns, values, ends, width = [], [], [0], len(attributes)
+    texts = [index for index, (_, kind) in enumerate(attributes) if kind == "STRING"]
     for row in rows:
+        for index in texts:
+            row[index] = None
         cells = np.array(list(row.values()) if are_sparse else row, np.float64)  # None becomes NaN
         columns.append(np.fromiter(row, np.int32) if are_sparse else np.arange(width))
         values.append(cells)

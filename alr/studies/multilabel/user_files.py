@@ -137,7 +137,7 @@ def _checked(
     if (gaps := ~np.isfinite(X.data)).any():
         row = np.flatnonzero(labelled)[np.searchsorted(X.indptr, gaps.argmax(), "right") - 1]
         raise InputError(
-            f"The feature {features[X.indices[gaps.argmax()]]} of {name} has no value in data row "
+            f"The feature {features[X.indices[gaps.argmax()]]} of {name} has no number in data row "
             f"{row + 1}. Fill it in, or leave the column out with --ignore."
         )
     X.eliminate_zeros()

@@ -52,6 +52,14 @@ def test_mekas_count_of_labels_is_read_from_the_relation(read):
     assert read(f"@relation 'songs: -C 2'\n{attributes}\n@data\n1,0,7\n") == ([[7]], [[1, 0]])
 
 
+def test_free_text_is_refused_unless_it_is_left_out(read):
+    attributes = "@attribute title string\n@attribute x real\n@attribute a real\n@attribute b real"
+    text = f"@relation songs\n{attributes}\n@data\n'Blue, again',7,1,0\n"
+    assert read(text, target="a,b", id="title") == ([[7]], [[1, 0]])
+    with pytest.raises(InputError, match=r"title of songs has no number.*--ignore"):
+        read(text, target="a,b")
+
+
 def test_a_spreadsheets_labels_may_be_words_and_unlabelled_rows_are_left_out(read):
     text = "tempo;sad;calm\n61,5;TRUE;yes\n70,5;;\n0,5;false;No\n95;0;1\n"
     assert read(text, "songs.csv", target="sad,calm") == ([[61.5], [0.5], [95]], Y[:3])
@@ -70,7 +78,7 @@ def test_matlab_labels_are_transposed_and_signed(tmp_path):
         (DENSE, "calm", "at least 2 labels"),
         (DENSE, "calm,sda", "no column 'sda'"),
         (DENSE, "calm,tempo", "tempo of songs is 61.5 in data row 1"),
-        (DENSE + "?,0,major,1", "calm,is*", "tempo of songs has no value in data row 5"),
+        (DENSE + "?,0,major,1", "calm,is*", "tempo of songs has no number in data row 5"),
         (DENSE + "1,?,major,1", "calm,is*", "is sad of songs is missing in data row 5"),
         (DENSE + "1,0", "calm,is*", "cannot be read as ARFF.*line 13"),
         (SPARSE + "{9 1}", "calm,is*", "cannot be read as ARFF"),
