@@ -7,29 +7,11 @@ Memory is the peak of the sum over a command's processes.
 """
 
 import argparse
-import subprocess
 import sys
 import tempfile
-import time
-from contextlib import suppress
 from pathlib import Path
 
-import psutil
-
-
-def measure(*arguments):
-    """The wall seconds and peak MiB of one `alr` command."""
-    start, peak = time.perf_counter(), 0
-    command = [sys.executable, "-m", "alr", *map(str, arguments)]
-    process = psutil.Popen(command, stdout=subprocess.DEVNULL)
-    while process.poll() is None:
-        with suppress(psutil.Error):  # a worker has just ended
-            family = [process, *process.children(recursive=True)]
-            peak = max(peak, sum(one.memory_info().rss for one in family))
-        time.sleep(0.05)
-    if process.returncode:
-        sys.exit(f"{' '.join(command)} failed")
-    return time.perf_counter() - start, peak / 2**20
+from benchmarks.commands import measure
 
 
 def tables(folder):
@@ -52,7 +34,7 @@ def main():
         figures["report again"] = measure("report", folder, "--jobs", args.jobs)
         same = tables(folder) == first
     print(f"{'':<13} {'seconds':>8} {'of the run':>11} {'peak MiB':>9}")
-    for step, (seconds, peak) in figures.items():
+    for step, (seconds, peak, _) in figures.items():
         print(f"{step:<13} {seconds:>8.1f} {seconds / figures['run'][0]:>11.2f} {peak:>9.0f}")
     print(f"The {len(first)} table files are {'the same' if same else 'DIFFERENT'} when rebuilt.")
     return int(not same)

@@ -24,13 +24,13 @@ def main(args: argparse.Namespace) -> int:
     if args.repin:
         print(repin(args.folder))
         return 0
-    return print_verdict(args.folder)
+    return int(print_verdict(args.folder) is not Status.PASSED)
 
 
-def print_verdict(folder: Path) -> int:
+def print_verdict(folder: Path) -> Status:
     """Print each layer's outcome with every cell or claim that misses, and return the status."""
     from alr.studies.reporting import verdicts
 
     found = verdicts(folder)
     print("\n\n\n".join(verdict.text() for verdict in found))
-    return int(Status.overall(verdict.status for verdict in found) is not Status.PASSED)
+    return Status.overall(verdict.status for verdict in found)

@@ -6,6 +6,7 @@ from pathlib import Path
 from alr.cli.check import print_verdict
 from alr.cli.run import add_grid_arguments, run_request
 from alr.errors import InputError
+from alr.report.verdict import Status
 
 FOLDER = Path("reports", "reproduce")
 
@@ -23,6 +24,7 @@ def main(args: argparse.Namespace) -> int:
         raise InputError("'alr reproduce' runs the thesis. For another study, use 'alr run'.")
     folder = args.out or FOLDER
     status, page = run_request(request, folder, args.command_line)
-    status = status or print_verdict(folder)
+    if status == 0 and print_verdict(folder) is Status.FAILED:
+        status = 1
     print(page or folder)
     return status

@@ -1,0 +1,29 @@
+"""Adds a sampler, a data set and a study to a copy of the project, as CONTRIBUTING.md says."""
+
+import re
+import shutil
+import subprocess
+import sys
+
+from alr.files import ROOT
+from tests.runs import table
+
+GUIDE = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
+
+
+def test_the_guide_s_additions_work(tmp_path):
+    for folder in ("alr", "conf", "datasets", "runners", "reports/published"):
+        shutil.copytree(ROOT / folder, tmp_path / folder)
+    for name, content in re.findall(r"`(\S+/\S+)`:\n\n```\w+\n(.*?)```", GUIDE, re.DOTALL):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        with (tmp_path / name).open("a", encoding="utf-8") as file:
+            file.write(content)
+
+    def alr(*arguments):
+        command = [sys.executable, "-m", "alr", "run", "jobs=1", *arguments]
+        return subprocess.check_output(command, cwd=tmp_path, text=True)
+
+    alr("sampler=outermost", "dataset=squares", "budgets=2", "regressor=ridge", "report=false")
+    assert len(table(tmp_path / "reports" / "thesis")) == 300
+    errors = dict(re.findall(r"(mean|median) +(\d\.\d+)", alr("study=centres")))
+    assert float(errors["median"]) < float(errors["mean"])
