@@ -26,10 +26,10 @@ class LapRLS(Regressor):
     L is the Laplacian of the graph that joins each of the N rows, labelled or not, to its
     `neighbours`, with weights exp(-distance² / `heat`). The kernel and `sigma` are `KRR`'s.
 
-    The `solver` "pcg" works on `centres` random rows (a count, a share below 1, or 4√N by
-    default), by conjugate gradients to the relative residual `tol`. Its `preconditioner` is
-    "labelled", "edges", "paper" or "none". After `fit`, see `n_iter_` and `converged_`.
-    The solver "exact" takes time N³.
+    The `solver` "pcg" works on `centres` random rows (a count or a share; by default N/10 up to
+    1,000, but at least 4√N), by conjugate gradients to the relative residual `tol`. Its
+    `preconditioner` is "labelled", "edges", "paper" or "none". After `fit`, see `n_iter_` and
+    `converged_`. The solver "exact" takes time N³.
 
     Li, Liu, Yin and Wang (2019), "Approximate Manifold Regularization".
 
@@ -111,7 +111,7 @@ class LapRLS(Regressor):
         return isinstance(self.centres, float) and 0 < self.centres <= 1
 
     def _centre_count(self, rows: int) -> int:
-        wanted = self.centres or rule_for_size(rows, 0.5)
+        wanted = self.centres or max(rule_for_size(rows, 0.5), min(rows // 10, 1000))
         return min(math.ceil(round(wanted * rows, 6) if self._by_share else wanted), rows)
 
     def _solve_exactly(

@@ -1,6 +1,8 @@
 """Kernel ridge regression on one block of rows: mean squared error + λ|f|²."""
 
 import numpy as np
+from scipy.linalg.blas import dtrmm
+from scipy.linalg.lapack import dtrtri
 
 from alr.kernels.fourier import FourierMap
 from alr.kernels.gaussian import gaussian, row_blocks
@@ -24,11 +26,10 @@ def solve_nystrom(X: Floats, y: Floats, lam: float, tau: float, centres: Floats)
         gram, moment = moments(blocks, len(inner))
         gram += len(X) * lam * inner
         return solved(factorised(gram, rounding_level(gram)), moment)
-    # Whitening first costs three times as much, but does not square the condition number.
-    values, axes = np.linalg.eigh(inner)
-    kept = values > rounding_level(inner)
-    whiten = axes[:, kept] / np.sqrt(values[kept])
-    gram, moment = moments(((K @ whiten, part) for K, part in blocks), whiten.shape[1])
+    # Whitening first costs twice as much, but does not square the condition number.
+    whiten = np.asfortranarray(np.triu(dtrtri(factorised(inner, rounding_level(inner))[0])[0]))
+    white = ((dtrmm(1.0, whiten, K.T, trans_a=1, overwrite_b=1).T, part) for K, part in blocks)
+    gram, moment = moments(white, len(inner))
     return whiten @ solved(factorised(gram, len(X) * lam + rounding_level(gram)), moment)
 
 

@@ -1,0 +1,1 @@
+"""The study of kernel selection and large-scale kernel learners."""

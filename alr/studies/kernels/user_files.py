@@ -1,0 +1,92 @@
+"""A user's LIBSVM file or table."""
+
+import logging
+import zlib
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from sklearn.datasets import load_svmlight_file
+
+from alr.data.tables.kinds import category_key, read_quantities
+from alr.data.tables.limits import check_size
+from alr.data.tables.options import TableOptions
+from alr.data.tables.problem import interpret
+from alr.data.tables.reader import read_table
+from alr.data.tables.wording import counted
+from alr.data.validation import check_features
+from alr.errors import InputError, unknown_name
+from alr.numerics.compiled import Floats
+from alr.studies.kernels.dataset import LabelledSet
+
+#: A target with up to this many different whole numbers is taken for classes.
+MOST_NUMBERED_CLASSES = 26
+
+_log = logging.getLogger(__name__)
+
+
+def from_file(name: str, file: Path, target: str | None = None, **options: Any) -> LabelledSet:
+    """A table if `target` names its column of classes or numbers, and otherwise LIBSVM text."""
+    if unknown := options.keys() - vars(TableOptions()).keys():
+        raise unknown_name(f"setting of {name} called", min(unknown), vars(TableOptions()))
+    if target is None:
+        if given := [key for key, value in options.items() if value]:
+            raise InputError(f"--{given[0]} is for a table, which also needs --target.")
+        (X, y), named = read_libsvm(file), False
+    else:
+        X, y, named = _read_table(file, str(target), TableOptions(**options))
+    values = np.unique(y)
+    if len(values) < 2:
+        raise InputError(f"The target of {file.name} has one value only: one class, or a constant.")
+    if named:
+        return LabelledSet(name, X, y, classes=True)
+    few = len(values) <= min(MOST_NUMBERED_CLASSES, len(y) / 2)
+    classes = len(values) == 2 or (few and not (values % 1).any())
+    taken, other = ("classes", "numbers") if classes else ("numbers", "classes")
+    note = "%s: the target has %d values, so it holds %s unless you set task=%s."
+    _log.info(note, file.name, len(values), taken, other)
+    return LabelledSet(name, X, y, bool(classes), guessed=True)
+
+
+def read_libsvm(path: Path) -> tuple[Floats, Floats]:
+    """The features and labels of LIBSVM text, which may be compressed."""
+    if not path.is_file():
+        raise InputError(f"There is no file {path}.")
+    check_size(0, 0, path.stat().st_size)
+    try:
+        X, y = load_svmlight_file(str(path))
+    except (ValueError, OverflowError, OSError, EOFError, zlib.error) as error:
+        raise InputError(
+            f"{path.name} cannot be read as LIBSVM text ({str(error)[:100]}). Its lines must be "
+            "like '1 3:0.5 7:2', in ASCII. If it is a table, name a column with --target."
+        ) from None
+    if not X.nnz:
+        raise InputError(f"{path.name} has no features. If it is a table, add --target.")
+    if not np.isfinite(y).all():
+        raise InputError(f"Row {np.isfinite(y).argmin() + 1} of {path.name} has no finite label.")
+    check_size(*X.shape)
+    return check_features(X.toarray()), y
+
+
+def _read_table(file: Path, target: str, options: TableOptions) -> tuple[Floats, Floats, bool]:
+    """Features, target, and whether the target holds names."""
+    table = read_table(file, options, [target])
+    column, declared = table.column(target), table.named(options.category)
+    if named := column in declared or read_quantities(column) is None:
+        others = tuple(one.name for one in declared if one is not column)
+        options = replace(options, category=others, ignore=(*options.ignore, column.name))
+        problem = interpret(table, None, options)
+        keys = np.array([category_key(cell) for cell in column.text.to_pylist()])[problem.rows]
+        y = np.where(keys == "", np.nan, np.unique(keys, return_inverse=True)[1])
+    else:
+        problem = interpret(table, target, options)
+        y = problem.y
+    known = ~np.isnan(y)
+    for note in problem.notes:
+        _log.info("%s", note)
+    if not known.any():
+        raise InputError(f"{file.name} has no labelled row: column {column.name} is empty.")
+    if not known.all():
+        _log.info("  left out: %s without %s", counted(int((~known).sum()), "row"), column.name)
+    return problem.X[known], y[known], named
