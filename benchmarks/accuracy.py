@@ -66,7 +66,7 @@ def score(dataset, repeat, pairs, budgets, covered=()):
         errors = np.sqrt(np.mean((fits.predict(split.test) - split.test_y) ** 2, axis=1))
         results |= {(sampler, regressor, n): e for n, e in zip(budgets, errors, strict=True)}
         for n in covered if (sampler, regressor) == DEFAULTS else ():
-            low, high = fits.mixtures[budgets.index(n)].interval(split.test.X, 0.9)
+            _, low, high = fits.mixtures[budgets.index(n)].bounded(split.test.X, 0.9)
             results["coverage", n] = np.mean((low <= split.test_y) & (split.test_y <= high))
     return results
 
@@ -75,9 +75,9 @@ def measure(names, args):
     """Lists with a value for each split, by set and then by sampler, regressor and budget."""
     parts = [
         (args.repeats, [BASELINE, DEFAULTS, ("ivr", "ridge")], SMALL, COVERED),
+        (args.large, [DEFAULTS, *RIVALS], LARGE),
         (args.modern, [(sampler, "ridge") for sampler in ("rs", *MODERN)], SMALL),
         (args.shares, [("rs", "gp"), ("ird", "gp")], SMALL),
-        (args.large, [DEFAULTS, *RIVALS], LARGE),
     ]
     datasets, cached = [load(name) for name in names], Memory(args.cache, verbose=0).cache(score)
     tasks = [(d, r, *part) for count, *part in parts for r in range(count) for d in datasets]

@@ -62,11 +62,17 @@ class GP(Regressor):
 
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> tuple[Floats, Floats]:
         """The bounds between which a label of each row lies with probability `level`."""
+        return self.predict_with_interval(X, level)[1:]
+
+    def predict_with_interval(
+        self, X: ArrayLike, level: float = 0.9
+    ) -> tuple[Floats, Floats, Floats]:
+        """`predict` and `predict_interval` in one pass: estimates, lower and upper bounds."""
         if not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, not {level!r}.")
         query = self._query(X)
-        low, high = self.mixture_.interval(query.X, level)
-        return low, high
+        estimates, low, high = self.mixture_.bounded(query.X, level)
+        return estimates, low, high
 
     def leave_one_out(self) -> Floats:
         """For each fitted row, the estimate of a model that never saw its label."""

@@ -12,6 +12,8 @@ from alr.regressors.gp_targets import Targets
 from alr.regressors.prior import Prior
 
 CELLS = 500_000  # covariances at a time, to stay in the processor's cache
+#: Real noise is less even than the model's: without this, 90% intervals held about 88% of labels.
+WIDENING = 1.07
 
 
 class Processes:
@@ -69,7 +71,9 @@ class Processes:
         return self.estimates(self.bent[:, rows] - misses, misfit, max(self.freedom - 1, 1))
 
     def _closeness(self, Z: Floats, some: slice) -> Floats:
-        spans = self._pull[some] @ np.vstack([Z.T, np.ones(len(Z))])
+        pull = self._pull[some]
+        spans = pull.reshape(-1, pull.shape[2]) @ np.vstack([Z.T, np.ones(len(Z))])
+        spans = spans.reshape(len(pull), -1, len(Z))
         spans += (self._decays[some] @ Z.T**2)[:, None]
         return np.reciprocal(spans, out=spans)
 
@@ -108,8 +112,8 @@ class Mixture:
         """The mean of the draws' estimates."""
         return self._by_block(X, self._estimates)
 
-    def interval(self, X: Floats, level: float) -> Floats:
-        """Lower and upper bounds, as two rows."""
+    def bounded(self, X: Floats, level: float) -> Floats:
+        """Estimates, lower bounds and upper bounds, as three rows."""
         return self._by_block(X, lambda block: self._bounds(block, 0.5 + level / 2))
 
     def leave_one_out(self) -> Floats:
@@ -152,4 +156,4 @@ class Mixture:
             margins.append(len(means) * np.abs(ends - estimates[-1][some]).mean(axis=1))
         pooled = np.vstack(estimates)
         below, above = np.hypot(sum(margins) / self.count, ndtri(share) * pooled.std(axis=0))
-        return pooled.mean(axis=0) + np.array([-below, above])
+        return pooled.mean(axis=0) + WIDENING * np.array([np.zeros(len(X)), -below, above])

@@ -5,10 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from alr.data.scaling import ROUNDING
+
 Floats = NDArray[np.float64]
 
 #: A label may be a mistake if it lies more typical deviations than this from the median.
 SUSPECT = 5.0
+#: One that lies farther out than this is drawn in, or its rounding error would drown the others.
+FARTHEST = 1e9
 
 
 class Targets(NamedTuple):
@@ -25,10 +29,11 @@ class Targets(NamedTuple):
         """The straight scale, one for each direction of skew, and nearly the logarithm."""
         median = float(np.median(y))
         distances = np.abs(y - median)
-        if not distances.any():
-            return cls(median, 0.0, distances, np.ones(1), np.zeros(1))
-        spread = max(float(np.median(distances[distances > 0])), 1e-30 * distances.max())
-        t = (y - median) / spread
+        distances = distances[distances > ROUNDING * abs(median)]
+        if not len(distances):
+            return cls(median, 0.0, np.zeros(len(y)), np.ones(1), np.zeros(1))
+        spread = float(np.median(distances))
+        t = (y - median).clip(-FARTHEST * spread, FARTHEST * spread) / spread
         margin = 1.6 * t.std()
         # A scale is the logarithm of the distance from its pole; far away, that is a line.
         poles = {-1e9 * margin: 0.0, t.min() - margin: -0.8, t.max() + margin: -1.1}

@@ -1,0 +1,115 @@
+"""IVR and the optimal designs, against their objectives written out in full."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from scipy.spatial.distance import cdist
+
+import alr
+from alr.regressors.prior import Prior
+from alr.samplers import IVR, DOptimal, IOptimal, shortlist
+from alr.samplers.exchange import Design
+from alr.samplers.ivr import uncertainty_removed
+from tests.pools import KINDS, labelled_at, make_pool
+
+
+def variance_left(X, rows):
+    prior = Prior(X)
+    linear, ranked = prior.whiten(prior.view(X, False), False), prior.view(X, True)
+    width = linear.shape[1]
+    K = 1 + linear @ linear.T / width + 0.3 / (1 + cdist(ranked, ranked, "sqeuclidean") / width)
+    within = K[rows][:, rows] + 0.08 * np.eye(len(rows))
+    return np.trace(K - K[:, rows] @ np.linalg.solve(within, K[rows])) / len(X)
+
+
+def information(X, rows):
+    X = X[:, np.ptp(X, axis=0) > 0]
+    F = np.c_[np.ones(len(X)), (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)]
+    return F, F[rows].T @ F[rows] + 0.1 * np.eye(F.shape[1])
+
+
+def mean_variance(X, rows):
+    F, matrix = information(X, rows)
+    return np.sum(F.T * np.linalg.solve(matrix, F.T)) / len(X)
+
+
+def inverse_volume(X, rows):
+    return 1 / np.linalg.det(information(X, rows)[1])
+
+
+DESIGNS = [(IVR(), variance_left), (IOptimal(), mean_variance), (DOptimal(), inverse_volume)]
+
+
+@pytest.mark.parametrize(("sampler", "loss"), DESIGNS)
+@pytest.mark.parametrize("labelled", [[], [0, 7]])
+def test_finds_the_best_set_of_a_tiny_pool(sampler, loss, labelled):
+    X = np.random.default_rng(0).lognormal(size=(11, 2))
+    free = sorted(set(range(11)) - set(labelled))
+    least = min(loss(X, [*labelled, *rows]) for rows in combinations(free, 3))
+    rows = sampler.select(X, 3, labelled_at(labelled, np.ones(11)))
+    assert loss(X, [*labelled, *rows]) == pytest.approx(least)
+
+
+@pytest.mark.parametrize(("sampler", "loss"), DESIGNS)
+@pytest.mark.parametrize("kind", KINDS)
+def test_no_swap_helps_and_the_most_useful_row_comes_first(sampler, loss, kind):
+    X = make_pool(kind, 1)[0][:24]
+    rows = sampler.select(X, 5).tolist()
+    value = loss(X, rows)
+    for member in (0, 4):
+        for other in set(range(24)) - set(rows):
+            assert loss(X, [*rows[:member], other, *rows[member + 1 :]]) > value * (1 - 1e-5)
+    for count in range(4):
+        losses = [loss(X, [*rows[:count], row]) for row in rows[count:]]
+        assert losses[0] == pytest.approx(min(losses))
+
+
+def test_rank_one_updates_do_not_drift():
+    F = np.random.default_rng(0).normal(size=(300, 6))
+    K = F @ F.T
+    G = K @ K / 300
+    rows, value = Design(K, G, 0.1).search(np.arange(80), 5)
+    square = np.ix_(rows, rows)
+    exact = np.trace(np.linalg.solve(K[square] + 0.1 * np.eye(80), G[square]))
+    assert value == pytest.approx(exact, rel=1e-8)
+
+
+@pytest.mark.parametrize(("sampler", "loss"), DESIGNS)
+def test_shortlists_rounds_and_stand_ins_beat_chance(sampler, loss, monkeypatch):
+    monkeypatch.setattr(shortlist, "SHORTLIST", 60)
+    monkeypatch.setattr(shortlist, "MOST_CONDITIONED", 40)
+    rng = np.random.default_rng(0)
+    X = rng.standard_t(5, size=(250, 4))
+    assert sorted(sampler.select(X, 250)) == list(range(250))
+    for n in (10, 45):
+        by_chance = [loss(X, rng.permutation(250)[:n]) for _ in range(5)]
+        assert loss(X, sampler.select(X, n)) < min(by_chance)
+
+
+def test_ivr_finds_every_group_of_a_large_sorted_table():
+    groups = np.arange(30_000) // 6_000
+    X = 20 * np.eye(5)[groups] + np.random.default_rng(0).normal(size=(30_000, 5))
+    assert sorted(groups[IVR().select(X, 5)]) == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("sampler", [IVR(), IOptimal(), DOptimal()])
+def test_units_do_not_matter(sampler):
+    X = make_pool("plain", 3)[0]
+    units = 10.0 ** np.linspace(-40, 40, X.shape[1])
+    assert sampler.select((X + 50) * units, 8).tolist() == sampler.select(X, 8).tolist()
+
+
+@pytest.mark.parametrize("labelled", [[], [3, 9, 20]])
+def test_uncertainty_removed_is_the_fall_in_mean_variance(labelled):
+    X, y = make_pool("plain", 0)
+    rows = [5, 1, 30, 12]
+    left = np.array([variance_left(X, labelled + rows[:count]) for count in range(5)])
+    found = uncertainty_removed(X, rows, labelled_at(labelled, y))
+    np.testing.assert_allclose(found, 1 - left[1:] / left[0])
+
+
+@pytest.mark.parametrize("rows", [[-1], [2], [0.5], [[0]], [0] * 5001])
+def test_uncertainty_removed_checks_its_rows(rows):
+    with pytest.raises(alr.InputError, match="rows m"):
+        uncertainty_removed([[0.0], [1.0]], rows)
