@@ -1,6 +1,6 @@
 """Is it worth choosing 5 more rows around the 10 that are labelled?
 
-    python benchmarks/second_batch.py [--repeats 200] [--pairs ivr:gp ird:ridge]
+    python benchmarks/second_batch.py [--repeats 100] [--pairs ivr:gp ird:ridge]
 
 On each embedded set of the thesis, half of the rows are the pool and the rest measure the error.
 Both ways share the first 10 rows. The blind way picks its 5 from the other rows of the pool, as
@@ -42,8 +42,8 @@ def errors(dataset, sampler, regressor, repeat):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("--repeats", type=int, default=200)
-    parser.add_argument("--pairs", nargs="+", default=["ivr:gp", "ird:ridge"])
+    parser.add_argument("--repeats", type=int, default=100)
+    parser.add_argument("--pairs", nargs="+", default=["ivr:gp", "ivr:ridge", "ird:ridge"])
     args = parser.parse_args()
     datasets = [load_builtin(name) for name, entry in catalogue().items() if "how" not in entry]
     for pair in args.pairs:
