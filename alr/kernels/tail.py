@@ -76,8 +76,8 @@ class _Tail(BaseEstimator):
             curvature += leading_sum(known.T @ known / n, 1) + (known**2).sum(1).max() * steps / n
         rate = min(self.rate, n / (2 * curvature))  # longer steps would diverge
         rank = min(outputs, width)
-        kept = math.ceil(round(self.theta * rank, 6)) if type(self.theta) is float else self.theta
-        shrinking = float(self.tau_s), int(min(kept, rank)), self.tau_a**-0.5
+        kept = math.ceil(round(self.theta * (rank if isinstance(self.theta, float) else 1), 6))
+        shrinking = float(self.tau_s), min(kept, rank), self.tau_a**-0.5
         W, rng = np.zeros((width, outputs)), seeds.stream("order")
         for epoch in range(self.epochs):
             rates = rate / (n + epoch * steps + np.arange(1.0, steps + 1))

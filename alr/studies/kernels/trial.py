@@ -17,7 +17,7 @@ from alr.studies.kernels.method import Method
 from alr.studies.kernels.split import PARTS, Rows, Split, draw_split
 
 _ON_A_GRAPH = "EF"
-_SIZES, _LEAST_SIZE = 5, 30
+_SIZES, _LEAST_SIZE = 5, 100
 _COLUMNS = {
     "results": {
         "part": pa.string(),

@@ -40,7 +40,7 @@ def errors(folder, method):
 
 
 def test_every_part_beats_the_constant_predictor(folder):
-    results = table(folder).query("method != 'FSM' and converged and rows > 37")
+    results = table(folder).query("method != 'FSM' and converged")
     means = results.groupby(["part", "method"])[["error", "constant_error"]].mean()
     assert sorted(set(results["part"])) == list("ABCDEF")
     assert (means["error"] < 0.95 * means["constant_error"]).all()
@@ -117,6 +117,11 @@ def test_sm_is_near_the_published_error(tmp_path):
 def test_bad_settings_are_refused_before_any_work(tmp_path, capsys, override, message):
     assert run_here(tmp_path, "study=kernels", "dataset=wdbc", "method=sm", override, status=2) == 0
     assert message in capsys.readouterr().err
+
+
+def test_any_set_of_the_benchmark_can_be_named(tmp_path):
+    run_here(tmp_path, "study=kernels", "dataset=yacht", "method=[krr,no_graph]", "repeats=1")
+    assert table(tmp_path)[["part", "rows"]].to_numpy().tolist() == [["D", 123], ["E", 22]]
 
 
 def test_the_regressors_serve_the_active_learning_benchmark(tmp_path):
