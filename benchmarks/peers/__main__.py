@@ -63,7 +63,8 @@ def main():
             for size in [(500, 8, 10)] * (sampler == "rd") + SIZES:
                 seconds, inertia = measure(ours, size, data)
                 able = [peer for peer in peers if size[0] <= 10_000 or peer not in ALL_PAIRS]
-                line = f"{sampler:<14}{data:<6}{size[2]:>4} of {size[0]:>7,} x {size[1]:<3}{seconds:9.4f} s"
+                line = f"{sampler:<14}{data:<6}{size[2]:>4} of {size[0]:>7,} x {size[1]:<3}"
+                line += f"{seconds:9.4f} s"
                 if able:
                     (theirs, their_inertia), peer = min((measure(p, size, data), p) for p in able)
                     line += f"  {peer} {theirs:.4f} s  {theirs / seconds:.1f}x (target: {target})"
