@@ -129,7 +129,10 @@ class Learner:
         self._check_taught()
         if label not in (classes := self.classes.tolist()):
             raise InputError(f"No item has the label {label!r}. The classes are {classes}.")
-        return np.argsort(-self.scores(items)[:, classes.index(label)], kind="stable")
+        code, two = classes.index(label), len(classes) == 2
+        kernels = self._placed(items).kernels(self.method.joined)
+        (scores,) = self._boosters[0 if two else code].scores(kernels, self._rows, staged=False)
+        return np.argsort(scores if two and code == 0 else -scores, kind="stable")
 
     def _fit_round(self, boosters: list[Booster], rows: Ints, codes: Ints) -> None:
         matrices = [kernel.among(rows) for kernel in self.views.kernels(self.method.joined)]
@@ -140,12 +143,7 @@ class Learner:
 
     def _scores(self, items: Items | None, staged: bool) -> Floats:
         self._check_taught()
-        if not isinstance(items, Views):
-            items = self.views if items is None else Views(items, self.views)
-        if items.training is not self.views:
-            raise InputError(
-                "New items must be plain tables, or Views with training=learner.views."
-            )
+        items = self._placed(items)
         kernels = items.kernels(self.method.joined)
         scores = np.zeros((len(self._ends) if staged else 1, len(items), len(self.classes)))
         for code, booster in enumerate(self._boosters, start=int(len(self._boosters) == 1)):
@@ -154,6 +152,15 @@ class Learner:
             if len(self._boosters) == 1:
                 scores[-len(own) :, :, 0] = 1 - own
         return scores
+
+    def _placed(self, items: Items | None) -> Views:
+        if not isinstance(items, Views):
+            items = self.views if items is None else Views(items, self.views)
+        if items.training is not self.views:
+            raise InputError(
+                "New items must be plain tables, or Views with training=learner.views."
+            )
+        return items
 
     def _check_taught(self) -> None:
         if not self._boosters:

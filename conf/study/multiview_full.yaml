@@ -1,7 +1,8 @@
 # @package _global_
 defaults:
-  - multiview/common
+  - multiview
   - _self_
+  - override multiview: null
 
 study:
   name: multiview_full

@@ -41,7 +41,7 @@ def test_two_classes_have_complementary_scores(blobs):
     learner = taught(views, 2 * truth - 1)
     np.testing.assert_allclose(learner.scores().sum(axis=1), 1)
     assert (learner.predict() == 2 * truth - 1).mean() > 0.9
-    assert not truth[learner.rank(-1)[:20]].any()
+    assert not truth[learner.rank(-1)[:20]].any() and truth[learner.rank(1)[:20]].all()
 
 
 @pytest.mark.parametrize(

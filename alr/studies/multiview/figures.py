@@ -23,17 +23,15 @@ _STYLES = {
 }
 
 
-def precision_curves(results: Results) -> Plot:
+def precision_curves(results: Results, own: SetResults) -> Plot:
     """Precision against the number of returned items, after each of the first rounds."""
-    blocks = []
-    for own in results.sets:
-        curves, x = _mean_by_round(results, own), np.array(own.info["returned"], float)
-        panels = [
-            Panel(f"{own.name}, round {r}", {name: (x, y[r, 2:]) for name, y in curves.items()})
-            for r in range(1, min(CURVE_ROUNDS, results.rounds) + 1)
-        ]
-        blocks.append(Block("Items returned", "Precision (%)", panels))
-    return _grid(results, blocks)
+    curves, x = _mean_by_round(results, own), np.array(own.info["returned"], float)
+    panels = [
+        Panel(f"Round {number}", {name: (x, y[number, 2:]) for name, y in curves.items()})
+        for number in range(1, min(CURVE_ROUNDS, results.rounds) + 1)
+    ]
+    pairs = [panels[start : start + 2] for start in range(0, len(panels), 2)]
+    return _grid(results, [Block("Items returned", "Precision (%)", pair) for pair in pairs])
 
 
 def learning_curves(results: Results) -> Plot:

@@ -99,7 +99,8 @@ def _from_matlab(name: str, file: Path, target: str | None) -> MultiViewData:
 def _from_table(name: str, file: Path, target: str, options: TableOptions) -> MultiViewData:
     table = read_table(file, options, [target])
     column = table.column(target)
-    problem = interpret(table, None, replace(options, ignore=(*options.ignore, column.name)))
+    table.columns.remove(column)
+    problem = interpret(table, None, options)
     numbers = table.row_numbers[problem.rows]
     labels = np.array([category_key(cell) for cell in column.text.to_pylist()])[problem.rows]
     if (labels == "").any():

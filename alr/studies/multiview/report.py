@@ -46,7 +46,8 @@ def _claims_section(results: Results) -> Section:
     known = [f"{name}: {MEANINGS[name]}." for name in names if name in MEANINGS]
     opening = (
         "The features of Yao, An and Song (2017) are not available, so this compares the order of "
-        "the methods in their two tables, not the figures."
+        "the methods in their two tables, not the figures. Their main claim is that A7 beats all "
+        "six others."
     )
     title = f"The paper's claims, as differences in precision at {results.top}"
     exhibits = [
@@ -93,8 +94,20 @@ def _curves_section(results: Results) -> Section:
     sizes, curves = results.single.title, "Precision against the number of items returned"
     over = f"with {sizes} (%, mean of {results.queried})"
     exhibits: list[Exhibit | str] = [
-        Exhibit("curves", curves, figures.precision_curves(results)),
-        Exhibit("curve-points", f"{curves} (%)", tables.curves_table(results), folded=True),
+        *(
+            Exhibit(
+                f"curves-{own.name}",
+                f"{curves}, {own.name}",
+                figures.precision_curves(results, own),
+            )
+            for own in results.sets
+        ),
+        Exhibit(
+            "curve-points",
+            "The curves' points and intervals (%)",
+            tables.curves_table(results),
+            folded=True,
+        ),
         Exhibit("rounds", "Precision after each round", figures.learning_curves(results)),
         Exhibit(
             "precision",

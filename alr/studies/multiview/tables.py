@@ -16,9 +16,10 @@ _INTERVALS = "Brackets hold 95% intervals of the mean over repeats, which are sp
 
 
 def mean_column(title: str, means: Sequence[Mean], form: str = ".2f", group: str = "") -> Column:
-    """Means with their intervals."""
-    interval = [one.low for one in means], [one.high for one in means]
-    return Column(title, [one.mean for one in means], form, group, interval=interval)
+    """Means with their intervals. Those of percentages, which have no sign, end at 0 and 100."""
+    ends = [[one.low for one in means], [one.high for one in means]]
+    low, high = np.clip(ends, -100 if form.startswith("+") else 0, 100)
+    return Column(title, [one.mean for one in means], form, group, interval=(low, high))
 
 
 def sweep_table(results: Results, experiment: Experiment) -> Table:

@@ -5,6 +5,8 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from alr.config.compose import compose_points
+from alr.config.sources import Sources
 from alr.engine.stored import Run
 from alr.files import ROOT
 from alr.multiview import A1
@@ -15,7 +17,7 @@ from alr.studies.multiview.results import Results
 from alr.studies.reporting import write_report
 from tests.runs import run_here, table
 
-SMALL = ["study=multiview", "label_size=6", "batch_size=4", "rounds=2"]
+SMALL = ["study=multiview", "label_size=6", "batch_size=4", "rounds=2", "top=20"]
 SWEEPS = ["label_sizes=[4,6]", "batch_sizes=[2,4]"]
 
 
@@ -51,7 +53,7 @@ def test_tables_and_tests_match_the_stored_results(folder):
     tests = pd.read_csv(folder / "tables" / "paired-tests.csv").query("Experiment == 'label sizes'")
     p = [stats.ttest_rel(means.loc[a], means.loc[b]).pvalue for a, b in claims.CLAIMS]
     np.testing.assert_allclose(tests["Adjusted p"], stats.false_discovery_control(p), rtol=1e-6)
-    assert (folder / "figures" / "curves.png").exists()
+    assert (folder / "figures" / "curves-corel.png").exists()
 
 
 def test_each_claim_is_one_that_all_published_columns_make():
@@ -87,3 +89,13 @@ def test_a_failed_method_is_named_and_the_others_reported(tmp_path, data, monkey
     (warning,) = build([Run.open(tmp_path)])[0].warnings
     assert warning.startswith("A1 failed on corel in 2 repeats")
     assert bodies(tmp_path)["claims"].columns[0].values == ["A7 beats A2"]
+
+
+@pytest.mark.parametrize(
+    ("study", "sets", "top"),
+    [("multiview", ["digits"], 50), ("multiview_full", ["corel", "scene13"], 20)],
+)
+def test_each_study_has_its_own_sets_and_all_methods(study, sets, top):
+    config = compose_points([f"study={study}"], Sources(), False)[0].config
+    assert (list(config["dataset"]), config["protocol"]["top"]) == (sets, top)
+    assert len(config["method"]) == 9
