@@ -62,7 +62,7 @@ def predict():
     return peak <= 1.5
 
 
-def shortlist(repeats=10, budgets=(6, 10, 14, 18, 30), whole=4000):
+def shortlist(repeats=5, budgets=(6, 10, 14, 18, 30), whole=4000):
     changes = []
     for dataset in map(load, ("california_housing", "kin8nm", "power_plant", "protein")):
         errors = np.empty((repeats, 2, 2))
