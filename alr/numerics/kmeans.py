@@ -5,6 +5,7 @@ Hamerly's bounds skip the rows that cannot move, which leaves the result unchang
 
 import numpy as np
 
+from alr.numerics.assignment import Rows, assign, prepare_rows
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import TIE, TILE, squared_distance, squared_distances
 
@@ -16,59 +17,42 @@ _BLOCK = 32
 def kmeans(X: Floats, columns: Floats, k: int, rng: np.random.Generator) -> Ints:
     """Each row's cluster in the best of the restarts. No cluster is empty. `columns` is `X.T`."""
     best, least = np.zeros(len(X), np.int64), np.inf
+    data = Rows(X, *prepare_rows(X))
     for draws in rng.random((RESTARTS if k > 1 else 0, k)):
         labels, upper, lower, centres = _seed(X, columns, draws)
-        inertia = _lloyd(X, labels, upper, lower, centres)
+        inertia = _lloyd(data, labels, upper, lower, centres, MAX_ITERATIONS)
         if inertia < least * (1 - TIE):
             best, least = labels, inertia
     return best
 
 
-@compiled
-def nearest_centres(columns: Floats, centres: Floats) -> Ints:
-    """The nearest centre of each row, of which `columns` is the transpose."""
-    labels = np.empty(columns.shape[1], np.int64)
-    label, first, second = np.empty(TILE, np.int64), np.empty(TILE), np.empty(TILE)
-    squares = np.empty(TILE)
-    for tile in range(0, len(labels), TILE):
-        count = min(TILE, len(labels) - tile)
-        for centre in range(len(centres)):
-            squared_distances(columns, tile, count, centres, centre, squares)
-            _keep_two_nearest(squares, count, centre, label, first, second)
-        for t in range(count):
-            labels[tile + t] = label[t]
+def refine(X: Floats, centres: Floats, iterations: int) -> Ints:
+    """Each row's cluster after some of Lloyd's steps from these centres. No cluster is empty."""
+    data, upper, lower = Rows(X, *prepare_rows(X)), np.zeros(len(X)), np.zeros(len(X))
+    labels = assign(data, centres, np.arange(len(X)), np.zeros(len(X), np.int64), upper, lower)
+    _lloyd(data, labels, upper, lower, centres.copy(), iterations)
     return labels
-
-
-@compiled
-def _keep_two_nearest(
-    squares: Floats, count: int, centre: int, label: Ints, first: Floats, second: Floats
-) -> None:
-    """Fold in the distances to one more centre. Centre 0 starts afresh, and wins ties."""
-    if centre == 0:
-        for t in range(count):
-            label[t], first[t], second[t] = 0, squares[t], np.inf
-        return
-    for t in range(count):
-        new, old, held = squares[t], first[t], label[t]
-        nearer = new < old * (1 - TIE)
-        second[t] = min(second[t], old if nearer else new)
-        first[t] = new if nearer else old
-        label[t] = held + (centre - held) * nearer
 
 
 @compiled
 def _seed(X: Floats, columns: Floats, draws: Floats) -> tuple[Ints, Floats, Floats, Floats]:
     """k-means++ from uniform draws: labels, distances to the two nearest centres, and centres."""
     n = len(X)
-    centres, labels = np.empty((len(draws), X.shape[1])), np.empty(n, np.int64)
-    first, second, squares = np.empty(n), np.empty(n), np.empty(n)
+    centres, labels = np.empty((len(draws), X.shape[1])), np.zeros(n, np.int64)
+    first, second, squares = np.full(n, np.inf), np.full(n, np.inf), np.empty(n)
     for centre in range(len(draws)):
         row = int(draws[0] * n) if centre == 0 else _draw_by_weight(first, draws[centre], squares)
         for j in range(X.shape[1]):
             centres[centre, j] = X[row, j]
-        squared_distances(columns, 0, n, centres, centre, squares)
-        _keep_two_nearest(squares, n, centre, labels, first, second)
+        for start in range(0, n, 2 * TILE):
+            count = min(2 * TILE, n - start)
+            squared_distances(columns, start, count, centres, centre, squares)
+            for t in range(count):
+                place = np.uint64(start + t)
+                new, old = squares[t], first[place]
+                second[place] = min(second[place], max(old, new))
+                first[place] = min(old, new)
+                labels[place] = max(labels[place], centre if new < old * (1 - TIE) else 0)
     for row in range(n):
         first[row], second[row] = np.sqrt(first[row]), np.sqrt(second[row])
     return labels, first, second, centres
@@ -98,27 +82,28 @@ def _draw_by_weight(weights: Floats, draw: float, sums: Floats) -> int:
 
 
 @compiled
-def _lloyd(X: Floats, labels: Ints, upper: Floats, lower: Floats, centres: Floats) -> float:
+def _lloyd(
+    data: Rows, labels: Ints, upper: Floats, lower: Floats, centres: Floats, iterations: int
+) -> float:
     """Improve `labels` in place and return the inertia.
 
     `upper` bounds a row's distance to its own centre, and `lower` that to any other.
     """
+    X = data.X
     (n, width), k = X.shape, len(centres)
     sums, sizes = np.zeros((k, width)), np.zeros(k, np.int64)
     for row in range(n):
         _count(X, row, labels[row], 1, sums, sizes)
     shift, rival_shift, doubtful = np.empty(k), np.empty(k), np.empty(n, np.int64)
-    tile, squares = np.empty((width, TILE)), np.empty(TILE)
-    label, first, second = np.empty(TILE, np.int64), np.empty(TILE), np.empty(TILE)
-    for iteration in range(1, MAX_ITERATIONS + 1):
+    for iteration in range(1, iterations + 1):
         for cluster in range(k):
             if sizes[cluster] == 0:
                 row = _farthest_spare_row(X, labels, centres, sizes)
                 _count(X, row, labels[row], -1, sums, sizes)
                 _count(X, row, cluster, 1, sums, sizes)
                 labels[row], lower[row] = cluster, 0.0
-        noise = _recentre(centres, sums, sizes, shift, rival_shift)
-        if iteration == MAX_ITERATIONS:
+        _recentre(centres, sums, sizes, shift, rival_shift)
+        if iteration == iterations:
             break
         n_doubtful = moves = 0
         for row in range(n):
@@ -127,33 +112,14 @@ def _lloyd(X: Floats, labels: Ints, upper: Floats, lower: Floats, centres: Float
             lower[row] -= rival_shift[own]
             doubtful[np.uint64(n_doubtful)] = row
             n_doubtful += upper[row] >= lower[row]
-        for start in range(0, n_doubtful, TILE):
-            count = min(TILE, n_doubtful - start)
-            for t in range(count):
-                source = np.uint64(doubtful[start + t])
-                for j in range(width):
-                    tile[j, t] = X[source, j]
-            padded = min(TILE, (count + 7) // 8 * 8)  # whole vectors are quicker than a remainder
-            for j in range(width):
-                for t in range(count, padded):
-                    tile[j, t] = 0.0
-            for centre in range(k):
-                squared_distances(tile, 0, padded, centres, centre, squares)
-                _keep_two_nearest(squares, padded, centre, label, first, second)
-            for t in range(padded):
-                squares[t], second[t] = np.sqrt(first[t]), np.sqrt(second[t])
-            for t in range(count):
-                row = doubtful[start + t]
-                upper[row], lower[row] = squares[t], second[t]
-                if label[t] == labels[row]:
-                    continue
-                if first[t] < squared_distance(X, row, centres, labels[row]) * (1 - TIE) - noise:
-                    _count(X, row, labels[row], -1, sums, sizes)
-                    _count(X, row, label[t], 1, sums, sizes)
-                    labels[row] = label[t]
-                    moves += 1
-                else:  # on a tie the row stays, and is looked at again next time
-                    lower[row] = 0.0
+        nearest = assign(data, centres, doubtful[:n_doubtful], labels, upper, lower)
+        for i in range(n_doubtful):
+            row = doubtful[i]
+            if nearest[i] != labels[row]:
+                _count(X, row, labels[row], -1, sums, sizes)
+                _count(X, row, nearest[i], 1, sums, sizes)
+                labels[row] = nearest[i]
+                moves += 1
         if moves == 0:
             break
     inertia = 0.0
@@ -172,22 +138,20 @@ def _count(X: Floats, row: int, cluster: int, sign: int, sums: Floats, sizes: In
 @compiled
 def _recentre(
     centres: Floats, sums: Floats, sizes: Ints, shift: Floats, rival_shift: Floats
-) -> float:
-    """Move the centres to their means. Returns the squared distance that is mere rounding."""
-    largest = runner_up = magnitude = 0.0
+) -> None:
+    """Move the centres to their means, and note how far each and its fastest rival went."""
+    largest = runner_up = 0.0
     for cluster in range(len(centres)):
-        moved = norm = 0.0
+        moved = 0.0
         for j in range(centres.shape[1]):
             mean = sums[cluster, j] / sizes[cluster]
             moved += (mean - centres[cluster, j]) ** 2
-            norm += mean**2
             centres[cluster, j] = mean
-        shift[cluster], magnitude = np.sqrt(moved), max(magnitude, norm)
+        shift[cluster] = np.sqrt(moved)
         runner_up = max(runner_up, min(largest, shift[cluster]))
         largest = max(largest, shift[cluster])
     for cluster in range(len(centres)):
         rival_shift[cluster] = runner_up if shift[cluster] == largest else largest
-    return 1e-26 * magnitude
 
 
 @compiled

@@ -20,7 +20,7 @@ class LinearFits(NamedTuple):
     intercepts: Floats
 
     def predict(self, query: Pool) -> Floats:
-        estimates = self.weights @ query.columns
+        estimates = self.weights @ query.X.T
         estimates += self.intercepts[:, None]
         return estimates
 
@@ -41,7 +41,7 @@ class Ridge(Regressor):
         check_positive("r", self.r)
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> LinearFits:
-        noise = pool.shared("rounding", lambda: ROUNDING * np.abs(pool.columns).max(axis=1))
+        noise = pool.shared("rounding", lambda: _rounding(pool.X))
         return LinearFits(*_fit(pool.X, *sets, noise, float(self.r)))
 
     @property
@@ -57,6 +57,11 @@ class Ridge(Regressor):
     def _hyperplane(self) -> LinearFits:
         assert isinstance(self.fits_, LinearFits)
         return self.fits_
+
+
+def _rounding(X: Floats) -> Floats:
+    """By column, the spread that is mere rounding. A few hundred rows tell its magnitude."""
+    return ROUNDING * np.abs(X[:: 1 + len(X) // 512]).max(axis=0)
 
 
 @compiled
@@ -76,7 +81,7 @@ def _fit(
         for j in range(width):
             means[j], squares = _centre(Z, j)
             spread = np.sqrt(squares / max(m - 1, 1))
-            factors[j] = 1 / spread if spread > noise[j] else 0.0
+            factors[j] = 1 / spread if spread > max(noise[j], ROUNDING * abs(means[j])) else 0.0
             for i in range(m):
                 Z[j, i] *= factors[j]
         intercepts[model], _ = _centre(Z, width)

@@ -7,11 +7,12 @@ import numpy as np
 from alr.data.pool import Pool
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import first_highest, squared_distance, summed_distances
-from alr.numerics.kmeans import kmeans, nearest_centres
+from alr.numerics.kmeans import kmeans, refine
 
 #: Up to this many rows everything is exact. Above it, the two steps that do not scale use samples.
 EXACT_ROWS = 10_000
 SAMPLE_ROWS_PER_CLUSTER = 20
+STEPS_ON_ALL_ROWS = 10
 REFERENCE_ROWS = 256
 LEAST_SPREAD = 1e-12
 
@@ -76,9 +77,7 @@ def _labels(pool: Pool, k: int) -> Ints:
     sample = Pool(pool.X[rows], pool.seeds)
     sample_labels = kmeans(sample.X, sample.columns, k, rng)
     centres = _means(sample.X, *_sort_by_cluster(sample_labels, k))
-    labels = nearest_centres(pool.columns, centres)
-    labels[rows] = sample_labels  # which keeps apart the clusters whose centres coincide
-    return labels
+    return refine(pool.X, centres, STEPS_ON_ALL_ROWS)
 
 
 @compiled

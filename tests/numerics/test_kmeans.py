@@ -3,7 +3,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from sklearn.cluster import KMeans
 
-from alr.numerics.kmeans import RESTARTS, kmeans, nearest_centres
+from alr.numerics.kmeans import RESTARTS, kmeans, refine
 from tests.pools import KINDS, make_pool
 
 
@@ -43,7 +43,10 @@ def test_no_cluster_is_empty_and_no_row_would_move(kind):
             assert (distances[np.arange(len(X)), labels] <= distances.min(axis=1) + 1e-7).all()
 
 
-def test_nearest_centres():
+@pytest.mark.parametrize(("scale", "gap"), [(1, 0), (1, 1e6), (1e-30, 0), (1e40, 0)])
+def test_single_precision_never_decides(scale, gap):
+    """Two far groups, or an extreme scale, leave single precision nothing to go by."""
     X = np.random.default_rng(0).normal(size=(700, 6))
-    found = nearest_centres(np.ascontiguousarray(X.T), X[:9].copy())
-    assert found.tolist() == cdist(X, X[:9]).argmin(axis=1).tolist()
+    X[::2] += gap
+    X *= scale
+    assert refine(X, X[:9].copy(), 1).tolist() == cdist(X, X[:9]).argmin(axis=1).tolist()
