@@ -74,16 +74,18 @@ class Network:
 class Adam:
     """Kingma and Ba's optimiser, with its usual constants. It updates the arrays in place."""
 
-    def __init__(self, arrays: list[Singles], rate: float) -> None:
+    def __init__(self, arrays: list[Singles], rates: list[float]) -> None:
         self._states = [(a.reshape(-1), *np.zeros((2, a.size), np.float32)) for a in arrays]
-        self._rate, self._steps = rate, 0
+        self._rates, self._steps = rates, 0
 
     def step(self, gradients: list[Singles]) -> None:
         self._steps += 1
         correction = np.sqrt(1 - 0.999**self._steps)
-        rate = np.float32(self._rate * correction / (1 - 0.9**self._steps))
-        for (values, mean, square), gradient in zip(self._states, gradients, strict=True):
-            _adam(values, gradient.reshape(-1), mean, square, rate, np.float32(1e-8 * correction))
+        floor = np.float32(1e-8 * correction)
+        for position, gradient in enumerate(gradients):
+            values, mean, square = self._states[position]
+            rate = np.float32(self._rates[position] * correction / (1 - 0.9**self._steps))
+            _adam(values, gradient.reshape(-1), mean, square, rate, floor)
 
 
 @compiled

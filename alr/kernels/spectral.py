@@ -29,6 +29,7 @@ _VARIANTS = {
     "nskl": _Variant(2, learned=True),
     "askl": _Variant(2, learned=True, nuclear=True),
 }
+_FULL_RATE_NORM = 10  # of about 20 features that span [-1, 1]
 _CLASS_SLOPES = {"softmax": softmax_slope, "hinge": hinge_slope}
 
 
@@ -44,6 +45,7 @@ class _Spectral(BaseEstimator):
         shared_phases: bool = True,
         loss: str | None = None,
         rate: float = 0.01,
+        frequency_rate: float | None = None,
         epochs: int = 10,
         batch: int = 32,
         random_state: RandomState = None,
@@ -56,6 +58,7 @@ class _Spectral(BaseEstimator):
         self.shared_phases = shared_phases
         self.loss = loss
         self.rate = rate
+        self.frequency_rate = frequency_rate
         self.epochs = epochs
         self.batch = batch
         self.random_state = random_state
@@ -63,7 +66,8 @@ class _Spectral(BaseEstimator):
     def check_parameters(self) -> None:
         """Raise `InputError` for a parameter that cannot be used."""
         check_choice("method", self.method, _VARIANTS)
-        check_numbers(self, "sigma rate", "lam1 lam2", "features epochs batch", optional="sigma")
+        optional = "sigma frequency_rate"
+        check_numbers(self, f"rate {optional}", "lam1 lam2", "features epochs batch", optional)
         if self.loss is not None:
             losses = _CLASS_SLOPES if isinstance(self, Classifier) else ["squared"]
             check_choice("loss", self.loss, losses)
@@ -74,9 +78,12 @@ class _Spectral(BaseEstimator):
         self.sigma_ = self.sigma or 1 / typical_width(X)
         self.origin_ = X.mean(axis=0)  # single precision has no digits to spare for an offset
         self.network_ = network = self._start(seeds.stream("features"), maps, X.shape[1], outputs)
-        optimiser = Adam([network.weights, *[network.frequencies] * learned], self.rate)
         ridge, lam2 = (0.0, float(self.lam2)) if nuclear else (float(self.lam1), 0.0)
         rows, W = (X - self.origin_).astype(np.float32), network.weights
+        # Adam moves each frequency by about its rate, so an angle turns by that times |x|₁.
+        reach = max(float(np.abs(rows).sum(axis=1).mean()) / _FULL_RATE_NORM, 1.0)
+        rates = [self.rate, self.frequency_rate or self.rate / reach]
+        optimiser = Adam([W, *[network.frequencies] * learned], rates)
         for epoch in range(self.epochs):
             order = seeds.stream("order", epoch).permutation(len(X))
             for batch in np.array_split(order, -(-len(X) // self.batch)):
@@ -109,7 +116,8 @@ class SpectralClassifier(_Spectral, Classifier):
     learned ones), or "askl". `lam1` weighs the squared weights or, for "askl", their nuclear
     norm; `lam2` weighs the squared features of "askl". `sigma` is the frequencies' first spread,
     an inverse width; by default it follows the data. A second map has the first's phases, unless
-    `shared_phases` is false. `loss` is "softmax" (the default) or "hinge".
+    `shared_phases` is false. `loss` is "softmax" (the default) or "hinge". `rate` is Adam's; by
+    default the frequencies' own `frequency_rate` is lower if features are many or large.
 
     Li, Liu and Wang (2020), "Automated Spectral Kernel Learning".
 

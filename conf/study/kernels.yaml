@@ -107,10 +107,10 @@ method:
     regressor: {_target_: alr.kernels.spectral.SpectralRegressor}
     method: askl
     sigma: [0.1, 0.5, 2]
-    rate: [0.01, 0.001]
+    rate: 0.01
     lam1: 1e-6
     lam2: 0.001
-  sk: &fixed {<<: *c, name: SK, method: sk, sigma: [0.1, 0.3, 1, 3], rate: 0.01}
+  sk: &fixed {<<: *c, name: SK, method: sk, sigma: [0.1, 0.3, 1, 3]}
   nsk: {<<: *fixed, name: NSK, method: nsk}
   skl: {<<: *c, name: SKL, method: skl}
   nskl: {<<: *c, name: NSKL, method: nskl}

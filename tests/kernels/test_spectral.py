@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.optimize import approx_fprime
 from scipy.special import log_softmax
+from sklearn.datasets import load_digits
 from sklearn.metrics.pairwise import rbf_kernel
 
 from alr.kernels import SpectralClassifier, SpectralRegressor
@@ -47,7 +48,7 @@ def test_gradients_match_finite_differences(loss, maps):
 
 def test_adam_takes_the_published_steps():
     values, expected, mean, square = np.zeros(4, np.float32), 0, 0, 0
-    optimiser = Adam([values], 0.01)
+    optimiser = Adam([values], [0.01])
     for t, gradient in enumerate(np.random.default_rng(0).normal(size=(20, 4)), 1):
         optimiser.step([gradient.astype(np.float32)])
         mean, square = 0.9 * mean + 0.1 * gradient, 0.999 * square + 0.001 * gradient**2
@@ -82,6 +83,13 @@ def test_learned_frequencies_make_up_for_a_poor_start():
         model = SpectralClassifier(method, sigma=0.05, features=200, random_state=0)
         scores[method] = model.fit(X[:1000], y[:1000]).score(X[1000:], y[1000:])
     assert max(scores["sk"], scores["nsk"]) < 0.7 < 0.9 < min(list(scores.values())[2:])
+
+
+def test_learning_the_frequencies_does_not_depend_on_a_large_unit():
+    X, y = load_digits(n_class=4, return_X_y=True)
+    for unit in (1, 1000):
+        model = SpectralClassifier(features=100, epochs=5, random_state=0)
+        assert model.fit(unit * X[::2], y[::2]).score(unit * X[1::2], y[1::2]) > 0.97
 
 
 def test_the_nuclear_norm_lowers_the_rank():

@@ -90,7 +90,7 @@ def relative_time_table(part: PartResults) -> Table:
         for source, seconds in (("measured", ours), ("published", theirs)):
             cells = {name: (value / seconds["SM"], np.nan) for name, value in seconds.items()}
             rows += [_Row(info["name"], source, cells)] if cells else []
-    note = "Ours is the median time to score all kernels and fit. The source leaves its own open."
+    note = "Ours time the choice and the final fit. The source does not say what it timed."
     return Table(_columns(rows, others, ".1f"), [note])
 
 
@@ -127,7 +127,10 @@ def _columns(rows: Sequence[_Row], titles: Sequence[str], form: str = "") -> lis
     ]
     for title in titles:
         means, spreads = zip(*(row.cells.get(title, _GAP) for row in rows), strict=True)
-        remarks = ["" if math.isnan(spread) else _figure(spread) for spread in spreads]
+        remarks = [
+            "" if math.isnan(spread) else f"{spread:.2f}" if mean >= 1 else _figure(spread)
+            for mean, spread in zip(means, spreads, strict=True)
+        ]
         bold = [title in row.bold for row in rows]
         columns.append(Column(title, means, form or _figure, bold=bold, remarks=remarks))
     return columns

@@ -88,7 +88,7 @@ def test_the_full_study_has_the_published_grids(monkeypatch):
     monkeypatch.delenv("ALR_DATA_DIR", raising=False)
     (plan,) = load_request(["study=kernels_full"], Sources.find(None)).plans
     grids = {cell.names["method"]: cell.components["method"].value.grid for cell in plan.cells}
-    assert [len(values) for values in grids["ASKL"].values()] == [21, 2, 10, 10]
+    assert [len(values) for values in grids["ASKL"].values()] == [21, 10, 10]
     assert grids["PCG (edges)"]["lam_i"] == [2.0**k for k in range(-15, 16)]
     assert (plan.repeats, plan.protocol.parameters["tuning_rows"]) == (50, {})
 
