@@ -25,21 +25,22 @@ class GSx(Sampler):
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
         if len(labels.rows):
             return farthest_first(pool.X, labels.rows, n)
-        first = np.array([_nearest_the_mean(pool.X)])
+        first = np.array([first_highest(-squares_from_mean(pool.X))])
         return np.concatenate([first, farthest_first(pool.X, first, n - 1)])
 
 
+def squares_from_mean(X: Floats) -> Floats:
+    """The squared distance of each row from the mean of all."""
+    return squares_from(X, np.ones((1, len(X))) @ X / len(X), 0)
+
+
 @compiled
-def _nearest_the_mean(X: Floats) -> int:
-    mean, closeness = np.zeros((1, X.shape[1])), np.empty(len(X))
+def squares_from(X: Floats, points: Floats, point: int) -> Floats:
+    """The squared distance of each row from `points[point]`."""
+    squares = np.empty(len(X))
     for row in range(len(X)):
-        for j in range(X.shape[1]):
-            mean[0, j] += X[row, j]
-    for j in range(X.shape[1]):
-        mean[0, j] /= len(X)
-    for row in range(len(X)):
-        closeness[row] = -squared_distance(X, row, mean, 0)
-    return first_highest(closeness)
+        squares[row] = squared_distance(X, row, points, point)
+    return squares
 
 
 @compiled

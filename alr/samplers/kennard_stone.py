@@ -8,8 +8,7 @@ from alr.data.pool import Labels, Pool
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import TIE, first_highest, squared_distance
 from alr.samplers.base import Sampler
-from alr.samplers.gsx import farthest_first
-from alr.samplers.lcmd import squares_from
+from alr.samplers.gsx import farthest_first, squares_from, squares_from_mean
 
 #: The first pair is sought among this many rows, those farthest from the mean.
 OUTER_ROWS = 5_000
@@ -30,12 +29,12 @@ class KennardStone(Sampler):
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
         if len(labels.rows):
             return farthest_first(pool.X, labels.rows, n)
-        radii = np.sqrt(squares_from(pool, pool.columns.mean(axis=1)))
+        radii = np.sqrt(squares_from_mean(pool.X))
         outer = np.argpartition(-radii, min(OUTER_ROWS, len(pool)) - 1)[:OUTER_ROWS]
         row = _end_of_longest_pair(pool.X, radii, outer[np.argsort(-radii[outer])])
         if len(pool) > OUTER_ROWS:  # there and back, in case a partner lies nearer the mean
-            partner = first_highest(squares_from(pool, pool.X[row]))
-            row = min(partner, first_highest(squares_from(pool, pool.X[partner])))
+            partner = first_highest(squares_from(pool.X, pool.X, row))
+            row = min(partner, first_highest(squares_from(pool.X, pool.X, partner)))
         first = np.array([row])
         return np.concatenate([first, farthest_first(pool.X, first, n - 1)])
 

@@ -6,8 +6,9 @@ import numpy as np
 
 from alr.data.pool import Labels, Pool
 from alr.numerics.compiled import Floats, Ints, compiled
-from alr.numerics.distances import TIE, TILE, first_highest, squared_distances
+from alr.numerics.distances import TIE, TILE, first_highest, squared_distance
 from alr.samplers.base import Sampler
+from alr.samplers.gsx import squares_from_mean
 
 
 @dataclass(kw_only=True)
@@ -28,39 +29,39 @@ class LCMD(Sampler):
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
         chosen = np.concatenate([labels.rows, np.zeros(n, np.int64)])
         if not len(labels.rows):
-            chosen[0] = first_highest(squares_from(pool, pool.columns.mean(axis=1)))
-        _split_groups(pool.X, pool.columns, chosen, max(len(labels.rows), 1))
+            chosen[0] = first_highest(squares_from_mean(pool.X))
+        _split_groups(pool.X, chosen, max(len(labels.rows), 1))
         return chosen[len(labels.rows) :]
 
 
-def squares_from(pool: Pool, point: Floats) -> Floats:
-    """The squared distance of each row from a point."""
-    squares = np.empty(len(pool))
-    squared_distances(pool.columns, 0, len(pool), point[None], 0, squares)
-    return squares
-
-
 @compiled
-def _split_groups(X: Floats, columns: Floats, chosen: Ints, given: int) -> None:
+def _split_groups(X: Floats, chosen: Ints, given: int) -> None:
     """Fill in `chosen[given:]`."""
-    nearest, groups = np.full(len(X), np.inf), np.zeros(len(X), np.int64)
-    squares, counted = np.empty(TILE), 0
-    for count in range(given, len(chosen)):
-        for group in range(counted, count):
-            nearest[chosen[group]] = -1.0  # below every distance, so it is never taken again
-        sums = np.zeros(count)
-        for tile in range(0, len(X), TILE):
-            size = min(TILE, len(X) - tile)
-            least, owners = nearest[tile : tile + size], groups[tile : tile + size]
-            for group in range(counted, count):
-                squared_distances(columns, tile, size, X, chosen[group], squares)
-                for t in range(size):
-                    closer = squares[t] < least[t] * (1 - TIE)
-                    least[t] = squares[t] if closer else least[t]
-                    owners[t] = group if closer else owners[t]
-            for t in range(size):
-                sums[np.uint64(owners[t])] += max(least[t], 0.0)
-        largest, to_beat, counted = first_highest(sums), -0.5, count
-        for row in range(len(X)):
-            if nearest[row] > to_beat and (groups[row] == largest or sums[largest] == 0):
-                chosen[count], to_beat = row, nearest[row] * (1 + TIE)
+    nearest, groups = np.full(len(X), np.inf), np.zeros(len(X), np.int32)
+    safe, doubtful = np.empty(len(chosen)), np.empty(TILE, np.int64)
+    sums, to_beat = np.empty(len(chosen)), np.empty(len(chosen))
+    farthest = np.zeros(len(chosen), np.int64)
+    for new in range(len(chosen) - 1):
+        nearest[chosen[new]] = -1.0  # below every distance, so it is never taken again
+        for group in range(new + 1):
+            # A row within half the way from its own chosen row to the new one stays in its group.
+            safe[group] = squared_distance(X, chosen[group], X, chosen[new]) / 4
+            sums[group], to_beat[group] = 0.0, -0.5
+        for start in range(0, len(X), TILE):
+            stop, count = min(start + TILE, len(X)), 0
+            for row in range(np.uint64(start), np.uint64(stop)):
+                doubtful[np.uint64(count)] = row
+                count += nearest[row] > safe[np.uint32(groups[row])]
+            for i in range(count):
+                square = squared_distance(X, doubtful[i], X, chosen[new])
+                if square < nearest[doubtful[i]] * (1 - TIE):
+                    nearest[doubtful[i]], groups[doubtful[i]] = square, new
+            for row in range(np.uint64(start), np.uint64(stop)):
+                own = np.uint32(groups[row])
+                sums[own] += max(nearest[row], 0.0)
+                if nearest[row] > to_beat[own]:
+                    farthest[own], to_beat[own] = row, nearest[row] * (1 + TIE)
+        if new + 1 >= given:
+            largest = first_highest(sums[: new + 1])
+            # With only copies of chosen rows left, the first of them will do.
+            chosen[new + 1] = farthest[largest] if sums[largest] > 0 else first_highest(nearest)
