@@ -71,10 +71,10 @@ def estimate_rows(X: Floats, y: ArrayLike, regressor: Any, level: float) -> Esti
     pool, labels, learner = _prepared(X, y, regressor)
     count = folds = len(labels.rows)
     low = high = None
-    if hasattr(learner, "predict_interval"):
+    if hasattr(learner, "predict_with_interval"):
         model = fitted_estimator(learner, pool, *labels)
-        values, held_out = model.predict(X), model.leave_one_out()
-        low, high = model.predict_interval(X, level)
+        values, low, high = model.predict_with_interval(X, level)
+        held_out = model.leave_one_out()
     else:
         folds = count if count <= _MOST_SINGLE_FOLDS else _FOLDS
         values = learner.fit_many(pool, TrainingSets.single(*labels)).predict(pool)[0]
