@@ -45,6 +45,7 @@ class DNN(Classifier):
     rise: float = share(0.2)
     warm_up_epochs: int = count(20, least=0)
     warm_up_batch: int = count(8)
+    warm_up_steps: int = count(0, least=0)
     passes: int = count(10, least=0)
     labelled_batch: int = count(32)
     unlabelled_batch: int = count(128)
@@ -62,7 +63,7 @@ class DNN(Classifier):
     def _learn(self, problem: Problem, memo: Memo) -> None:
         data = TrainingSet(problem, find_device(self.device), Seeds.of(self.random_state))
         early = [(name, v) for name, v in self.get_params().items() if name not in self._LATER]
-        key = (data.seeds, type(self)._start, type(self)._warm_up_steps, *early)
+        key = (data.seeds, type(self)._start, type(self)._early_steps, *early)
         network = copy.deepcopy(memo.shared(key, lambda: self._warmed_up(data)))
         self.network_ = self._continued(network, data)
         self.network_.remember(data.labelled_blocks)
@@ -77,13 +78,16 @@ class DNN(Classifier):
 
     def _warmed_up(self, data: TrainingSet) -> Network:
         network = self._start(data)
-        plan = data.labelled, self.warm_up_batch, self.warm_up_epochs
+        batch = self.warm_up_batch
+        if self.warm_up_steps:  # so that small tables learn enough, and large ones not too much
+            batch = max(round(data.labelled * self.warm_up_epochs / self.warm_up_steps), 1)
+        plan = data.labelled, batch, self.warm_up_epochs
         batches = shuffled(*plan, data.seeds.stream("warm-up order"))
-        steps = self._warm_up_steps(network, data, batches)
+        steps = self._early_steps(network, data, batches)
         self._phase("warm-up", step_count(*plan)).run(network, steps, self.progress)
         return network
 
-    def _warm_up_steps(
+    def _early_steps(
         self, network: Network, data: TrainingSet, batches: Iterator[Numbers]
     ) -> Iterator[Step]:
         for batch in batches:

@@ -55,7 +55,7 @@ class GeHuang(DNN):
             network.attention = Attention(Y, *sizes, random)
         return network
 
-    def _warm_up_steps(
+    def _early_steps(
         self, network: Network, data: TrainingSet, batches: Iterator[Numbers]
     ) -> Iterator[Step]:
         random = data.seeds.stream("warm-up noise")

@@ -13,8 +13,9 @@ from alr.studies.multilabel.results import PRECISION, SWEEPS, TITLES, Results
 
 _TITLE = "Semi-supervised learning for multi-label tables"
 _METHODS = (
-    "Proposed is the method of Ge and Huang (2026), and Default is alr's blend of it with kernel "
-    "ridge regression. Prior, Ridge and Logistic use the labelled rows alone."
+    "Proposed is the method of Ge and Huang (2026). Retuned differs from it only in settings that "
+    "the paper leaves open, and Default is alr's blend of it with Kernel ridge. Prior, Ridge and "
+    "Logistic use the labelled rows alone."
 )
 _DOUBTS = (
     "The paper's figures appear to come from one split. Its Hamming losses for SDAT and Proposed "

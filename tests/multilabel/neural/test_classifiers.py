@@ -151,6 +151,13 @@ def test_bad_settings_name_their_cause(settings, cause):
         MultiLabelClassifier(**QUICK | settings).fit(X, Y)
 
 
+def test_a_number_of_warm_up_steps_sets_the_batch():
+    by_steps, by_batch = (
+        DNN(**QUICK, **one) for one in ({"warm_up_steps": 6}, {"warm_up_batch": 4})
+    )
+    assert np.array_equal(by_steps.fit(X, Y).predict_proba(X), by_batch.fit(X, Y).predict_proba(X))
+
+
 def test_progress_goes_to_standard_error(capsys):
     DNN(progress=True, **QUICK).fit(X, Y)
     output, errors = capsys.readouterr()
