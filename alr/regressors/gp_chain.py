@@ -22,6 +22,7 @@ LOG_ODDS_OF_MISTAKE = -4.0
 JITTER = 1e-7  # the least noise, as a share of a row's variance
 
 STEPS = 1200
+FEW_LABELS = 30  # so few leave the settings in more doubt, and get twice the steps and draws
 BLOCK = 128  # more labels than this are judged in independent blocks, at a linear cost
 
 
@@ -33,6 +34,11 @@ class Draws(NamedTuple):
     ranked: Flags
     scales: Ints  # of the labels
     doubts: Floats  # relative variances, of the labels that are taken for mistakes
+
+
+def effort(labels: int) -> int:
+    """The factor on the numbers of steps and draws."""
+    return 2 if labels <= FEW_LABELS else 1
 
 
 def draw(features: Floats, targets: Targets, count: int, random: np.random.Generator) -> Draws:
@@ -51,7 +57,7 @@ def draw(features: Floats, targets: Targets, count: int, random: np.random.Gener
         targets.doubts,
         np.flatnonzero(targets.doubts),
         count,
-        max(1, 3 * steps // (4 * count)),
+        max(1, 3 * effort(labels) * steps // (4 * count)),
         random,
     )
     sizes, relevances = map(np.array, zip(*map(_settings, states), strict=True))

@@ -7,7 +7,17 @@ from scipy.special import ndtri, stdtrit
 
 from alr.data.seeds import Seeds
 from alr.numerics.compiled import Floats, Ints
-from alr.regressors.gp_chain import JITTER, LENGTH, NOISE, PLAIN, SMOOTH, WHITENED, Draws, draw
+from alr.regressors.gp_chain import (
+    JITTER,
+    LENGTH,
+    NOISE,
+    PLAIN,
+    SMOOTH,
+    WHITENED,
+    Draws,
+    draw,
+    effort,
+)
 from alr.regressors.gp_targets import Targets
 from alr.regressors.prior import Prior
 
@@ -96,7 +106,7 @@ class Mixture:
         self.prior, self.X, self.y, self.seeds = prior, X, y, seeds
         seen = np.arange(len(y)) if hidden is None else np.delete(np.arange(len(y)), hidden)
         # More labels leave less doubt about the settings, and make each draw dearer.
-        self.count = int(np.clip(1200 // len(seen), 2, 60))
+        self.count = effort(len(seen)) * int(np.clip(1200 // len(seen), 2, 60))
         targets = Targets.of(y[seen])
         features = np.array([self._features(X, ranked) for ranked in (False, True)])
         draws = draw(features[:, :, seen], targets, self.count, seeds.stream("gp", len(seen)))

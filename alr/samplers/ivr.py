@@ -15,7 +15,10 @@ from alr.samplers.base import Sampler
 from alr.samplers.shortlist import Process
 
 #: Variances, beside 1 for the linear part.
-LEVEL, SMOOTH, NOISE = 1.0, 0.3, 0.08
+LEVEL, SMOOTH, ADDITIVE, NOISE = 1.0, 0.3, 0.4, 0.08
+#: The additive part's length, and the centres of its bumps, in standard deviations.
+LENGTH = 1.5
+CENTRES = LENGTH * np.arange(-6, 7)
 MOST_ROWS_IN_OUTLOOK = 5_000
 
 
@@ -40,8 +43,8 @@ def uncertainty_removed(X: ArrayLike, rows: ArrayLike, y: ArrayLike | None = Non
     It is a share of what is left after the rows that have a label in `y`.
 
     >>> X = [[0.0], [0.1], [0.2], [5.0], [5.1], [5.2]]
-    >>> uncertainty_removed(X, [1, 4, 0]).round(1)
-    array([0.5, 0.9, 0.9])
+    >>> uncertainty_removed(X, [1, 4]).round(1)
+    array([0.5, 0.9])
     """
     pool, chosen = Pool(check_features(X), Seeds.of(0)), np.asarray(rows)
     labelled = Labels.of(check_labels(y, len(pool))).rows
@@ -56,23 +59,33 @@ def uncertainty_removed(X: ArrayLike, rows: ArrayLike, y: ArrayLike | None = Non
 
 
 def _process(pool: Pool) -> Process:
-    """Linear in the whitened columns, and smooth in the ranked ones."""
+    """Linear in the whitened columns, smooth in the ranked ones, and curved in each alone."""
     prior = Prior.of(pool)
 
-    def features(rows: Ints) -> tuple[Floats, Floats]:
+    def features(rows: Ints) -> tuple[Floats, Floats, Floats]:
         X = pool.X[rows]
-        linear, ranked = prior.whiten(prior.view(X, False), False), prior.view(X, True)
+        plain, ranked = prior.view(X, False), prior.view(X, True)
         # Only a row far outside a sampled prior is clipped; its square would drown all others.
-        return linear.clip(-1e3, 1e3) / np.sqrt(linear.shape[1]), ranked / np.sqrt(ranked.shape[1])
+        linear, root = prior.whiten(plain, False).clip(-1e3, 1e3), np.sqrt(plain.shape[1])
+        return plain, linear / root, ranked / root
 
     def covariance(these: Ints, those: Ints) -> Floats:
-        (linear, A), (other, B) = features(these), features(those)
+        (plain, linear, A), (other_plain, other_linear, B) = features(these), features(those)
         K = -2 * A @ B.T
         K += 1 + np.sum(A**2, axis=1, keepdims=True)
         K += np.sum(B**2, axis=1)
         np.divide(SMOOTH, K, out=K)
-        K += linear @ other.T
+        K += linear @ other_linear.T
+        for start in range(0, plain.shape[1], 64):  # in blocks, to spare memory on wide tables
+            some = np.s_[:, start : start + 64]
+            K += ADDITIVE / plain.shape[1] * _bumps(plain[some]) @ _bumps(other_plain[some]).T
         K += LEVEL
         return K
 
     return Process("ivr", covariance, NOISE)
+
+
+def _bumps(Z: Floats) -> Floats:
+    """Features whose product is about the sum over columns of exp(-(z - z')^2 / (2 LENGTH^2))."""
+    offsets = (Z.clip(CENTRES[0], CENTRES[-1])[:, :, None] - CENTRES) / LENGTH
+    return (2 / np.pi) ** 0.25 * np.exp(-(offsets**2)).reshape(len(Z), Z.shape[1] * len(CENTRES))

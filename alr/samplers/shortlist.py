@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alr.data.pool import Labels, Pool
+from alr.data.scaling import Scaling
 from alr.numerics.compiled import Floats, Ints
 from alr.samplers.exchange import Design
 
@@ -40,26 +41,26 @@ class Process(NamedTuple):
 
     def removed(self, pool: Pool, labelled: Ints, rows: Ints) -> Floats:
         """The cumulative share of the mean variance that labelling `rows` in turn removes."""
-        sample = np.sort(_order(pool)[:SHORTLIST])
+        _, sample, weights = _summary(pool)
         explained = self._explained(pool, labelled, np.concatenate([rows, sample]))
         own, others = explained[:, : len(rows)], explained[:, len(rows) :]
         within = self.covariance(rows, rows) - own.T @ own + self.noise * np.eye(len(rows))
         across = self.covariance(rows, sample) - own.T @ others
-        steps = np.sum(np.linalg.solve(np.linalg.cholesky(within), across) ** 2, axis=1)
-        return np.cumsum(steps) / (self.covariance(sample, sample).trace() - np.sum(others**2))
+        steps = np.linalg.solve(np.linalg.cholesky(within), across) ** 2 @ weights
+        variances = self.covariance(sample, sample).diagonal() - np.sum(others**2, axis=0)
+        return np.cumsum(steps) / (variances @ weights)
 
     def _design(self, pool: Pool, known: Ints) -> tuple[Ints, Design]:
         free = np.ones(len(pool), bool)
         free[known] = False
-        order = _order(pool)
+        order, sample, weights = _summary(pool)
         favoured = order[:0]
         if self.favourites and len(pool) - len(known) > SHORTLIST:
             ranking = pool.shared(("favourites", self.name), self.favourites)
             favoured = ranking[free[ranking]][: SHORTLIST // 2]
             free[favoured] = False
         candidates = np.union1d(favoured, order[free[order]][: SHORTLIST - len(favoured)])
-        sample = np.sort(order[:SHORTLIST]) if self.integrated else candidates
-        both = np.union1d(candidates, sample)
+        both = np.union1d(candidates, sample) if self.integrated else candidates
         at = both.searchsorted(candidates)
         covariance = self.covariance(candidates, both)
         if len(known):
@@ -68,7 +69,8 @@ class Process(NamedTuple):
         overlap = np.empty((0, 0))
         if self.integrated:
             across = covariance.take(both.searchsorted(sample), axis=1)
-            overlap = across @ across.T / len(sample)
+            across *= np.sqrt(weights)
+            overlap = across @ across.T
         return candidates, Design(covariance.take(at, axis=1), overlap, self.noise)
 
     def _explained(self, pool: Pool, known: Ints, rows: Ints) -> Floats:
@@ -81,5 +83,33 @@ class Process(NamedTuple):
         return np.linalg.solve(factor, self.covariance(known, rows))
 
 
-def _order(pool: Pool) -> Ints:
-    return pool.shared("shortlist", lambda: pool.seeds.stream("shortlist").permutation(len(pool)))
+class Summary(NamedTuple):
+    """A weighted sample of a pool, in which rare categories and far groups are not left to luck.
+
+    It is priority sampling (Duffield, Lund and Thorup, 2007), so weighted sums are unbiased.
+    """
+
+    order: Ints  # all rows, in the order in which they are drawn
+    sample: Ints  # the first of them, sorted
+    weights: Floats  # the share of the pool that each of these stands for
+
+    @classmethod
+    def of(cls, pool: Pool) -> "Summary":
+        """A row's chance grows with the square of its most extreme standardised value.
+
+        For a category that is about 1 / its frequency, so rare ones get as many rows as others.
+        """
+        if len(pool) <= SHORTLIST:
+            return cls(np.arange(len(pool)), np.arange(len(pool)), np.ones(len(pool)) / len(pool))
+        scaling = pool.shared("scaling", lambda: Scaling.of(pool.X))
+        blocks = np.array_split(pool.X, 1 + pool.X.size // 100_000)
+        sizes = 1 + np.concatenate([np.max(scaling.apply(X) ** 2, axis=1) for X in blocks])
+        waits = pool.seeds.stream("shortlist").random(len(pool)) / sizes
+        order = np.argsort(waits)
+        sample = np.sort(order[:SHORTLIST])
+        weights = 1 / np.minimum(sizes[sample] * waits[order[SHORTLIST]], 1.0)
+        return cls(order, sample, weights / weights.sum())
+
+
+def _summary(pool: Pool) -> Summary:
+    return pool.shared("shortlist", lambda: Summary.of(pool))

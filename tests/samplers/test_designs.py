@@ -7,10 +7,12 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import alr
+from alr.data.pool import Pool
+from alr.data.seeds import Seeds
 from alr.regressors.prior import Prior
 from alr.samplers import IVR, DOptimal, IOptimal, shortlist
 from alr.samplers.exchange import Design
-from alr.samplers.ivr import uncertainty_removed
+from alr.samplers.ivr import _bumps, uncertainty_removed
 from tests.pools import KINDS, labelled_at, make_pool
 
 
@@ -19,6 +21,9 @@ def variance_left(X, rows):
     linear, ranked = prior.whiten(prior.view(X, False), False), prior.view(X, True)
     width = linear.shape[1]
     K = 1 + linear @ linear.T / width + 0.3 / (1 + cdist(ranked, ranked, "sqeuclidean") / width)
+    for column in prior.view(X, False).T:
+        bumps = np.exp(-(np.subtract.outer(column.clip(-9, 9) / 1.5, range(-6, 7)) ** 2))
+        K += 0.4 / width * np.sqrt(2 / np.pi) * bumps @ bumps.T
     within = K[rows][:, rows] + 0.08 * np.eye(len(rows))
     return np.trace(K - K[:, rows] @ np.linalg.solve(within, K[rows])) / len(X)
 
@@ -65,6 +70,11 @@ def test_no_swap_helps_and_the_most_useful_row_comes_first(sampler, loss, kind):
         assert losses[0] == pytest.approx(min(losses))
 
 
+def test_the_bumps_give_a_gaussian_kernel():
+    z = np.linspace(-7, 7, 101)[:, None]
+    np.testing.assert_allclose(_bumps(z) @ _bumps(z).T, np.exp(-((z - z.T) ** 2) / 4.5), atol=0.02)
+
+
 def test_rank_one_updates_do_not_drift():
     F = np.random.default_rng(0).normal(size=(300, 6))
     K = F @ F.T
@@ -91,6 +101,34 @@ def test_ivr_finds_every_group_of_a_large_sorted_table():
     groups = np.arange(30_000) // 6_000
     X = 20 * np.eye(5)[groups] + np.random.default_rng(0).normal(size=(30_000, 5))
     assert sorted(groups[IVR().select(X, 5)]) == [0, 1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_ivr_finds_a_small_far_group_in_a_large_table(seed):
+    X = np.random.default_rng(seed).normal(size=(5_000, 4))
+    X[:2, 0] += 40
+    X[2:4, 1] -= 40
+    rows = set(alr.select(X, 20, "ivr", random_state=seed).tolist())
+    assert rows & {0, 1}
+    assert rows & {2, 3}
+
+
+@pytest.mark.parametrize("size", [5_000, 100_000])
+@pytest.mark.parametrize("seed", range(3))
+def test_the_shortlist_holds_rare_categories_at_their_true_weight(size, seed):
+    rng = np.random.default_rng(seed)
+    counts = [1, 2, 3, 5, size // 10]
+    category = np.repeat(np.arange(6), [*counts, size - sum(counts)])
+    X = np.c_[rng.standard_t(3, (size, 10)), np.eye(6)[category]]
+    _, sample, weights = shortlist.Summary.of(Pool(X, Seeds.of(seed)))
+    np.testing.assert_allclose(np.bincount(category[sample], weights)[:5] * size, counts, rtol=0.25)
+
+
+def test_uncertainty_removed_from_a_shortlist_is_close_to_that_of_all_rows(monkeypatch):
+    X = np.random.default_rng(0).lognormal(size=(1_200, 3))
+    exact = uncertainty_removed(X, np.arange(8))
+    monkeypatch.setattr(shortlist, "SHORTLIST", 400)
+    np.testing.assert_allclose(uncertainty_removed(X, np.arange(8)), exact, atol=0.03)
 
 
 @pytest.mark.parametrize("sampler", [IVR(), IOptimal(), DOptimal()])
