@@ -55,7 +55,7 @@ def ours(refresh_every):
 
 def race(names, epochs, passes):
     """The seconds of the direct reading, then each of ours as a ratio, with average precisions."""
-    print(f"\n{epochs} warm-up epochs and {passes} passes; average precision in brackets")
+    print(f"\nwarm_up_epochs={epochs}, passes={passes}; average precision in brackets")
     print(f"{'':12} {'direct, s':>16} {'refresh_every=1':>16} {f'refresh_every={LAZY}':>16}")
     totals = np.zeros(3)
     for name in names:

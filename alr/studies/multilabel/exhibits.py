@@ -55,18 +55,19 @@ def _best(values: pd.Series, metric: str) -> np.ndarray:
     return (sign(metric) * values == (sign(metric) * values).max()).to_numpy()
 
 
-def precision_chart(results: Results) -> Plot:
+def precision_chart(results: Results, sets: list[str]) -> Plot:
     """Each method's average precision, here and in the paper."""
     if not results.main:
         raise LeftOut("The run has only variants of the proposed method.")
     sources = {"Here": results.table(PRECISION), "Paper": results.paper(PRECISION)}
     panels = []
-    for name in results.sets[:5]:
+    for name in sets:
         values = {source: table.loc[results.main, name] for source, table in sources.items()}
         series = {k: Estimates(v.to_numpy()) for k, v in values.items() if v.notna().any()}
         panels += [DotPanel(name, TITLES[PRECISION], series)] if series else []
-    notes = ["Only the first five sets are drawn."] if len(results.sets) > 5 else []
-    return Plot(Dots("Method", results.main, panels, _STYLES).draw, notes)
+    if not panels:
+        raise LeftOut("These sets have only variants of the proposed method.")
+    return Plot(Dots("Method", results.main, panels, _STYLES).draw)
 
 
 def sweep_chart(results: Results, parameter: str) -> Plot:

@@ -12,6 +12,7 @@ from alr.studies.multilabel.claims import claims_table
 from alr.studies.multilabel.results import PRECISION, SWEEPS, TITLES, Results
 
 _TITLE = "Semi-supervised learning for multi-label tables"
+_PANELS = 3  # in one chart; with more, the ticks collide
 _METHODS = (
     "Proposed is the method of Ge and Huang (2026). Retuned differs from it only in settings that "
     "the paper leaves open, and Default is alr's blend of it with Kernel ridge. Prior, Ridge and "
@@ -46,12 +47,18 @@ def _part(results: Results, subtitle: str) -> Part:
         )
         for index, (metric, title) in enumerate(TITLES.items())
     ]
-    chart = attempt(exhibits.precision_chart, results)
+    groups = [results.sets[i : i + _PANELS] for i in range(0, len(results.sets), _PANELS)]
+    charts = [
+        Exhibit(
+            f"precision-{number}",
+            f"Average precision on {listed(sets)}",
+            attempt(exhibits.precision_chart, results, sets),
+        )
+        for number, sets in enumerate(groups, 1)
+    ]
     claims = Exhibit("claims", "The paper's claims", attempt(claims_table, results))
     sections = [
-        Section(
-            "Results", [_METHODS, first, Exhibit("precision", "Precision by method", chart), claims]
-        ),
+        Section("Results", [_METHODS, first, *charts, claims]),
         Section("The other metrics", [*[_DOUBTS] * bool(results.paper_names), *others]),
         _ablations(results),
         _provenance(results),

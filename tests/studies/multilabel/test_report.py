@@ -73,7 +73,7 @@ def test_a_run_of_one_variant_leaves_out_what_it_cannot_show():
     found = bodies({"Proposed without NA": 0.5})
     shown = [name for name, body in found.items() if not isinstance(body, LeftOut)]
     assert shown == ["table-4", "data-sets", "time"]
-    assert isinstance(bodies({"Prior": 0.2})["precision"], Plot)
+    assert isinstance(bodies({"Prior": 0.2})["precision-1"], Plot)
 
 
 def test_the_published_tables_give_the_proposed_method_46_firsts_and_55_wins_over_dnn():
