@@ -217,7 +217,8 @@ def igs_separate(X, rows, y, fit, chance):
 
 
 def rsal(X, rows, y, fit, chance):
-    return np.abs(fit(X[rows], y - fit(X[rows], y)(X[rows]), tube_labels=y)(X))
+    errors = np.abs(fit(X[rows], y - fit(X[rows], y)(X[rows]), tube_labels=y)(X))
+    return errors if np.ptp(errors) > 1e-7 * np.ptp(y) else np.full(len(X), errors.max())
 
 
 def label_in_turn(score, X, y, first, n, fit, chance):

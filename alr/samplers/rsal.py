@@ -10,6 +10,11 @@ from alr.regressors.fits import Learner, TrainingSets
 from alr.samplers.model_based import ModelBased
 
 
+#: A second model that varies by less than this share of the labels' range is constant but for
+#: rounding, as when every residual lies in the tube. All rows are then tied.
+FLAT = 1e-7
+
+
 @dataclass(kw_only=True)
 class RSAL(ModelBased):
     """The row for which a second model, fitted to the first one's residuals, expects most error.
@@ -31,4 +36,7 @@ class RSAL(ModelBased):
         model = learner.fit_many(pool, TrainingSets.single(*labels))
         residuals = labels.values - model.predict(Pool(pool.X[labels.rows], pool.seeds))[0]
         errors = learner.fit_many(pool, TrainingSets.single(labels.rows, residuals))
-        return pool.by_block(lambda block: np.abs(errors.predict(block)[0]))
+        scores = pool.by_block(lambda block: np.abs(errors.predict(block)[0]))
+        if np.ptp(scores) <= FLAT * np.ptp(labels.values):
+            scores[:] = scores.max()
+        return scores

@@ -84,3 +84,12 @@ def test_within_a_batch_each_pick_takes_its_predicted_value(name):
         assert pick == reference.best(scores)
         values = np.append(values, Ridge().fit(X[rows], values).predict(X[[pick]]))
         rows.append(pick)
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_rsal_ties_all_rows_when_its_second_model_is_constant(seed):
+    """Equal rows with opposite residuals cancel, and leave only rounding."""
+    X = make_pool("plain", seed)[0]
+    X[1], X[3] = X[0], X[2]
+    y = labelled_at(range(4), np.resize([1.3, -1.3], len(X)))
+    assert RSAL(regressor=SVR(500), start_size=4).select(X, 1, y).tolist() == [4]
