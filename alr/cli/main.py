@@ -5,11 +5,13 @@ Those modules import numerical libraries only inside `main`, so that help is ins
 
 import argparse
 import importlib
+import io
 import logging
 import os
 import sys
 from collections.abc import Sequence
 
+from alr.cli.text import storable
 from alr.errors import InputError
 
 COMMANDS = {
@@ -30,7 +32,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = importlib.import_module(f"alr.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"alr {name}", description=command.__doc__)
     command.add_arguments(parser)
-    args = parser.parse_intermixed_args(arguments[1:], argparse.Namespace(command_line=arguments))
+    command_line = [storable(argument) for argument in arguments]
+    args = parser.parse_intermixed_args(
+        arguments[1:], argparse.Namespace(command_line=command_line)
+    )
+    if isinstance(sys.stdout, io.TextIOWrapper):  # users' names are not limited to their locale
+        sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     _send_notes_to_stderr()
     try:
         return command.main(args)

@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from alr.cli.table_options import add_table_options, table_options
+from alr.cli.text import storable
 from alr.errors import InputError
 
 if TYPE_CHECKING:
@@ -87,7 +88,12 @@ def _table_entry(args: argparse.Namespace) -> dict[str, Any] | None:
             raise InputError("--target and the table options describe the file given with --data.")
         return None
     file = str(args.data.expanduser().absolute())
-    return {"name": args.data.stem, "file": file, "target": args.target, **asdict(options)}
+    return {
+        "name": storable(args.data.stem),
+        "file": file,
+        "target": args.target,
+        **asdict(options),
+    }
 
 
 def _has_results(run: "Run") -> bool:

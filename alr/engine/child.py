@@ -12,6 +12,7 @@ from pathlib import Path
 
 import psutil
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from tqdm import tqdm
 
 from alr.engine.tasks import Outcome, Task, compute
 from alr.engine.watchdog import timed
@@ -62,6 +63,7 @@ class Child:
 
 def _set_up(parent: int, log: Path) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to handle
+    tqdm.set_lock(threading.RLock())  # its own is a semaphore, which a killed child would leak
     threading.Thread(target=_exit_with_parent, args=(parent, log), daemon=True).start()
 
 

@@ -40,8 +40,8 @@ class Parts:
         for group in list(self._waiting):
             table = pa.concat_tables(self._waiting[group])
             path = self.folder / f"{uuid.uuid4().hex}.parquet"
-            with written_whole(path) as draft:
-                pq.write_table(table, draft, write_page_checksum=True, write_statistics=False)
+            with written_whole(path) as draft, draft.open("wb") as file:
+                pq.write_table(table, file, write_page_checksum=True, write_statistics=False)
             del self._waiting[group]
             self._index(path, table)
         self._waiting_seconds = 0.0

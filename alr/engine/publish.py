@@ -5,8 +5,8 @@ import json
 import logging
 import platform
 import shutil
-from collections.abc import Mapping, Sequence
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -126,13 +126,17 @@ def _write_tables(plan: Plan, parts: Parts, paths: Mapping[str, Path], run_id: s
                 writers[name].write_table(table)
     for name in set(TABLES) - set(writers):  # the study has no such table, or every cell failed
         empty = pa.schema(dict.fromkeys(plan.cells[0].names, pa.string()) | {"repeat": pa.int32()})
-        _writer(paths[name], empty.with_metadata({"alr_run": run_id})).close()
+        with _writer(paths[name], empty.with_metadata({"alr_run": run_id})) as writer:
+            writer.write_table(empty.empty_table())
 
 
-def _writer(path: Path, schema: pa.Schema) -> pq.ParquetWriter:
+@contextmanager
+def _writer(path: Path, schema: pa.Schema) -> Iterator[pq.ParquetWriter]:
     few_values = [field.name for field in schema if not pa.types.is_floating(field.type)]
     few_values += [f"{name}.list.element" for name in few_values]
-    return pq.ParquetWriter(path, schema, use_dictionary=few_values, write_page_checksum=True)
+    options = {"use_dictionary": few_values, "write_page_checksum": True}
+    with path.open("wb") as file, pq.ParquetWriter(file, schema, **options) as writer:
+        yield writer
 
 
 def _in_grid_order(

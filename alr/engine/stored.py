@@ -1,6 +1,7 @@
 """Reading a stored run. Only JSON and Parquet are parsed, so nothing in a run is executed."""
 
 import json
+import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -80,7 +81,7 @@ class Run:
     def _parquet(self, name: str) -> pq.ParquetFile:
         path = self.folder / f"{name}.parquet"
         try:
-            file = pq.ParquetFile(path, page_checksum_verification=True)
+            file = pq.ParquetFile(pa.OSFile(os.fsencode(path)), page_checksum_verification=True)
         except (OSError, pa.ArrowException) as error:
             raise _damaged(path, str(error) if path.exists() else "it is missing") from None
         if (file.schema_arrow.metadata or {}).get(b"alr_run") != self.manifest["id"].encode():

@@ -3,6 +3,7 @@
 import csv
 import io
 import itertools
+import os
 import re
 from collections import Counter
 from collections.abc import Iterator
@@ -48,8 +49,14 @@ def read_delimited(path: Path, encoding: str | None) -> Table:
         raise InputError(f"{path.name} is not {name} text. {_ENCODING_ADVICE}") from None
 
 
+def _opened(path: Path, buffer_size: int | None = None) -> pa.NativeFile:
+    """Arrow is given the name as bytes: as text it would have to be UTF-8."""
+    compression = "gzip" if path.suffix.lower() == ".gz" else None
+    return pa.input_stream(pa.OSFile(os.fsencode(path)), compression, buffer_size)
+
+
 def _lines(path: Path, encoding: str) -> Iterator[str]:
-    with pa.input_stream(path, buffer_size=2**16) as stream:
+    with _opened(path, buffer_size=2**16) as stream:
         try:
             text = io.TextIOWrapper(stream, encoding, newline="")
         except LookupError:
@@ -117,7 +124,7 @@ def _rows(path: Path, dialect: _Dialect) -> Iterator[list[str]]:
 def _check_length(path: Path, width: int) -> None:
     """Counting lines is far quicker than parsing them, so the refusal comes at once."""
     lines = size = 0
-    with pa.input_stream(path) as stream:
+    with _opened(path) as stream:
         while len(block := np.frombuffer(stream.read_buffer(2**18), np.uint8)):
             lines += int(np.count_nonzero(block == 10) or np.count_nonzero(block == 13))
             size += len(block)
@@ -131,7 +138,7 @@ def _read_regular(path: Path, dialect: _Dialect) -> Table | None:
     titles = list(itertools.takewhile(lambda row: len(row) < dialect.width, _rows(path, dialect)))
     names = [str(index) for index in range(dialect.width)]
     try:
-        with pa.input_stream(path) as stream:
+        with _opened(path) as stream:
             body = pyarrow.csv.read_csv(
                 stream,
                 pyarrow.csv.ReadOptions(

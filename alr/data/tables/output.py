@@ -61,7 +61,8 @@ def write_table(
         if suffix == ".parquet":
             import pyarrow.parquet as pq
 
-            pq.write_table(pa.table({column.name: column.cells for column in columns}), draft)
+            with draft.open("wb") as file:
+                pq.write_table(pa.table({column.name: column.cells for column in columns}), file)
         elif suffix == ".xlsx":
             _write_workbook(columns, draft)
         else:

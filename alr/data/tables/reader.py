@@ -54,7 +54,7 @@ def _read_parquet(path: Path) -> Table:
     import pyarrow.parquet as pq
 
     try:
-        with pq.ParquetFile(path) as file:
+        with path.open("rb") as source, pq.ParquetFile(source) as file:
             check_size(file.metadata.num_rows, file.metadata.num_columns)
             data = file.read()
     except pa.ArrowException as error:
