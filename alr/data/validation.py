@@ -15,8 +15,11 @@ def check_features(X: ArrayLike) -> NDArray[np.float64]:
     features = _as_numbers(X, "X")
     if features.ndim != 2 or 0 in features.shape:
         raise InputError(f"X must have rows and columns, but its shape is {features.shape}.")
-    if not (features.min() >= -LARGEST_VALUE and features.max() <= LARGEST_VALUE):
-        row, column = np.argwhere(~(np.abs(features) <= LARGEST_VALUE))[0]
+    flat = features.ravel("K")
+    with np.errstate(all="ignore"):
+        if flat @ flat <= LARGEST_VALUE**2:  # one quick pass settles the usual case
+            return features
+    for row, column in np.argwhere(~(np.abs(features) <= LARGEST_VALUE)):
         raise InputError(
             f"X holds {features[row, column]} at row {row}, column {column}. "
             f"NaN, infinity and values beyond {LARGEST_VALUE:g} cannot be used."
