@@ -9,7 +9,6 @@ from alr.numerics.compiled import Floats
 from alr.regressors.fits import Learner, TrainingSets
 from alr.samplers.model_based import ModelBased
 
-
 #: A second model that varies by less than this share of the labels' range is constant but for
 #: rounding, as when every residual lies in the tube. All rows are then tied.
 FLAT = 1e-7
