@@ -3,22 +3,22 @@
 import subprocess
 import sys
 
-BENCHMARKS = {
-    "thesis_grid": [],
-    "engine": ["--long"],
-    "report": [],
-    "selection": [],
-    "large_pools": [],
-    "ivr": [],
-    "peers": [],
-    "kernels": [],
-    "multiview": [],
-    "multilabel": [],
-}
+BENCHMARKS = [
+    "thesis_grid",
+    "engine",
+    "report",
+    "selection",
+    "large_pools",
+    "ivr",
+    "peers",
+    "kernels",
+    "multiview",
+    "multilabel",
+]
 
 status = 0
 for name in sys.argv[1:] or BENCHMARKS:
     print(f"\n# {name}", flush=True)
-    command = [sys.executable, "-m", f"benchmarks.{name}", *BENCHMARKS.get(name, [])]
+    command = [sys.executable, "-m", f"benchmarks.{name}"]
     status |= subprocess.run(command, check=False).returncode != 0
 sys.exit(status)

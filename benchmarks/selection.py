@@ -88,7 +88,9 @@ def print_selection_seconds(name, rows, repeats):
 
     labels = 10 if isinstance(build_preset("sampler", name), ModelBased) else 0
     X, y = make_pool(rows, labels)
-    alr.select(X[:30_000], CHOSEN, name, y[:30_000])  # compiles, or loads compiled code
+    alr.select(
+        X[:12_000], 25 if not labels else 2, name, y[:12_000]
+    )  # compiles, or loads compiled code
     times = []
     for _ in range(repeats):
         start = time.perf_counter()
@@ -107,8 +109,8 @@ def scaling(args, folder):
     """Every sampler picks 100 rows with `alr.select`, from a tenth of the rows and from all."""
     names = args.samplers or in_child(print_sampler_names).output.split()
     for name in names:
-        in_child(print_selection_seconds, name, args.rows // 10, 1)  # keeps compiling out of memory
         small = in_child(print_selection_seconds, name, args.rows // 10, args.repeats)
+        # The first process has compiled, which keeps the compiler out of this one's memory.
         large = in_child(print_selection_seconds, name, args.rows, args.repeats)
         print(f"{name}: {float(small.output):.2f} s, then {float(large.output):.2f} s")
         yield verdict("ten times the rows", float(large.output) / float(small.output), 12)
