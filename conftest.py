@@ -1,5 +1,10 @@
-"""PyTorch is an extra. Without it, the modules and tests that need it are not collected."""
+"""Settings for every test and doctest."""
 
+import logging
 from importlib.util import find_spec
 
+# Whether this note appears depends on the cache, not on the test.
+logging.getLogger("alr.numerics.compiled").setLevel(logging.WARNING)
+
+# PyTorch is an extra. Without it, the modules and tests that need it are not collected.
 collect_ignore = [] if find_spec("torch") else ["alr/multilabel/neural", "tests/multilabel/neural"]

@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from alr.api import defaults
-from alr.cli.table_command import add_output_option, announce_compilation, deliver, say
+from alr.cli.table_command import add_output_option, deliver, say
 from alr.cli.table_options import add_table_options, table_options
 from alr.errors import InputError
 
@@ -45,7 +45,6 @@ def main(args: argparse.Namespace) -> int:
             f"Estimates need at least 2 rows with a value of {args.target}, and better 10. "
             "'alr select' says which rows to measure."
         )
-    announce_compilation()
     result = estimate_rows(standardised(problem.X), problem.y, regressor, defaults.INTERVAL_LEVEL)
     columns = with_estimates(problem, [result.values, result.low, result.high])
     deliver(columns, problem, args.output)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from alr.api import defaults
-from alr.cli.table_command import add_output_option, announce_compilation, deliver, say
+from alr.cli.table_command import add_output_option, deliver, say
 from alr.cli.table_options import add_table_options, table_options
 from alr.errors import InputError
 
@@ -65,7 +65,6 @@ def main(args: argparse.Namespace) -> int:
     sampler = build_preset("sampler", args.sampler)
     problem = read_problem(args.file, args.target, table_options(args), args.exclude)
     say(*problem.notes)
-    announce_compilation()
 
     X, y = standardised(problem.X.copy() if args.plot else problem.X), problem.y
     if not problem.available.all():

@@ -27,13 +27,6 @@ def say(*lines: str) -> None:
     print(*lines, sep="\n", file=sys.stderr, flush=True)
 
 
-def announce_compilation() -> None:
-    """Explain the wait of a first run. Call it once the method's modules are imported."""
-    compiled = sys.modules.get("alr.numerics.compiled")
-    if compiled and compiled.awaits_compilation():
-        say("Compiling for this machine, which only a first run needs ...")
-
-
 def deliver(columns: Sequence["Column"], problem: "Problem", output: Path | None) -> None:
     """Print the table, or write it in the manner of the input."""
     from alr.data.tables.output import print_table, write_table

@@ -6,11 +6,12 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import IO, Any
 
+from numba.core import event
+
 
 @contextmanager
 def timed(seconds: float, log: IO[bytes]) -> Iterator[None]:
     """Past the limit, write the stack to `log` and exit. The time to compile does not count."""
-    from numba.core import event  # slow to import, and only a child needs it
 
     class Pause(event.Listener):
         def on_start(self, _: Any) -> None:

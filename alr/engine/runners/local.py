@@ -50,7 +50,7 @@ class Local:
     def _outcomes(self, tasks: Sequence[Task], supervisor: Supervisor) -> Generator[Outcome]:
         if awaits_compilation() and len(tasks) > self.jobs:
             # One child fills the cache for all, and takes the compiler's memory away with it.
-            _log.info("Compiling; later runs start at once.")
+            _log.info("Starting with one split, which compiles what the others need.")
             yield supervisor.run(tasks[-1])
             supervisor.retire_child()
             tasks = tasks[:-1]
