@@ -12,6 +12,12 @@ from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import TIE, TILE, squared_distance
 
 Singles = NDArray[np.float32]
+Four = tuple[np.float32, np.float32, np.float32, np.float32]
+
+# Tiles and scratch space are flat, in lines of this fixed length. The compiler can then prove that
+# the lines do not overlap, and vectorises loops that write to several.
+_LINE = TILE + 16
+_LABEL, _FIRST, _SECOND = 4 * _LINE, 5 * _LINE, 6 * _LINE  # after the scores of four centres
 
 
 class Rows(NamedTuple):
@@ -54,7 +60,9 @@ def assign(
     """
     X, origin, rough, norms, underflow = data
     width = rough.shape[1]
-    weights = np.zeros((len(centres), width + 1), np.float32)  # -2c, and last ‖c‖²
+    weights = np.zeros(((len(centres) + 3) // 4 * 4, width + 1), np.float32)  # -2c, and last ‖c‖²
+    for padding in range(len(centres), len(weights)):
+        weights[padding, width] = np.inf
     for centre in range(len(centres)):
         norm = 0.0
         for j in range(len(origin)):
@@ -64,21 +72,22 @@ def assign(
     # The error is below u(‖x‖ + ‖c‖)², and so below u(8‖x‖² + 2‖x - c‖²).
     unit = (width + 4) * 2.0**-24
     nearest = np.empty(len(rows), np.int64)
-    tile, work = np.zeros((width, TILE + 16), np.float32), np.empty((4, TILE), np.float32)
+    tile, work = np.zeros(width * _LINE, np.float32), np.empty(7 * _LINE, np.float32)
     for start in range(0, len(rows), TILE):
         count = min(TILE, len(rows) - start)
         for t in range(count):
             source = np.uint64(rows[start + t])
-            for j in range(width):
-                tile[j, t] = rough[source, j]
-        _screen(tile, (count + 31) // 32 * 32, weights, work[0], work[1], work[2], work[3])
+            for j in range(0, width, 4):
+                for i in range(4):
+                    tile[np.uint64((j + i) * _LINE + t)] = rough[source, np.uint64(j + i)]
+        _screen(tile, (count + 7) // 8 * 8, weights, work)
         for t in range(count):
             row = np.uint64(rows[start + t])
             error = 8 * unit * norms[row] + underflow
-            most = (work[1, t] + norms[row] + error) * (1 + 4 * unit)
-            least = (work[2, t] + norms[row] - error) * (1 - 4 * unit)
+            most = (work[_FIRST + t] + norms[row] + error) * (1 + 4 * unit)
+            least = (work[_SECOND + t] + norms[row] - error) * (1 - 4 * unit)
             if most < least:
-                nearest[start + t] = int(work[0, t])
+                nearest[start + t] = int(work[_LABEL + t])
                 upper[row], lower[row] = np.sqrt(most), np.sqrt(least)
             else:
                 nearest[start + t] = _settle(X, rows[start + t], centres, labels[row])
@@ -87,35 +96,47 @@ def assign(
 
 
 @compiled
-def _screen(
-    tile: Singles,
-    count: int,
-    weights: Singles,
-    label: Singles,
-    first: Singles,
-    second: Singles,
-    scores: Singles,
-) -> None:
-    """The two least values of ‖c‖² - 2x·c for each row of the tile, and the centre of the least."""
-    width = len(tile)
+def _screen(tile: Singles, count: int, weights: Singles, work: Singles) -> None:
+    """The two least values of ‖c‖² - 2x·c for each row of the tile, and the centre of the least.
+
+    Four centres meet four columns at a time, so that arithmetic and not memory sets the pace.
+    """
+    width, flat = weights.shape[1] - 1, weights.ravel()
     for t in range(count):
-        label[t], first[t], second[t] = 0, np.inf, np.inf
-    for centre in range(len(weights)):
-        norm, name = weights[centre, width], np.float32(centre)
-        for t in range(count):
-            scores[t] = norm
-        for j in range(0, width, 4):
-            a, b = weights[centre, j], weights[centre, j + 1]
-            c, d = weights[centre, j + 2], weights[centre, j + 3]
+        work[_LABEL + t], work[_FIRST + t], work[_SECOND + t] = 0, np.inf, np.inf
+    for centre in range(0, len(weights), 4):
+        for i in range(4):
+            norm = weights[centre + i, width]
             for t in range(count):
-                scores[t] += (a * tile[j, t] + b * tile[j + 1, t]) + (
-                    c * tile[j + 2, t] + d * tile[j + 3, t]
-                )
+                work[i * _LINE + t] = norm
+        for j in range(0, width, 4):
+            at, step = centre * (width + 1) + j, width + 1
+            a, b = _four(flat, at, 1), _four(flat, at + step, 1)
+            c, d = _four(flat, at + 2 * step, 1), _four(flat, at + 3 * step, 1)
+            for t in range(count):
+                x = _four(tile, j * _LINE + t, _LINE)
+                work[t] += _dot(a, x)
+                work[_LINE + t] += _dot(b, x)
+                work[2 * _LINE + t] += _dot(c, x)
+                work[3 * _LINE + t] += _dot(d, x)
         for t in range(count):
-            new, old = scores[t], first[t]
-            second[t] = min(second[t], max(old, new))
-            first[t] = min(old, new)
-            label[t] = max(label[t], name if new < old else np.float32(0))
+            label, first, second = work[_LABEL + t], work[_FIRST + t], work[_SECOND + t]
+            for i in range(4):
+                new = work[i * _LINE + t]
+                label = np.float32(centre + i) if new < first else label
+                first, second = min(first, new), min(second, max(first, new))
+            work[_LABEL + t], work[_FIRST + t], work[_SECOND + t] = label, first, second
+
+
+@compiled
+def _four(values: Singles, start: int, step: int) -> Four:
+    a, b = values[np.uint64(start)], values[np.uint64(start + step)]
+    return a, b, values[np.uint64(start + 2 * step)], values[np.uint64(start + 3 * step)]
+
+
+@compiled
+def _dot(a: Four, b: Four) -> np.float32:
+    return (a[0] * b[0] + a[1] * b[1]) + (a[2] * b[2] + a[3] * b[3])
 
 
 @compiled

@@ -1,4 +1,4 @@
-"""k-means with k-means++ seeding, as MATLAB's: Lloyd's steps until no row moves.
+"""k-means: greedy k-means++ seeding, as scikit-learn's, then Lloyd's steps until no row moves.
 
 Hamerly's bounds skip the rows that cannot move, which leaves the result unchanged.
 """
@@ -7,7 +7,7 @@ import numpy as np
 
 from alr.numerics.assignment import Rows, assign, prepare_rows
 from alr.numerics.compiled import Floats, Ints, compiled
-from alr.numerics.distances import TIE, TILE, squared_distance, squared_distances
+from alr.numerics.distances import TIE, TILE, first_highest, squared_distance, squared_distances
 
 RESTARTS = 5
 MAX_ITERATIONS = 200
@@ -18,7 +18,7 @@ def kmeans(X: Floats, columns: Floats, k: int, rng: np.random.Generator) -> Ints
     """Each row's cluster in the best of the restarts. No cluster is empty. `columns` is `X.T`."""
     best, least = np.zeros(len(X), np.int64), np.inf
     data = Rows(X, *prepare_rows(X))
-    for draws in rng.random((RESTARTS if k > 1 else 0, k)):
+    for draws in rng.random((RESTARTS if k > 1 else 0, k, 2 + int(np.log(k)))):
         labels, upper, lower, centres = _seed(X, columns, draws)
         inertia = _lloyd(data, labels, upper, lower, centres, MAX_ITERATIONS)
         if inertia < least * (1 - TIE):
@@ -36,49 +36,74 @@ def refine(X: Floats, centres: Floats, iterations: int) -> Ints:
 
 @compiled
 def _seed(X: Floats, columns: Floats, draws: Floats) -> tuple[Ints, Floats, Floats, Floats]:
-    """k-means++ from uniform draws: labels, distances to the two nearest centres, and centres."""
-    n = len(X)
-    centres, labels = np.empty((len(draws), X.shape[1])), np.zeros(n, np.int64)
-    first, second, squares = np.full(n, np.inf), np.full(n, np.inf), np.empty(n)
-    for centre in range(len(draws)):
-        row = int(draws[0] * n) if centre == 0 else _draw_by_weight(first, draws[centre], squares)
+    """Labels, distances to the two nearest centres, and centres, from uniform draws.
+
+    Each draw names a candidate row, in proportion to its squared distance from the centres so far.
+    Of a centre's candidates, the one that leaves the least inertia wins.
+    """
+    n, (k, trials) = len(X), draws.shape
+    centres, labels = np.empty((k, X.shape[1])), np.zeros(n, np.int64)
+    first, second = np.full(n, np.inf), np.full(n, np.inf)
+    squares, candidates = np.empty((trials, n)), np.full(1, int(draws[0, 0] * n))
+    for centre in range(k):
+        if centre > 0:
+            candidates = _draw_by_weight(first, draws[centre])
+        winner = _try_candidates(X, columns, candidates, first, squares)
         for j in range(X.shape[1]):
-            centres[centre, j] = X[row, j]
-        for start in range(0, n, 2 * TILE):
-            count = min(2 * TILE, n - start)
-            squared_distances(columns, start, count, centres, centre, squares)
-            for t in range(count):
-                place = np.uint64(start + t)
-                new, old = squares[t], first[place]
-                second[place] = min(second[place], max(old, new))
-                first[place] = min(old, new)
-                labels[place] = max(labels[place], centre if new < old * (1 - TIE) else 0)
+            centres[centre, j] = X[candidates[winner], j]
+        for row in range(n):
+            new, old = squares[winner, row], first[row]
+            second[row] = min(second[row], max(old, new))
+            first[row] = min(old, new)
+            labels[row] = max(labels[row], centre if new < old * (1 - TIE) else 0)
     for row in range(n):
         first[row], second[row] = np.sqrt(first[row]), np.sqrt(second[row])
     return labels, first, second, centres
 
 
 @compiled
-def _draw_by_weight(weights: Floats, draw: float, sums: Floats) -> int:
+def _try_candidates(
+    X: Floats, columns: Floats, candidates: Ints, nearest: Floats, squares: Floats
+) -> int:
+    """Fill `squares` with each candidate's squared distances, and return the best one's place."""
+    parts, gains = np.zeros((len(candidates), TILE)), np.zeros(len(candidates))
+    for start in range(0, len(X), TILE):
+        count = min(TILE, len(X) - start)
+        for trial in range(len(candidates)):
+            squared_distances(columns, start, count, X, candidates[trial], squares[trial, start:])
+            for t in range(count):
+                row = np.uint64(start + t)
+                parts[trial, t] += min(nearest[row], squares[trial, row])
+    for t in range(min(TILE, len(X))):
+        for trial in range(len(candidates)):
+            gains[trial] -= parts[trial, t]
+    return first_highest(gains)
+
+
+@compiled
+def _draw_by_weight(weights: Floats, draws: Floats) -> Ints:
     # Sums by block overlap in the processor, where one running sum would wait on itself.
-    blocks, total = len(weights) // _BLOCK, 0.0
-    for block in range(blocks):
+    sums, total = np.empty(len(weights) // _BLOCK), 0.0
+    for block in range(len(sums)):
         part = 0.0
         for t in range(_BLOCK):
             part += weights[np.uint64(block * _BLOCK + t)]
         sums[block] = part
         total += part
-    for row in range(blocks * _BLOCK, len(weights)):
+    for row in range(len(sums) * _BLOCK, len(weights)):
         total += weights[row]
-    rest, block = draw * total, 0
-    while block < blocks and rest >= sums[block]:
-        rest -= sums[block]
-        block += 1
-    for row in range(block * _BLOCK, len(weights)):
-        rest -= weights[row]
-        if rest < 0:
-            return row
-    return len(weights) - 1
+    rows = np.empty(len(draws), np.int64)
+    for i in range(len(draws)):
+        rest, block = draws[i] * total, 0
+        while block < len(sums) and rest >= sums[block]:
+            rest -= sums[block]
+            block += 1
+        row = min(block * _BLOCK, len(weights) - 1)
+        while row < len(weights) - 1 and rest >= weights[row]:
+            rest -= weights[row]
+            row += 1
+        rows[i] = row
+    return rows
 
 
 @compiled

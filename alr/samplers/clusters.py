@@ -7,12 +7,13 @@ import numpy as np
 from alr.data.pool import Pool
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import first_highest, squared_distance, summed_distances
-from alr.numerics.kmeans import kmeans, refine
+from alr.numerics.kmeans import MAX_ITERATIONS, kmeans, refine
 
 #: Up to this many rows everything is exact. Above it, the two steps that do not scale use samples.
 EXACT_ROWS = 10_000
 SAMPLE_ROWS_PER_CLUSTER = 20
-STEPS_ON_ALL_ROWS = 10
+#: Lloyd's steps on all rows, times the rows: enough to converge on 100,000.
+ROW_STEPS, LEAST_STEPS = 20_000_000, 10
 REFERENCE_ROWS = 256
 LEAST_SPREAD = 1e-12
 
@@ -77,7 +78,7 @@ def _labels(pool: Pool, k: int) -> Ints:
     sample = Pool(pool.X[rows], pool.seeds)
     sample_labels = kmeans(sample.X, sample.columns, k, rng)
     centres = _means(sample.X, *_sort_by_cluster(sample_labels, k))
-    return refine(pool.X, centres, STEPS_ON_ALL_ROWS)
+    return refine(pool.X, centres, min(max(ROW_STEPS // len(pool), LEAST_STEPS), MAX_ITERATIONS))
 
 
 @compiled

@@ -5,6 +5,7 @@ from sklearn.cluster import KMeans
 
 from alr.numerics.kmeans import RESTARTS, kmeans, refine
 from tests.pools import KINDS, make_pool
+from tests.reference import best
 
 
 def partition(X, k, seed):
@@ -12,10 +13,12 @@ def partition(X, k, seed):
 
 
 def plain_seeds(X, draws):
-    rows = [int(draws[0] * len(X))]
-    for draw in draws[1:]:
-        running = cdist(X, X[rows], "sqeuclidean").min(axis=1).cumsum()
-        rows.append(running.searchsorted(draw * running[-1], side="right"))
+    rows = [int(draws[0, 0] * len(X))]
+    for trials in draws[1:]:
+        nearest = cdist(X, X[rows], "sqeuclidean").min(axis=1)
+        candidates = nearest.cumsum().searchsorted(trials * nearest.sum(), side="right")
+        inertias = np.minimum(nearest, cdist(X[candidates], X, "sqeuclidean")).sum(axis=1)
+        rows.append(candidates[best(-inertias)])
     return X[rows]
 
 
@@ -25,11 +28,24 @@ def test_equals_scikit_learn_from_the_same_seeds(seed):
     X, k = rng.normal(size=(rng.integers(50, 1500), rng.integers(1, 14))), 2 + 3 * seed
     fits = [
         KMeans(k, init=plain_seeds(X, draws), n_init=1, tol=0, max_iter=200).fit(X)
-        for draws in np.random.default_rng(seed).random((RESTARTS, k))
+        for draws in np.random.default_rng(seed).random((RESTARTS, k, 2 + int(np.log(k))))
     ]
     least = min(fit.inertia_ for fit in fits)
     expected = next(fit for fit in fits if fit.inertia_ <= least * (1 + 1e-9))
     assert partition(X, k, seed).tolist() == expected.labels_.tolist()
+
+
+def test_finds_blobs_as_well_as_scikit_learn():
+    """Plain k-means++ leaves several percent more inertia here."""
+    rng = np.random.default_rng(0)
+    X = 3 * rng.normal(size=(30, 11))[rng.integers(30, size=600)] + rng.normal(size=(600, 11))
+
+    def inertia(labels):
+        return sum(X[labels == c].var(axis=0).sum() * (labels == c).sum() for c in range(20))
+
+    ours = np.mean([inertia(partition(X, 20, seed)) for seed in range(20)])
+    fits = [KMeans(20, n_init=RESTARTS, random_state=seed).fit(X) for seed in range(20)]
+    assert ours == pytest.approx(np.mean([fit.inertia_ for fit in fits]), rel=0.015)
 
 
 @pytest.mark.parametrize("kind", KINDS)
