@@ -4,6 +4,8 @@ Those modules import numerical libraries only inside `main`, so that help is ins
 """
 
 import argparse
+import atexit
+import gc
 import importlib
 import io
 import logging
@@ -39,6 +41,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):  # users' names are not limited to their locale
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     _send_notes_to_stderr()
+    atexit.register(gc.freeze)  # collecting Numba's objects at exit takes a fifth of a short run
     try:
         return command.main(args)
     except InputError as error:

@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 # A spread this small, relative to the values, is rounding error: the column is constant.
 ROUNDING = 1e-13
+# A long sum rounds by more than that, so below this spread only the range can tell.
+_DOUBTFUL = 1e-6
 
 
 class Scaling(NamedTuple):
@@ -18,24 +20,37 @@ class Scaling(NamedTuple):
     @classmethod
     def of(cls, X: NDArray[np.float64]) -> "Scaling":
         """Learn from the cells of `X` that are not NaN."""
-        known = ~np.isnan(X)
-        where = True if known.all() else known
-        count = np.maximum(known.sum(axis=0), 1)
-        mean = X.sum(axis=0, where=where) / count
-        squares = np.zeros_like(mean)
-        for start in range(0, len(X), 4096):  # in blocks, to spare a copy of a large table
-            squares += np.nansum((X[start : start + 4096] - mean) ** 2, axis=0)
+        count, total = np.full(X.shape[1], len(X)), np.einsum("ij->j", X)
+        gaps = np.isnan(total).any()
+        if gaps:
+            known = ~np.isnan(X)
+            count, total = known.sum(axis=0), X.sum(axis=0, where=known)
+        mean, squares = total / np.maximum(count, 1), np.zeros(X.shape[1])
+        for rows in _blocks(X):
+            offsets = X[rows] - mean
+            if gaps:
+                offsets[np.isnan(offsets)] = 0.0
+            squares += np.einsum("ij,ij->j", offsets, offsets)
         spread = np.sqrt(squares / np.maximum(count - 1, 1))
-        lowest, highest = np.fmin.reduce(X, axis=0), np.fmax.reduce(X, axis=0)
-        varies = (highest - lowest > ROUNDING * np.abs(mean)) & (spread > 0)
+        varies = spread > 0
+        for j in np.flatnonzero(varies & (spread < _DOUBTFUL * np.abs(mean))):
+            varies[j] = np.nanmax(X[:, j]) - np.nanmin(X[:, j]) > ROUNDING * abs(mean[j])
         return cls(mean, np.divide(1.0, spread, out=np.zeros_like(mean), where=varies))
 
     def apply(self, X: NDArray[np.float64], in_place: bool = False) -> NDArray[np.float64]:
         """Standardise. An empty cell takes its column's mean, which is 0 afterwards."""
-        scaled = np.subtract(X, self.mean, out=X if in_place else None)
-        scaled *= self.factor
-        scaled[np.isnan(scaled)] = 0.0
+        scaled = X if in_place else np.empty_like(X, np.float64)
+        for rows in _blocks(X):
+            block = np.subtract(X[rows], self.mean, out=scaled[rows])
+            block *= self.factor
+            block[np.isnan(block)] = 0.0
         return scaled
+
+
+def _blocks(X: NDArray[np.float64]) -> list[slice]:
+    """Rows few enough to stay in the processor's cache from one step to the next."""
+    step = 1 + 2**15 // max(X.shape[1], 1)
+    return [slice(start, start + step) for start in range(0, len(X), step)]
 
 
 def principal_axes(X: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:

@@ -32,6 +32,16 @@ def test_scaling_uses_the_sample_deviation_and_fills_from_the_pool():
     assert scaled.tolist() == [[2, 0, 0], [0, 0, 0]]
 
 
+def test_scaling_of_a_long_table_equals_numpy_s():
+    X = np.random.default_rng(0).normal(size=(100_000, 4))
+    X[:, 1], X[:, 2] = 0.1, 1e9 + X[:, 2]  # constant, and small beside its mean
+    for gaps in (slice(0), slice(None, None, 7)):
+        X[gaps, 3] = np.nan
+        expected = np.nan_to_num((X - np.nanmean(X, axis=0)) / np.nanstd(X, axis=0, ddof=1))
+        expected[:, 1] = 0
+        np.testing.assert_allclose(Scaling.of(X).apply(X), expected, atol=1e-4)
+
+
 def test_principal_axes_equal_scikit_learn_s():
     X = np.random.default_rng(0).normal(size=(50, 4)) * [1, 5, 2, 3] + 7
     (variances, axes), pca = principal_axes(X), PCA().fit(X)
