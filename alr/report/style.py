@@ -17,7 +17,11 @@ _SIZES = {"*": 1.6, "D": 0.85, "s": 0.9} | dict.fromkeys(_STROKES, 1.5)
 
 
 class Style(NamedTuple):
-    """The look of one series, in matplotlib's terms."""
+    """The look of one series, in matplotlib's terms.
+
+    >>> Style(BLUE, "o", filled=False).keywords()["markerfacecolor"]
+    'white'
+    """
 
     colour: str
     marker: str
@@ -26,16 +30,13 @@ class Style(NamedTuple):
 
     def keywords(self, size: float = 3.6) -> dict[str, Any]:
         """Arguments for `Axes.plot`, with all markers of about the same weight."""
+        is_stroke = self.marker in f"x{_STROKES}"
         return {
             "color": self.colour,
             "marker": self.marker,
             "markersize": size * _SIZES.get(self.marker, 1.05),
             "markerfacecolor": self.colour if self.filled else "white",
-            "markeredgewidth": 0.9
-            if self.marker in f"x{_STROKES}"
-            else 0.3
-            if self.filled
-            else 0.7,
+            "markeredgewidth": 0.9 if is_stroke else 0.3 if self.filled else 0.7,
             "linestyle": self.dashes,
         }
 
@@ -45,7 +46,7 @@ _SHAPES = [(marker, False) for marker in "*pP<>hd"] + [(marker, True) for marker
 
 
 def assign_styles(names: Iterable[str], fixed: Mapping[str, Style]) -> dict[str, Style]:
-    """A style for each name: its fixed one, or else one that follows from the name.
+    """A style for each name, in their order: its fixed one, or one that follows from the name.
 
     So a name looks the same in every report, unless its marker is already taken there.
 
@@ -53,9 +54,9 @@ def assign_styles(names: Iterable[str], fixed: Mapping[str, Style]) -> dict[str,
     >>> styles["RS"].marker, styles["mine"] == assign_styles(["mine"], {})["mine"]
     ('x', True)
     """
-    wanted = set(names)
+    wanted = list(names)
     styles = {name: fixed[name] for name in wanted if name in fixed}
-    for name in sorted(wanted - set(styles)):
+    for name in sorted(set(wanted) - set(styles)):
         start = zlib.crc32(name.encode())
         shapes = [(style.marker, style.filled) for style in styles.values()]
         candidates = [
@@ -66,4 +67,4 @@ def assign_styles(names: Iterable[str], fixed: Mapping[str, Style]) -> dict[str,
         styles[name] = min(
             unused, key=lambda one: (shapes.count((one.marker, one.filled)), one.marker in _STROKES)
         )
-    return styles
+    return {name: styles[name] for name in wanted}

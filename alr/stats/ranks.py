@@ -4,10 +4,8 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-import scikit_posthocs
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
 from alr.stats.curves import Floats
 
@@ -28,6 +26,8 @@ def dunn(groups: Sequence[ArrayLike], adjust: bool = True) -> Floats:
     >>> float(dunn([[1, 2, 3], [4, 5, 6]])[0, 1].round(4))
     0.0248
     """
+    import scikit_posthocs  # slow to import, and most reports do without
+
     samples = [np.asarray(group, float) for group in groups]
     if np.ptp(np.concatenate(samples)) == 0:
         return np.full((len(samples), len(samples)), 0.5)
@@ -57,7 +57,7 @@ def wilcoxon_pairs(losses: Floats) -> Floats:
     first, second = np.triu_indices(losses.shape[1], 1)
     raw = _signed_rank_p(losses.T[first] - losses.T[second])
     p = np.ones((losses.shape[1],) * 2)
-    p[first, second] = p[second, first] = multipletests(raw, method="fdr_bh")[1]
+    p[first, second] = p[second, first] = stats.false_discovery_control(raw)
     return p
 
 

@@ -14,6 +14,7 @@ from types import ModuleType
 from alr.engine.stored import Run, open_runs
 from alr.errors import InputError, unknown_name
 from alr.files import ROOT
+from alr.report.document import Part
 from alr.report.ledger import PAGE, Ledger, publish
 from alr.report.verdict import Verdict
 
@@ -25,9 +26,7 @@ def write_report(folder: Path, jobs: int = -1) -> Path:
     from alr.report.writer import headline_text, report_files
 
     runs = _verified_runs(folder)
-    parts = [
-        part for name, own in _by_study(runs).items() for part in _module(name, "report").build(own)
-    ]
+    parts = _parts(runs)
     publish(folder, report_files(parts, jobs), _stamp(runs), headline_text(parts))
     return folder / PAGE
 
@@ -45,10 +44,7 @@ def summary(folder: Path) -> str:
         return ledger.summary
     from alr.report.writer import headline_text
 
-    studies = _by_study(runs).items()
-    return headline_text(
-        [part for name, own in studies for part in _module(name, "report").build(own)]
-    )
+    return headline_text(_parts(runs))
 
 
 def verdicts(folder: Path) -> list[Verdict]:
@@ -71,6 +67,18 @@ def repin(folder: Path) -> str:
     return _module(name, "check").repin(runs)
 
 
+def check_report_name(name: str) -> str:
+    """`name`, if a study of that name has a report."""
+    if name not in _studies_with("report"):
+        raise unknown_name("report", str(name), _studies_with("report"))
+    return name
+
+
+def _parts(runs: list[Run]) -> list[Part]:
+    studies = _by_study(runs).items()
+    return [part for name, own in studies for part in _module(name, "report").build(own)]
+
+
 def _verified_runs(folder: Path) -> list[Run]:
     runs = open_runs(folder)
     for run in runs:
@@ -86,9 +94,7 @@ def _by_study(runs: list[Run]) -> dict[str, list[Run]]:
     """The runs by the name of their report, which is checked before anything imports it."""
     studies: dict[str, list[Run]] = {}
     for run in runs:
-        if (name := run.manifest["report"]) not in _studies_with("report"):
-            raise unknown_name("report", name, _studies_with("report"))
-        studies.setdefault(name, []).append(run)
+        studies.setdefault(check_report_name(run.manifest["report"]), []).append(run)
     return studies
 
 

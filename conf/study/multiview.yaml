@@ -8,7 +8,7 @@ study:
   name: multiview
   about: Batches to label when items have several feature sets, on two views of the digits
   report: multiview
-  loader: alr.studies.multiview.loaders.from_file
+  loader: alr.studies.multiview.user_files.from_file
 
 repeats: 5
 label_size: 50

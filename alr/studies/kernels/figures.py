@@ -35,7 +35,7 @@ def scaling_plot(part: PartResults) -> Plot:
         "Blocks are solved one after another. A method marked unlabelled also has as many "
         "unlabelled rows as labelled ones. A curve ends early at its method's most_rows."
     ]
-    return Plot(Grid(blocks, _styles(part.methods)).draw, notes)
+    return Plot(Grid(blocks, assign_styles(part.methods, _STYLES)).draw, notes)
 
 
 def iterations_plot(part: PartResults) -> Plot:
@@ -52,7 +52,7 @@ def iterations_plot(part: PartResults) -> Plot:
         raise LeftOut("No method of this run iterates.")
     panel = DotPanel("", "Iterations", series, log=True)
     note = "Markers are medians over splits, and lines the ranges. The solver stops at max_iter."
-    return Plot(Dots("Data set", part.names, [panel], _styles(list(series))).draw, [note])
+    return Plot(Dots("Data set", part.names, [panel], assign_styles(series, _STYLES)).draw, [note])
 
 
 def _panels(part: PartResults, column: str, summary: str) -> list[Panel]:
@@ -65,8 +65,3 @@ def _panels(part: PartResults, column: str, summary: str) -> list[Panel]:
         series = {key: (own.index.to_numpy(float), own.to_numpy()) for key, own in curves.items()}
         panels.append(Panel(name, series))
     return panels
-
-
-def _styles(methods: list[str]) -> dict[str, Style]:
-    styles = assign_styles(methods, _STYLES)
-    return {method: styles[method] for method in methods}

@@ -62,7 +62,7 @@ def supplied(
     name: str, parts: str, source: str | None = None, keep: Sequence[float] | None = None
 ) -> LabelledSet:
     """A published set from `ALR_DATA_DIR`: all its rows, or those of the classes to `keep`."""
-    source = source or name
+    source = source or name.partition("(")[0]  # the printed name shows overridden settings
     if source not in _published_sets():
         raise unknown_name("published set", source, _published_sets())
     entry, file = _published_sets()[source], f"{source}.libsvm"

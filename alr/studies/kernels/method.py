@@ -7,6 +7,7 @@ from sklearn.base import clone
 
 from alr.data.validation import check_count
 from alr.errors import InputError, unknown_name
+from alr.parameters import check_parameters
 from alr.studies.kernels.split import PARTS
 
 _POWERS = re.compile(r"(\d+)\^(-?\d{1,2})\.\.\1\^(-?\d{1,2})")
@@ -48,7 +49,7 @@ class Method:
                 if not values:
                     raise InputError(f"{name} needs at least one value.")
                 for value in values:
-                    _check(model.set_params(**{name: value}))
+                    check_parameters(model.set_params(**{name: value}))
 
     def suits(self, classes: bool) -> bool:
         """Whether it has an estimator for classes, or for numbers."""
@@ -68,10 +69,3 @@ def _expanded(value: Any) -> list[Any]:
         base, first, last = map(int, powers.groups())
         return [float(base) ** exponent for exponent in range(first, last + 1)]
     return [value]
-
-
-def _check(model: Any) -> None:
-    if hasattr(model, "check_parameters"):
-        model.check_parameters()
-    elif hasattr(model, "_parameter_constraints"):  # scikit-learn would wait until `fit`
-        model._validate_params()

@@ -100,7 +100,9 @@ class KernelStudy:
 
 
 def _part_names(parts: Any) -> list[str]:
-    names = [str(part).upper() for part in (parts if isinstance(parts, list) else str(parts))]
+    names = [
+        str(part).upper() for part in (parts if isinstance(parts, list | tuple) else str(parts))
+    ]
     for name in names or [""]:
         if name not in PARTS:
             raise unknown_name("part", name, PARTS)

@@ -1,13 +1,12 @@
 """The report of the kernel study."""
 
-import json
-import shlex
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from alr.engine.stored import Run
-from alr.report.document import Exhibit, Facts, Part, Section, attempt
+from alr.report.document import Exhibit, Part, Section, attempt
 from alr.report.wording import counted, listed
+from alr.studies.common.provenance import run_facts, run_title, run_warnings
 from alr.studies.kernels import figures, tables
 from alr.studies.kernels.results import PartResults, load_parts
 
@@ -68,9 +67,7 @@ _LAYOUTS = {
 
 def build(runs: Sequence[Run]) -> list[Part]:
     """A part of the report for each run."""
-    return [
-        _report(run, f"{_TITLE}: {run.folder.name}" if len(runs) > 1 else _TITLE) for run in runs
-    ]
+    return [_report(run, run_title(_TITLE, run, runs)) for run in runs]
 
 
 def _report(run: Run, title: str) -> Part:
@@ -83,7 +80,9 @@ def _report(run: Run, title: str) -> Part:
         "are from Jian Li's work, on 30 or 50 splits with the grids of study=kernels_full."
     )
     sections = [_section(letter, own) for letter, own in parts.items()]
-    return Part(title, about, [*sections, _run_section(manifest, used)], _warnings(manifest, parts))
+    sets = Exhibit("data-sets", "The data sets", tables.dataset_table(used))
+    sections.append(Section("The run", [sets, run_facts([run])]))
+    return Part(title, about, sections, run_warnings(run, "split") + _unconverged(parts))
 
 
 def _section(letter: str, part: PartResults) -> Section:
@@ -114,30 +113,12 @@ def _section(letter: str, part: PartResults) -> Section:
     return Section(f"{letter}. {heading}", [about, *items])
 
 
-def _warnings(manifest: dict[str, Any], parts: dict[str, PartResults]) -> list[str]:
-    warnings = [
-        f"{one['method']} failed on {one['dataset']} in {counted(len(one['repeats']), 'split')}: "
-        f"{one['error']}"
-        for one in manifest["failures"]
-    ]
+def _unconverged(parts: dict[str, PartResults]) -> list[str]:
+    warnings = []
     for part in parts.values():
         for method, rows in part.frame[~part.frame["converged"]].groupby("method"):
             where = listed(dict.fromkeys(rows["dataset"]))
             warnings.append(
                 f"{method} did not converge in {counted(len(rows), 'fit')}, on {where}."
             )
-    if missing := [one["name"] for one in manifest["missing_datasets"]]:
-        warnings.append(f"Not found in ALR_DATA_DIR, so left out: {listed(missing)}.")
     return warnings
-
-
-def _run_section(manifest: dict[str, Any], used: list[dict[str, Any]]) -> Section:
-    facts = {"Command": shlex.join(["alr", *map(str, manifest["command"])])}
-    facts |= {f"Not found: {one['name']}": one["reason"] for one in manifest["missing_datasets"]}
-    facts |= {
-        key.capitalize(): ", ".join(f"{name}={value}" for name, value in manifest[key].items())
-        for key in ("protocol", "packages", "machine")
-    }
-    facts["Config"] = json.dumps(manifest["config"], indent=2, ensure_ascii=False)
-    sets = Exhibit("data-sets", "The data sets", tables.dataset_table(used))
-    return Section("The run", [sets, Facts(list(facts.items()))])

@@ -8,9 +8,8 @@ import numpy as np
 import pandas as pd
 
 from alr.engine.stored import Run
-from alr.errors import InputError
-from alr.files import ROOT
 from alr.numerics.compiled import Floats
+from alr.studies.common.results import in_grid_order, published_tables, reading_results
 
 
 @dataclass(frozen=True)
@@ -45,28 +44,24 @@ class PartResults:
 
 def load_parts(run: Run) -> dict[str, PartResults]:
     """The parts that have results, by letter."""
-    results, timings = run.table("results"), run.table("timings")
-    if results.empty:
-        raise InputError(f"The run in {run.folder} has no results: every cell failed.")
-    try:
-        frame = results.merge(timings).astype(dict.fromkeys(["dataset", "method", "part"], str))
-        methods = dict.fromkeys(cell["method"] for cell in run.manifest["cells"])
+    with reading_results(run) as results:
+        frame = results.merge(run.table("timings"))
+        frame = frame.astype(dict.fromkeys(["dataset", "method", "part"], str))
+        infos = {info["name"]: info for info in run.manifest["datasets"]}
         return {
             str(letter): PartResults(
                 own,
-                [info for info in run.manifest["datasets"] if info["name"] in set(own["dataset"])],
-                [method for method in methods if method in set(own["method"])],
+                [infos[name] for name in in_grid_order(run, own, "dataset")],
+                in_grid_order(run, own),
             )
             for letter, own in frame.groupby("part")
         }
-    except (KeyError, TypeError, ValueError) as error:
-        raise InputError(f"The run in {run.folder} is damaged ({error!r}).") from None
 
 
 @cache
 def published(table: str) -> dict[str, dict[str, tuple[float, float]]]:
     """A published table's means and standard deviations, by data set and method."""
-    rows = pd.read_csv(ROOT / "reports" / "published" / "kernels_tables.csv", dtype={"table": str})
+    rows = published_tables("kernels")
     cells: dict[str, dict[str, tuple[float, float]]] = {}
     for _, dataset, method, mean, sd in rows[rows["table"] == table].to_numpy():
         cells.setdefault(dataset, {})[method] = mean, sd

@@ -107,17 +107,8 @@ def dataset_table(infos: Sequence[dict[str, Any]]) -> Table:
         Column(key.capitalize(), [info[key] or np.nan for info in infos], ".0f")
         for key in ("rows", "features", "classes", "targets")
     ]
-    names, fingerprints, credits = (
-        [info[key] for info in infos] for key in ("name", "fingerprint", "credit")
-    )
-    return Table(
-        [
-            Column("Data set", names),
-            *counts,
-            Column("Fingerprint", fingerprints),
-            Column("Credit", credits, wrap=True),
-        ]
-    )
+    names, credits = ([info[key] for info in infos] for key in ("name", "credit"))
+    return Table([Column("Data set", names), *counts, Column("Credit", credits, wrap=True)])
 
 
 def _columns(rows: Sequence[_Row], titles: Sequence[str], form: str = "") -> list[Column]:

@@ -57,6 +57,7 @@ def choose(
                 continue
             error = rows.error(candidate.predict(rows.X[held]), rows.y[held])
             losses[position] += len(held) * (error if rows.classes else error**2)
+    losses[np.isnan(losses)] = np.inf
     return options[int(np.argmax(losses <= losses.min() * (1 + 1e-9)))]
 
 

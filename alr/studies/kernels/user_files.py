@@ -2,22 +2,22 @@
 
 import logging
 import zlib
-from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 from sklearn.datasets import load_svmlight_file
 
-from alr.data.tables.kinds import category_key, read_quantities
+from alr.data.tables.kinds import read_quantities
 from alr.data.tables.limits import check_size
 from alr.data.tables.options import TableOptions
 from alr.data.tables.problem import interpret
 from alr.data.tables.reader import read_table
 from alr.data.tables.wording import counted
 from alr.data.validation import check_features
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError
 from alr.numerics.compiled import Floats
+from alr.studies.common.user_files import class_names, features_besides, refuse_options, with_notes
 from alr.studies.kernels.dataset import LabelledSet
 
 #: A target with up to this many different whole numbers is taken for classes.
@@ -28,14 +28,11 @@ _log = logging.getLogger(__name__)
 
 def from_file(name: str, file: Path, target: str | None = None, **options: Any) -> LabelledSet:
     """A table if `target` names its column of classes or numbers, and otherwise LIBSVM text."""
-    if unknown := options.keys() - vars(TableOptions()).keys():
-        raise unknown_name(f"setting of {name} called", min(unknown), vars(TableOptions()))
     if target is None:
-        if given := [key for key, value in options.items() if value]:
-            raise InputError(f"--{given[0]} is for a table, which also needs --target.")
+        refuse_options(file, options, "If it is a table, add --target.")
         (X, y), named = read_libsvm(file), False
     else:
-        X, y, named = _read_table(file, str(target), TableOptions(**options))
+        X, y, named = _read_table(file, target, TableOptions(**options))
     values = np.unique(y)
     if len(values) < 2:
         raise InputError(f"The target of {file.name} has one value only: one class, or a constant.")
@@ -72,19 +69,15 @@ def read_libsvm(path: Path) -> tuple[Floats, Floats]:
 def _read_table(file: Path, target: str, options: TableOptions) -> tuple[Floats, Floats, bool]:
     """Features, target, and whether the target holds names."""
     table = read_table(file, options, [target])
-    column, declared = table.column(target), table.named(options.category)
-    if named := column in declared or read_quantities(column) is None:
-        others = tuple(one.name for one in declared if one is not column)
-        options = replace(options, category=others, ignore=(*options.ignore, column.name))
-        problem = interpret(table, None, options)
-        keys = np.array([category_key(cell) for cell in column.text.to_pylist()])[problem.rows]
-        y = np.where(keys == "", np.nan, np.unique(keys, return_inverse=True)[1])
+    column = table.column(target)
+    if named := column in table.named(options.category) or read_quantities(column) is None:
+        problem = features_besides(table, [column], options)
+        names = class_names(column)[problem.rows]
+        y = np.where(names == "", np.nan, np.unique(names, return_inverse=True)[1])
     else:
-        problem = interpret(table, target, options)
+        problem = with_notes(interpret(table, target, options))
         y = problem.y
     known = ~np.isnan(y)
-    for note in problem.notes:
-        _log.info("%s", note)
     if not known.any():
         raise InputError(f"{file.name} has no labelled row: column {column.name} is empty.")
     if not known.all():

@@ -3,9 +3,13 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
+from alr.errors import InputError
+from alr.multiview.views import check_views
 from alr.numerics.compiled import Floats, Ints
 
 
@@ -32,3 +36,19 @@ class MultiViewData:
         for values in (*self.views, self.codes, self.row_numbers):
             digest.update(np.ascontiguousarray(values + 0.0, "<f8").data)  # -0.0 becomes 0.0
         return digest.hexdigest()[:16]
+
+
+def from_views(
+    name: str, views: list[Any], y: NDArray[Any], row_numbers: NDArray[Any] | None = None
+) -> MultiViewData:
+    """A checked data set, from a table for each view and a class for each item."""
+    try:
+        tables = check_views(views)
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    if len(y) != len(tables[0]):
+        raise InputError(f"{name} has {len(y)} labels, but its views have {len(tables[0])} rows.")
+    classes, codes = np.unique(y, return_inverse=True)
+    names = [str(label).removesuffix(".0") for label in classes.tolist()]
+    numbers = np.arange(len(y)) if row_numbers is None else row_numbers
+    return MultiViewData(name, tables, codes, names, numbers)

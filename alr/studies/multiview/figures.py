@@ -84,9 +84,7 @@ def _mean_by_round(results: Results, own: SetResults) -> dict[str, Floats]:
 
 
 def _styles(results: Results) -> dict[str, Style]:
-    names = list(dict.fromkeys(method for _, method in results.rows()))
-    styles = assign_styles(names, _STYLES)
-    return {name: styles[name] for name in names}
+    return assign_styles((method for _, method in results.rows()), _STYLES)
 
 
 def _grid(results: Results, blocks: list[Block]) -> Plot:

@@ -14,6 +14,7 @@ from alr.multiview.labels import MAX_CLASSES, MAX_LABELLED
 from alr.multiview.learner import MAX_BATCH, check_method
 from alr.multiview.methods import Method
 from alr.numerics.compiled import Ints
+from alr.parameters import as_list
 from alr.studies.multiview.dataset import MultiViewData
 from alr.studies.multiview.trial import Trial
 
@@ -128,5 +129,4 @@ class RelevanceFeedback:
 
 
 def _counts(name: str, values: Any, least: int = 1) -> list[int]:
-    listed = values if isinstance(values, list | tuple) else [values]
-    return sorted({check_count(name, value, least) for value in listed})
+    return sorted({check_count(name, value, least) for value in as_list(values)})

@@ -1,12 +1,11 @@
 """The report of the multi-view study."""
 
-import json
-import shlex
 from collections.abc import Sequence
 
 from alr.engine.stored import Run
-from alr.report.document import Exhibit, Facts, Part, Section, attempt
+from alr.report.document import Exhibit, Part, Section, attempt
 from alr.report.wording import counted, listed
+from alr.studies.common.provenance import run_facts, run_title, run_warnings
 from alr.studies.multiview import claims, figures, tables
 from alr.studies.multiview.results import LAST, MEANINGS, QUERIED, Results
 
@@ -15,8 +14,7 @@ _TITLE = "Multi-view active learning"
 
 def build(runs: Sequence[Run]) -> list[Part]:
     """A part for each run."""
-    titles = [f"{_TITLE}: {run.folder.name}" if len(runs) > 1 else _TITLE for run in runs]
-    return [_part(Results(run), title) for run, title in zip(runs, titles, strict=True)]
+    return [_part(Results(run), run_title(_TITLE, run, runs)) for run in runs]
 
 
 def _part(results: Results, title: str) -> Part:
@@ -32,12 +30,9 @@ def _part(results: Results, title: str) -> Part:
         _curves_section(results),
         _run_section(results),
     ]
-    warnings = [
-        f"{one['method']} failed on {one['dataset']} in {counted(len(one['repeats']), 'repeat')} "
-        f"({one['error']}). Comparisons use the repeats that both sides have."
-        for one in manifest["failures"]
-    ]
-    warnings += [f"Left out: {one['reason']}" for one in manifest["missing_datasets"]]
+    warnings = run_warnings(results.run)
+    if manifest["failures"]:
+        warnings.append("Comparisons use the repeats that both sides have.")
     return Part(title, about, sections, warnings)
 
 
@@ -124,13 +119,6 @@ def _curves_section(results: Results) -> Section:
 
 
 def _run_section(results: Results) -> Section:
-    manifest = results.run.manifest
-    entries = [("Command", shlex.join(["alr", *map(str, manifest["command"])]))]
-    for key in ("protocol", "packages", "machine"):
-        entries.append((key.capitalize(), ", ".join(f"{k}={v}" for k, v in manifest[key].items())))
-    entries.append(("Config", json.dumps(manifest["config"], indent=2, ensure_ascii=False)))
-    exhibits: list[Exhibit | Facts] = [
-        Exhibit("data-sets", "The data sets", tables.dataset_table(results)),
-        Exhibit("time", "Time for one round", tables.time_table(results), folded=True),
-    ]
-    return Section("The run", [*exhibits, Facts(entries)])
+    sets = Exhibit("data-sets", "The data sets", tables.dataset_table(results))
+    times = Exhibit("time", "Time for one round", tables.time_table(results), folded=True)
+    return Section("The run", [sets, times, run_facts([results.run])])

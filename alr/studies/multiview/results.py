@@ -1,17 +1,15 @@
 """A stored run as samples over its repeats. All figures are in percent, averaged over classes."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
 from alr.engine.stored import Run
-from alr.errors import InputError
-from alr.files import ROOT
 from alr.report.document import LeftOut
 from alr.stats.curves import Floats
+from alr.studies.common.results import in_grid_order, published_tables, reading_results
 
 #: The seven methods and the two variants, in a few words.
 MEANINGS = {
@@ -62,7 +60,7 @@ class SetResults:
 
     def published(self, experiment: Experiment) -> dict[str, float]:
         """The paper's means by method. A user's file has no credit, whatever its name."""
-        rows = _published()
+        rows = published_tables("multiview")
         rows = rows[(rows["table"] == experiment.table) & (rows["dataset"] == self.name)]
         return dict(zip(rows["method"], rows["mean"], strict=True)) if self.info["credit"] else {}
 
@@ -72,7 +70,7 @@ class Results:
 
     def __init__(self, run: Run) -> None:
         self.run, self.protocol = run, run.manifest["protocol"]
-        try:
+        with reading_results(run) as results:
             start, batch = self.protocol["label_size"], self.protocol["batch_size"]
             self.rounds, self.top = self.protocol["rounds"], self.protocol["top"]
             self.single = Experiment(f"{start} first labels, batches of {batch}", [(start, batch)])
@@ -82,13 +80,9 @@ class Results:
             self.by_batch_size = Experiment(
                 "batch sizes", [(start, size) for size in self.protocol["batch_sizes"]], 2
             )
-            frames = dict(iter(run.table("results").groupby("dataset", observed=True)))
+            frames = dict(iter(results.groupby("dataset", observed=True)))
             infos = [info for info in run.manifest["datasets"] if info["name"] in frames]
             self.sets = [self._set(info, frames[info["name"]]) for info in infos]
-        except (KeyError, TypeError, ValueError) as error:
-            raise InputError(f"The run in {run.folder} is damaged ({error!r}).") from None
-        if not self.sets:
-            raise InputError(f"The run in {run.folder} has no results: every cell failed.")
 
     @property
     def sweeps(self) -> list[Experiment]:
@@ -114,17 +108,10 @@ class Results:
         for key, part in means.groupby(level=_KEYS[:3], observed=True):
             measures[key] = np.full(shape, np.nan)
             measures[key][tuple(map(part.index.get_level_values, _KEYS[3:]))] = part
-        planned = dict.fromkeys(cell["method"] for cell in self.run.manifest["cells"])
-        present = {method for method, *_ in measures}
-        return SetResults(info, [method for method in planned if method in present], measures)
+        return SetResults(info, in_grid_order(self.run, frame), measures)
 
 
 def require(experiment: Experiment) -> None:
     """Raise `LeftOut` for a sweep that was switched off."""
     if not experiment.sizes:
         raise LeftOut(f"The run has no sweep over {experiment.title}.")
-
-
-@cache
-def _published() -> pd.DataFrame:
-    return pd.read_csv(ROOT / "reports" / "published" / "multiview_tables.csv")

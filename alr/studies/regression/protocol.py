@@ -12,6 +12,7 @@ from alr.data.seeds import Seeds
 from alr.data.validation import check_count, check_positive
 from alr.engine.plan import Cell
 from alr.errors import InputError, unknown_name
+from alr.parameters import as_list, check_parameters
 from alr.regressors.adaptor import as_learner
 from alr.regressors.fits import Learner
 from alr.samplers.adaptor import as_sampler
@@ -44,10 +45,10 @@ class ActiveLearning:
             raise InputError(f"pool_share must be below 1, to leave test rows, not {pool_share}.")
         self.batch_size = check_count("batch_size", batch_size)
         self.label_noise = 0.0 if label_noise == 0 else check_positive("label_noise", label_noise)
-        for metric in _listed(metrics):
+        for metric in as_list(metrics):
             if metric not in METRICS:
                 raise unknown_name("metric", str(metric), METRICS)
-        self.metrics = [name for name in METRICS if name in ("rmse", "cc", *_listed(metrics))]
+        self.metrics = [name for name in METRICS if name in ("rmse", "cc", *as_list(metrics))]
         self.max_rows = None if max_rows is None else check_count("max_rows", max_rows, least=2)
         self.max_budget_share = (
             None
@@ -77,10 +78,7 @@ class ActiveLearning:
 
     def prepare(self, axis: str, configured: Any) -> Sampler | Learner:
         prepared = as_sampler(configured) if axis == "sampler" else as_learner(configured)
-        if hasattr(prepared, "check_parameters"):
-            prepared.check_parameters()
-        elif hasattr(configured, "_parameter_constraints"):  # scikit-learn would wait until `fit`
-            configured._validate_params()
+        check_parameters(prepared if hasattr(prepared, "check_parameters") else configured)
         return prepared
 
     def objection(self, cell: Cell) -> str | None:
@@ -124,13 +122,9 @@ class ActiveLearning:
         return budgets
 
 
-def _listed(values: Any) -> list[Any]:
-    return list(values) if isinstance(values, list | tuple) else [values]
-
-
 def _parse_budgets(entries: Any) -> list[int]:
     budgets: set[int] = set()
-    for entry in _listed(entries) or [entries]:
+    for entry in as_list(entries) or [entries]:
         span = re.fullmatch(r"(\d{1,9})(?:\.\.(\d{1,9}))?", str(entry))
         first, last = (int(span[1]), int(span[2] or span[1])) if span else (0, 0)
         if not 1 <= first <= last <= MAX_BUDGET:

@@ -55,3 +55,12 @@ def test_the_choice_is_that_of_a_grid_search_on_the_same_folds():
     search = GridSearchCV(KRR(), grid, cv=folds, scoring="neg_mean_squared_error").fit(X, Y)
     options = tuning.candidates(grid, None, np.random.default_rng(0))
     assert tuning.choose(KRR(), options, Rows(X, Y, False), 4, None) == search.best_params_
+
+
+def test_an_option_that_predicts_nan_is_not_chosen():
+    class Diverging(KRR):
+        def predict(self, X):
+            return super().predict(X) * (np.nan if self.lam < 1e-5 else 1)
+
+    options = [{"lam": 1e-6}, {"lam": 10}, {"lam": 1e-3}]
+    assert tuning.choose(Diverging(), options, Rows(X, Y, False), 2, None) == {"lam": 1e-3}

@@ -82,3 +82,9 @@ def test_a_supplied_file_must_have_the_published_size(tmp_path, monkeypatch):
     written(tmp_path / "heart.libsvm", libsvm(CLASSES))
     with pytest.raises(InputError, match=r"has 40 rows.*Save 270 rows"):
         supplied("heart", "A")
+
+
+def test_a_supplied_set_may_have_a_setting_overridden(tmp_path, monkeypatch):
+    monkeypatch.setenv("ALR_DATA_DIR", str(tmp_path))
+    written(tmp_path / "heart.libsvm", b"1 1:0.5\n2 1:0.7\n" * 135)
+    assert supplied("heart(parts=AB)", "AB").published == "heart"

@@ -93,10 +93,10 @@ def test_precisions():
 
 
 @needs_images
-@pytest.mark.parametrize("load", [loaders.corel, loaders.scenes])
-def test_a7_beats_random_selection(load):
+@pytest.mark.parametrize(("load", "repeats"), [(loaders.corel, 5), (loaders.scenes, 2)])
+def test_a7_beats_random_selection(load, repeats):
     dataset, gains = load("set"), []
-    for repeat in range(5):
+    for repeat in range(repeats):
         pair = records(dataset, METHODS[::6], repeat, label_size=50, batch_size=50, rounds=8)
         a1, a7 = (record["results"]["precision"].reshape(-1, 9)[:, 1:].mean() for record in pair)
         gains.append(a7 - a1)

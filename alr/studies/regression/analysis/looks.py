@@ -40,8 +40,7 @@ _REGRESSORS = {
 
 def sampler_styles(scores: Scores) -> dict[str, Style]:
     """The style of each sampler, in the order of the grid."""
-    styles = assign_styles(scores.samplers(), _SAMPLERS)
-    return {name: styles[name] for name in scores.samplers()}
+    return assign_styles(scores.samplers(), _SAMPLERS)
 
 
 def regressor_styles(scores: Scores) -> dict[str, Style]:

@@ -1,15 +1,13 @@
 """What was run, what is missing from it, and how to run it again."""
 
-import json
-import shlex
 import textwrap
 from collections.abc import Sequence
-from typing import Any
 
 import numpy as np
 
-from alr.report.document import Column, Exhibit, Facts, Section, Table
+from alr.report.document import Column, Exhibit, Section, Table
 from alr.report.wording import counted, listed
+from alr.studies.common.provenance import missing_sets, pairs, run_facts
 from alr.studies.regression.analysis.scores import Cell, Scores, SetScores
 
 
@@ -25,7 +23,7 @@ def dataset_table(scores: Scores) -> Table:
     columns = [Column("Data set", [info["name"] for info in infos])]
     for key, title in titles.items():
         columns.append(Column(title, [info.get(key) or np.nan for info in infos], ".0f"))
-    missing = _missing_sets(scores)
+    missing = missing_sets(scores.runs)
     return Table(columns, [f"Not found, so in no average: {listed(missing)}."] if missing else [])
 
 
@@ -95,20 +93,8 @@ def warnings(scores: Scores) -> list[str]:
 
 
 def repeat_section(scores: Scores) -> Section:
-    """The commands, versions and fingerprints that another run needs to give the same results."""
-    manifests = [run.manifest for run in scores.runs]
-    entries = [("Command", shlex.join(["alr", *map(str, one["command"])])) for one in manifests]
-    entries.append(("Protocol", _pairs(scores.protocol)))
-    for one in manifests:
-        entries += [("Packages", _pairs(one["packages"])), ("Machine", _pairs(one["machine"]))]
-    entries += [(f"Not found: {name}", reason) for name, reason in _missing_sets(scores).items()]
-    entries.append(
-        ("Fingerprints", "".join(f"{one.info['fingerprint']}  {one.name}\n" for one in scores.sets))
-    )
-    for run in scores.runs:
-        title = "Config" if len(scores.runs) == 1 else f"Config of {run.folder.name}"
-        entries.append((title, json.dumps(run.manifest["config"], indent=2, ensure_ascii=False)))
-    return Section("Repeating the run", [Facts(list(dict.fromkeys(entries)))])
+    """What another run needs to give the same results."""
+    return Section("Repeating the run", [run_facts(scores.runs)])
 
 
 def part_title(title: str, scores: Scores, analyses: Sequence[Scores]) -> str:
@@ -120,7 +106,7 @@ def part_title(title: str, scores: Scores, analyses: Sequence[Scores]) -> str:
         for key, value in scores.protocol.items()
         if any(other.protocol.get(key) != value for other in analyses)
     }
-    return f"{title}: {_pairs(differing) or scores.runs[0].folder.name}"
+    return f"{title}: {pairs(differing) or scores.runs[0].folder.name}"
 
 
 def _gaps(scores: Scores) -> list[tuple[SetScores, Cell, int]]:
@@ -128,13 +114,3 @@ def _gaps(scores: Scores) -> list[tuple[SetScores, Cell, int]]:
         (own, cell, int((~own.done(cell)).sum())) for own in scores.sets for cell in own.cells
     ]
     return [gap for gap in counts if gap[2]]
-
-
-def _missing_sets(scores: Scores) -> dict[str, str]:
-    present = {one.name for one in scores.sets}
-    missing = [one for run in scores.runs for one in run.manifest["missing_datasets"]]
-    return {one["name"]: one["reason"] for one in missing if one["name"] not in present}
-
-
-def _pairs(mapping: dict[str, Any]) -> str:
-    return ", ".join(f"{key}={value}" for key, value in mapping.items())
