@@ -10,21 +10,10 @@ from hydra.errors import InstantiationException
 from alr.engine.code import code_of
 from alr.engine.plan import Component
 from alr.errors import InputError
+from alr.parameters import as_list
 from alr.presets import DESCRIPTION_KEYS
 
 Entry = dict[str, Any]
-
-
-def entries(config: dict[str, Any], group: str) -> dict[str, Entry]:
-    """A group's entries, each of which its file must hold under a key of its own."""
-    found = config.get(group) or {}
-    for key, entry in found.items():
-        if not isinstance(entry, dict):
-            raise InputError(
-                f"A {group} file has '{key}' at its top. Put the file's name first, and indent "
-                f"the rest below it:\n\n  mine:\n    {key}: {entry}"
-            )
-    return found
 
 
 def printed_name(key: str, entry: Entry, default: Entry, varied: Entry | None = None) -> str:
@@ -43,11 +32,11 @@ def variants(
     key: str, entry: Entry, default: Entry, prepare: Callable[[Any], Any]
 ) -> Iterator[Component]:
     """One component for each combination of the values of the parameters listed under `vary`."""
-    vary = _listed(entry.get("vary", []))
+    vary = as_list(entry.get("vary", []))
     for parameter in vary:
         if entry.get(parameter, []) == []:
             raise InputError(f"{key} varies {parameter}, which needs at least one value.")
-    for values in itertools.product(*(_listed(entry[parameter]) for parameter in vary)):
+    for values in itertools.product(*(as_list(entry[parameter]) for parameter in vary)):
         varied = dict(zip(vary, values, strict=True))
         name = printed_name(key, entry, default, varied)
         yield build(name, _parameters(entry) | varied, prepare, entry.get("linear"))
@@ -79,10 +68,6 @@ def build(
 
 def _parameters(entry: Entry) -> Entry:
     return {key: value for key, value in entry.items() if key not in DESCRIPTION_KEYS}
-
-
-def _listed(value: Any) -> list[Any]:
-    return value if isinstance(value, list) else [value]
 
 
 def _printed(value: Any) -> str:

@@ -1,8 +1,6 @@
-"""Hydra's overrides, composed into one plain config for each point of a sweep."""
+"""Configs and overrides, composed into one plain config for each point of a sweep."""
 
 import copy
-import itertools
-import math
 from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
@@ -11,24 +9,25 @@ import hydra
 import yaml
 from hydra.core.config_store import ConfigStore
 from hydra.core.global_hydra import GlobalHydra
-from hydra.core.override_parser.overrides_parser import OverridesParser
-from hydra.core.override_parser.types import Glob, Override, Quote, QuotedString
+from hydra.core.override_parser.types import Override, Quote, QuotedString
 from hydra.errors import HydraException
+from hydra.types import RunMode
 from omegaconf import OmegaConf
 from omegaconf.errors import OmegaConfBaseException
 
+from alr.config.overrides import check_key, chosen_names, expand
 from alr.config.sources import BUILT_IN, GROUPS, LIST_GROUPS, Sources
 from alr.errors import InputError, unknown_name
 from alr.files import ROOT
 
-MAX_SWEEP_POINTS = 10_000
+Config = dict[str, Any]
 
 
 class Point(NamedTuple):
     """One composed config."""
 
-    config: dict[str, Any]
-    defaults: dict[str, Any]  # the same choice of files, without any value overridden
+    config: Config
+    defaults: Config  # the same choice of files, without any value overridden
     named: dict[str, list[str]]  # by group, what the user asked for by name
 
 
@@ -36,48 +35,14 @@ def compose_points(overrides: Sequence[str], sources: Sources, multirun: bool) -
     """One point, or with `multirun` one for each combination of the swept values."""
     for path in BUILT_IN["runner"].glob("*.yaml"):  # Hydra would want the folder named "runner"
         ConfigStore.instance().store(path.stem, OmegaConf.load(path), group="runner")
-    _composed.cache_clear()
+    if sources.user:  # whose files may have changed
+        _composed.cache_clear()
+        _check_files.cache_clear()
     try:
         with hydra.initialize_config_dir(str(ROOT / "conf"), version_base="1.3"):
-            parser = OverridesParser.create(GlobalHydra.instance().config_loader())
-            choices = [_values(_parse(parser, text), sources, multirun) for text in overrides]
-            if math.prod(map(len, choices)) > MAX_SWEEP_POINTS:
-                raise InputError(f"A sweep may have at most {MAX_SWEEP_POINTS} points.")
-            points = (parser.parse_overrides(list(texts)) for texts in itertools.product(*choices))
-            return [_point(point, sources) for point in points]
+            return [_point(point, sources) for point in expand(overrides, sources, multirun)]
     except (HydraException, OmegaConfBaseException, yaml.YAMLError, UnicodeError) as error:
         raise InputError(f"The config cannot be composed: {error.__cause__ or error}") from None
-
-
-def _parse(parser: OverridesParser, text: str) -> Override:
-    try:
-        override = parser.parse_overrides([text])[0]
-    except HydraException:
-        raise InputError(
-            f"Cannot read the override {text}. Write key=value or 'key=[a,b]', and put a value "
-            "with accents, brackets or spaces in quotes of its own: \"key='a (b)'\"."
-        ) from None
-    if override.is_hydra_override():
-        raise InputError(f"{text} has no effect. Use --out, --config-dir or runner= instead.")
-    return override
-
-
-def _values(override: Override, sources: Sources, multirun: bool) -> list[str]:
-    """The plain overrides that a sweep such as `a=1,2` stands for."""
-    if not override.is_sweep_override():
-        return [str(override.input_line)]
-    key = override.get_key_element()
-    if not multirun:
-        raise InputError(
-            f"{override.input_line} is a sweep. Add -m, or write a list: '{key}=[a,b]'."
-        )
-    if isinstance(glob := override.value(), Glob) and key in GROUPS:
-        values = glob.filter(list(sources.files(key)))
-    else:
-        values = list(itertools.islice(override.sweep_string_iterator(), MAX_SWEEP_POINTS + 1))
-    if not values:
-        raise InputError(f"{override.input_line} matches nothing.")
-    return [f"{key}={value}" for value in values]
 
 
 def _point(overrides: list[Override], sources: Sources) -> Point:
@@ -85,11 +50,12 @@ def _point(overrides: list[Override], sources: Sources) -> Point:
     texts = [f"hydra.searchpath=[{_quoted(f'file://{sources.user}')}]"] if sources.user else []
     for override in overrides:
         if (group := override.key_or_group) in GROUPS and group not in LIST_GROUPS:
-            name, *others = _names(override, list(sources.files(group)))
+            name, *others = chosen_names(override, list(sources.files(group)))
             if others:
                 raise InputError(f"A run has one {group}. To sweep, write -m {group}=a,b.")
             texts.append(f"{group}={_quoted(name)}")
-    study = _compose(*texts)
+    _check_files(tuple(texts), sources)
+    study = _composed(tuple(texts))
 
     named: dict[str, list[str]] = {}
     chosen: dict[str, list[str]] = {}
@@ -97,71 +63,76 @@ def _point(overrides: list[Override], sources: Sources) -> Point:
         if (group := override.key_or_group) in LIST_GROUPS:
             if group not in study:
                 raise unknown_name("group in this study called", group, filter(study.get, GROUPS))
-            names = _names(override, list(study[group] | sources.files(group)))
+            names = chosen_names(override, list(study[group] | sources.files(group)))
             named.setdefault(group, []).extend(names)
             kept = chosen.get(group, list(study[group])) if override.is_add() else []
             chosen[group] = list(dict.fromkeys(kept + names))  # +sampler=mine joins the study's
+    # An entry that the study has is taken as the study has it, whatever file shares its name.
     for group, names in chosen.items():
-        files = sources.files(group)
-        from_files = [_quoted(sources.checked(group, name)) for name in names if name in files]
-        if files.keys() & study[group].keys():
-            texts.append(f"{group}=[{','.join(from_files)}]")
-        elif from_files:
-            texts.append(f"+{group}=[{','.join(from_files)}]")
+        if added := [_quoted(name) for name in names if name not in study[group]]:
+            texts.append(f"+{group}=[{','.join(added)}]")
+    _check_files(tuple(texts), sources)
+    defaults = _narrowed(texts, chosen, study)
 
-    defaults = _narrowed(_compose(*texts), chosen, study) if chosen else study
     settings = [override for override in overrides if override.key_or_group not in GROUPS]
     for override in settings:
         if not (override.is_add() or override.is_force_add()):
-            _check_key(override.key_or_group, defaults)
+            check_key(override.key_or_group, defaults)
     texts += [str(override.input_line) for override in settings]
-    return Point(
-        _narrowed(_compose(*texts), chosen, study) if settings else defaults, defaults, named
-    )
+    return Point(_narrowed(texts, chosen, study), defaults, named)
 
 
-def _names(override: Override, choices: list[str]) -> list[str]:
-    group, value = override.key_or_group, override.value()
-    names = [str(name) for name in value] if isinstance(value, list) else [str(value)]
-    if not names or override.is_delete():
-        raise InputError(f"{override.input_line}: name a {group} from {', '.join(choices)}.")
-    for name in names:
-        if name not in choices:
-            raise unknown_name(group, name, choices)
-    return names
-
-
-def _narrowed(
-    config: dict[str, Any], chosen: dict[str, list[str]], study: dict[str, Any]
-) -> dict[str, Any]:
-    """Without the entries that the study's own file holds and the user did not choose."""
+def _narrowed(texts: list[str], chosen: dict[str, list[str]], study: Config) -> Config:
+    """The config, with the `chosen` entries in their order and none of the `study`'s others."""
+    config = copy.deepcopy(_composed(tuple(texts)))
     for group, names in chosen.items():
-        found = config.get(group, {})
-        config[group] = {k: v for k, v in found.items() if k in names or k not in study[group]}
+        found = config[group]
+        further = [name for name in found if name not in study[group]]
+        config[group] = {name: found[name] for name in names + further if name in found}
     return config
-
-
-def _check_key(key: str, node: Any) -> None:
-    steps = key.split(".")
-    for depth, step in enumerate(steps):
-        if not isinstance(node, dict):
-            return
-        if step not in node:
-            choices = [".".join([*steps[:depth], name]) for name in node if name != "_target_"]
-            error = unknown_name("setting", ".".join(steps[: depth + 1]), choices)
-            raise InputError(f"{error} To add a new one, start it with +.") if depth else error
-        node = node[step]
-
-
-def _compose(*overrides: str) -> dict[str, Any]:
-    return copy.deepcopy(_composed(overrides))
 
 
 @cache  # the points of a sweep share most of their steps
-def _composed(overrides: tuple[str, ...]) -> dict[str, Any]:
-    composed = hydra.compose("config", list(overrides))
+def _composed(texts: tuple[str, ...]) -> Config:
+    composed = hydra.compose("config", list(texts))
     config: Any = OmegaConf.to_container(composed, resolve=True, throw_on_missing=True)
+    _check_study(config)
+    for group in LIST_GROUPS:
+        if group in config or group == "dataset":
+            config[group] = _entries(group, config.get(group) or {})
     return config
+
+
+@cache
+def _check_files(texts: tuple[str, ...], sources: Sources) -> None:
+    if sources.user:
+        loader = GlobalHydra.instance().config_loader()
+        for default in loader.compute_defaults_list("config", list(texts), RunMode.RUN).defaults:
+            group, _, name = str(default.config_path).partition("/")
+            if group in LIST_GROUPS and name in sources.files(group):
+                sources.check(group, name)
+
+
+def _check_study(config: Config) -> None:
+    for section, key in (("protocol", "_target_"), ("study", "name"), ("study", "report")):
+        if not isinstance(config.get(section), dict) or not config[section].get(key):
+            raise InputError(
+                f"The study has no {section}.{key}. Its file must start with the line "
+                "'# @package _global_', and name a protocol, the study and a report, as in "
+                f"{BUILT_IN['study'] / 'thesis.yaml'}."
+            )
+
+
+def _entries(group: str, found: Any) -> Config:
+    if not isinstance(found, dict):
+        raise InputError(
+            f"A study names its {group} files under 'defaults:', as in '- /{group}: [a, b]', and "
+            f"not as '{group}: {found}'."
+        )
+    for name, entry in found.items():
+        if not isinstance(entry, dict):
+            raise InputError(f"{group}.{name} must hold settings, not {entry!r}.")
+    return found
 
 
 def _quoted(text: str) -> str:

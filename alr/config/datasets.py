@@ -1,23 +1,26 @@
 """Data sets, loaded as their config entries say."""
 
+import inspect
 import json
 import logging
-from dataclasses import fields, replace
+import pkgutil
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
-
-import hydra.utils
 
 from alr.config.components import Entry
 from alr.config.sources import Sources
 from alr.data.catalogue import MissingDataError, load_builtin
 from alr.data.dataset import Dataset
+from alr.data.tables.options import TableOptions
 from alr.data.validation import check_count
 from alr.engine.plan import Data
 from alr.errors import InputError, unknown_name
+from alr.parameters import as_list
 
 SPLIT_KEYS = ("group", "test_file")
-_COMMON_KEYS = ("name", "about", "components", "credit", "licence")
+_DESCRIPTION_KEYS = ("name", "about", "credit", "licence")
+_OPTIONS = vars(TableOptions())
 
 _log = logging.getLogger(__name__)
 
@@ -47,14 +50,11 @@ class DatasetLoader:
 
     def _read(self, name: str, entry: Entry) -> Data:
         if "loader" in entry:
-            arguments = {k: v for k, v in entry.items() if k not in ("loader", "name", "about")}
-            if "file" in arguments:
-                arguments["file"] = self._path(arguments["file"])
-            return hydra.utils.get_object(entry["loader"])(name, **arguments)
+            return self._call_loader(name, entry)
         if "catalogue" in entry:
             if used := [key for key in SPLIT_KEYS if key in entry]:
                 raise InputError(f"{used[0]} is for your own tables, not for {name}. Add --data.")
-            _check_keys(name, entry, ["catalogue"])
+            _check_keys(name, entry, ["catalogue", "components"])
             dataset = load_builtin(entry["catalogue"])
         else:
             dataset = self._read_table(name, entry)
@@ -65,22 +65,35 @@ class DatasetLoader:
             check_count(f"{name}: components", changes["components"])
         return replace(dataset, name=name, **changes)
 
-    def _read_table(self, name: str, entry: Entry) -> Dataset:
-        from alr.data.tables import TableOptions, read_dataset
+    def _call_loader(self, name: str, entry: Entry) -> Data:
+        try:
+            loader = pkgutil.resolve_name(str(entry["loader"]))
+        except (ImportError, AttributeError, ValueError) as error:
+            raise InputError(f"{name}: cannot import {entry['loader']}: {error}") from None
+        arguments = {k: v for k, v in entry.items() if k not in ("loader", *_DESCRIPTION_KEYS)}
+        signature = inspect.signature(loader)
+        if "file" in arguments:
+            _, *own = (p.name for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD)
+            _check_keys(name, arguments, [*own, *_OPTIONS])
+            arguments |= _table_options(entry) | {"file": self._path(entry["file"])}
+        try:
+            signature.bind(name, **arguments)
+        except TypeError as error:
+            raise InputError(f"{name}: its loader {entry['loader']} {error}.") from None
+        dataset = loader(name, **arguments)
+        credits = {k: entry[k] for k in ("credit", "licence") if k in entry and hasattr(dataset, k)}
+        return replace(dataset, **credits) if credits else dataset
 
-        option_names = [field.name for field in fields(TableOptions)]
-        _check_keys(name, entry, ["file", "target", *SPLIT_KEYS, *option_names])
+    def _read_table(self, name: str, entry: Entry) -> Dataset:
+        from alr.data.tables import read_dataset
+
+        _check_keys(name, entry, ["file", "target", *SPLIT_KEYS, *_OPTIONS, "components"])
         if not entry.get("file") or entry.get("target") is None:
             raise InputError(f"The data set {name} needs a file and a target (--target COL).")
-        options: dict[str, Any] = {}
-        for key in option_names:
-            if (value := entry.get(key)) is not None:
-                several = isinstance(getattr(TableOptions(), key), tuple)
-                listed = value if isinstance(value, list | tuple) else [value]
-                options[key] = tuple(map(str, listed)) if several else str(value)
+        options = _table_options(entry)
         dataset, notes = read_dataset(
             self._path(entry["file"]),
-            str(entry["target"]),
+            options.pop("target"),
             TableOptions(**options),
             name=name,
             group=str(entry["group"]) if entry.get("group") is not None else None,
@@ -97,7 +110,16 @@ class DatasetLoader:
         return beside if beside.exists() else path
 
 
+def _table_options(entry: Entry) -> dict[str, Any]:
+    """As text, since YAML takes a column named 2020 for a number."""
+    options: dict[str, Any] = {}
+    for key, usual in (_OPTIONS | {"target": None}).items():
+        if (value := entry.get(key)) is not None:
+            options[key] = tuple(map(str, as_list(value))) if usual == () else str(value)
+    return options
+
+
 def _check_keys(name: str, entry: Entry, own: list[str]) -> None:
     for key in entry:
-        if key not in (*own, *_COMMON_KEYS):
-            raise unknown_name(f"setting of {name} called", key, (*own, *_COMMON_KEYS))
+        if key not in (*own, *_DESCRIPTION_KEYS):
+            raise unknown_name(f"setting of {name} called", key, (*own, *_DESCRIPTION_KEYS))

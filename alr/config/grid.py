@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
-from alr.config.components import Entry, build, entries, printed_name, variants
+from alr.config.components import Entry, build, printed_name, variants
 from alr.config.compose import Point
 from alr.config.datasets import SPLIT_KEYS, DatasetLoader
 from alr.data.catalogue import MissingDataError
@@ -85,29 +85,31 @@ class Grid:
 
     def _components(self, point: Point, group: str) -> list[tuple[str, Component]]:
         prepare = partial(self.protocol.value.prepare, group)
-        for key, entry in entries(point.config, group).items():
+        entries, usual = point.config.get(group, {}), point.defaults.get(group, {})
+        for key, entry in entries.items():
             if group == "sampler" and "random_state" in entry:
                 raise InputError(f"{key}: remove random_state. Each split sets it, from seed=.")
         return [
             (key, self._the_one(group, component))
-            for key, entry in entries(point.config, group).items()
-            for component in variants(key, entry, point.defaults[group].get(key, entry), prepare)
+            for key, entry in entries.items()
+            for component in variants(key, entry, usual.get(key, entry), prepare)
         ]
 
     def _datasets(self, point: Point, loader: DatasetLoader, table: Entry | None) -> list[Data]:
         config, named = point.config, point.named.get("dataset", [])
         wanted = {
             printed_name(key, entry, point.defaults["dataset"].get(key, entry)): (key, entry)
-            for key, entry in entries(config, "dataset").items()
+            for key, entry in config["dataset"].items()
             if table is None or key in named
         }
         if table is not None:
             name = f"{table['name']} (file)" if table["name"] in wanted else table["name"]
-            loader_entry = {"loader": self.study["loader"]} if "loader" in self.study else {}
-            wanted[name] = name, table | loader_entry
+            wanted[name] = name, table
         split = {key: config[key] for key in SPLIT_KEYS if config.get(key) is not None}
         datasets = []
         for name, (key, entry) in wanted.items():
+            if "file" in entry and "loader" in self.study:
+                entry = {"loader": self.study["loader"]} | entry
             try:
                 dataset = loader.load(name, entry | split)
             except MissingDataError as error:

@@ -14,6 +14,7 @@ from alr.engine.plan import Plan
 from alr.engine.runners.base import Runner
 from alr.engine.supervisor import Limits
 from alr.errors import InputError
+from alr.studies.reporting import check_report_name
 
 MAX_SECONDS = 10**7
 _RUN_SETTINGS = ("runner", "time_limit", "max_crashes", "report")
@@ -53,6 +54,8 @@ def load_request(
     loader = DatasetLoader(sources)
     grids: dict[tuple[Any, ...], Grid] = {}
     for point in points:
+        if config["report"]:
+            check_report_name(point.config["study"]["report"])
         grid = Grid.of(point)
         grids.setdefault(grid.identity, grid).add(point, loader, table)
     plans = [grid.plan() for grid in grids.values()]

@@ -56,12 +56,11 @@ class Sources:
         folders = [BUILT_IN[group], *([self.user / group] if self.user else [])]
         return {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
 
-    def checked(self, group: str, name: str) -> str:
-        """`name`, if its file keeps to its own entry. Hydra would merge it into another's."""
+    def check(self, group: str, name: str) -> None:
+        """Refuse a file that does not keep to its own entry, which Hydra would merge elsewhere."""
         path = self.files(group)[name]
         if set(read_yaml(path)) - {"defaults"} != {name}:
             raise InputError(f"{path} must start with '{name}:', and indent all the rest below it.")
-        return name
 
     def make_code_importable(self) -> None:
         """A user's modules may lie beside their configs, above them, or in the current folder."""
