@@ -10,13 +10,20 @@ from pathlib import Path
 
 @cache
 def source_digest(module_name: str) -> str:
-    """A digest of an imported module and of all that it imports from its own project.
+    """A digest of the module's `source_files`; empty if it has none."""
+    paths = source_files(module_name)
+    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:16] if paths else ""
+
+
+@cache
+def source_files(module_name: str) -> list[Path]:
+    """The file of an imported module, and those of all that it imports from its own project.
 
     A project is a top-level package or, for a loose file, the folder that it lies in.
     """
     filename = getattr(sys.modules[module_name], "__file__", None)
     if filename is None or not filename.endswith(".py"):
-        return ""
+        return []
     start = Path(filename).resolve()
     root = start.parents[module_name.count(".") + (start.name == "__init__.py")]
     prefix = module_name.partition(".")[0] if start.parent != root else ""
@@ -28,10 +35,7 @@ def source_digest(module_name: str) -> str:
                 if prefix in ("", name.partition(".")[0]) and path not in found and path.is_file():
                     found.add(path)
                     waiting.append(path)
-    digest = hashlib.sha256()
-    for path in sorted(found):
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]
+    return sorted(found)
 
 
 @cache

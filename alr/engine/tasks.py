@@ -14,6 +14,7 @@ import numpy as np
 import pyarrow as pa
 
 from alr.engine.code import module_digest
+from alr.engine.first_use import with_kernels
 from alr.engine.plan import Cell, Plan, Record, StudyProtocol
 
 
@@ -25,6 +26,7 @@ class Task:
     dataset_key: str
     repeat: int
     cells: Mapping[str, tuple[str, ...]]  # the keys to compute, by their sampler or other method
+    compiled: tuple[str, ...] = ()  # from `with_kernels`
 
 
 class Failure(NamedTuple):
@@ -56,15 +58,16 @@ def missing_tasks(plans: Iterable[Plan], finished: Mapping[str, set[int]]) -> li
     tasks = []
     grids = [(plan, *entry) for plan in plans for entry in plan.by_dataset.items()]
     for plan, dataset, cells in sorted(grids, key=lambda grid: -grid[1].size):
-        workload = b""
+        workload, code = b"", _code(plan, dict(cells))
+        compiled = with_kernels(code)
         groupings: dict[tuple[str, ...], dict[str, tuple[str, ...]]] = {}  # shared, to save memory
         for repeat in range(plan.repeats):
             keys = tuple(key for key, _ in cells if repeat not in finished.get(key, ()))
             if keys:
-                workload = workload or _pack(plan, dict(cells))
+                workload = workload or _pack(plan, dict(cells), code)
                 if keys not in groupings:
                     groupings[keys] = _by_method(keys, dict(cells))
-                tasks.append(Task(workload, dataset.key, repeat, groupings[keys]))
+                tasks.append(Task(workload, dataset.key, repeat, groupings[keys], compiled))
     return tasks
 
 
@@ -100,11 +103,15 @@ def _by_method(keys: Sequence[str], cells: Mapping[str, Cell]) -> dict[str, tupl
     return groups
 
 
-def _pack(plan: Plan, cells: dict[str, Cell]) -> bytes:
+def _code(plan: Plan, cells: dict[str, Cell]) -> dict[str, str]:
     code = dict(plan.protocol.code)
     for cell in cells.values():
         for component in cell.components.values():
             code |= component.code
+    return code
+
+
+def _pack(plan: Plan, cells: dict[str, Cell], code: dict[str, str]) -> bytes:
     workload = cloudpickle.dumps(_Workload(plan.protocol.value, plan.seed, cells))
     return cloudpickle.dumps((sys.path, code, workload))
 

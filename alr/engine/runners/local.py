@@ -8,12 +8,12 @@ from dataclasses import dataclass
 
 import joblib
 
+from alr.engine.first_use import are_used, record_use
 from alr.engine.parts import Parts
 from alr.engine.runners.base import Progress, collect
 from alr.engine.supervisor import Limits, Supervisor
 from alr.engine.tasks import Failure, Outcome, Task
 from alr.errors import InputError
-from alr.numerics.compiled import awaits_compilation
 
 _log = logging.getLogger(__name__)
 
@@ -48,13 +48,16 @@ class Local:
             supervisor.stop()
 
     def _outcomes(self, tasks: Sequence[Task], supervisor: Supervisor) -> Generator[Outcome]:
-        if awaits_compilation() and len(tasks) > self.jobs:
+        smallest = tasks[-1]
+        if len(tasks) > self.jobs and not are_used(smallest.compiled):
             # One child fills the cache for all, and takes the compiler's memory away with it.
             _log.info("Starting with one split, which compiles what the others need.")
-            yield supervisor.run(tasks[-1])
+            yield supervisor.run(smallest)
             supervisor.retire_child()
+            record_use(smallest.compiled)
             tasks = tasks[:-1]
         parallel = joblib.Parallel(
             min(self.jobs, len(tasks)), backend="threading", return_as="generator_unordered"
         )
         yield from parallel(joblib.delayed(supervisor.run)(task) for task in tasks)
+        record_use(smallest.compiled)

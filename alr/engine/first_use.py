@@ -1,0 +1,35 @@
+"""Which compiled code has run on this machine. Numba cannot tell before it has the arguments."""
+
+import sys
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+
+import numba
+
+from alr.files import cache_folder
+from alr.numerics import compiled
+from alr.sources import source_files
+
+
+def with_kernels(code: Mapping[str, str]) -> tuple[str, ...]:
+    """Of `code_of`'s digests, those of alr's modules that can reach a compiled kernel."""
+    compiler = Path(compiled.__file__).resolve()
+    own = (module for module in code if module.startswith("alr."))
+    return tuple(code[module] for module in own if compiler in source_files(module))
+
+
+def are_used(digests: Iterable[str]) -> bool:
+    """Whether a split has run each of these modules here, and so has filled the cache."""
+    return all(_mark(digest).exists() for digest in digests)
+
+
+def record_use(digests: Iterable[str]) -> None:
+    """Leave a mark beside the compiled code, so that both are deleted together."""
+    for mark in map(_mark, digests):
+        mark.parent.mkdir(parents=True, exist_ok=True)
+        mark.touch()
+
+
+def _mark(digest: str) -> Path:
+    compiler = f"{sys.implementation.cache_tag}-numba-{numba.__version__}"
+    return cache_folder() / "compiled" / digest / f"used-{compiler}"

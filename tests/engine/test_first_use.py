@@ -1,0 +1,35 @@
+"""One split goes ahead of the others only while there may be something to compile."""
+
+from unittest import mock
+
+import pytest
+
+from alr.cli.main import main
+from alr.engine import first_use
+from alr.engine.supervisor import Supervisor
+from alr.engine.tasks import compute
+from tests.runs import SMALL, arguments
+
+
+@pytest.fixture
+def goes_ahead(tmp_path, monkeypatch):
+    monkeypatch.setattr(first_use, "cache_folder", lambda: tmp_path)
+    monkeypatch.setattr(Supervisor, "run", lambda _, task: compute(task))
+
+    def run(*overrides):
+        with mock.patch.object(Supervisor, "retire_child") as retire:
+            assert main(arguments(tmp_path / "run", "jobs=1", *overrides)) == 0
+        return retire.called
+
+    return run
+
+
+def test_once_for_each_method(goes_ahead):
+    assert goes_ahead(*SMALL, "sampler=rs")
+    assert not goes_ahead(*SMALL, "sampler=rs", "seed=1")
+    assert goes_ahead(*SMALL, "sampler=[rs,gsx]")
+    assert not goes_ahead(*SMALL, "sampler=gsx", "seed=1")
+
+
+def test_never_for_code_without_kernels():
+    assert first_use.with_kernels({"alr.errors": "a", "numpy": "b"}) == ()
