@@ -3,12 +3,13 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import DTypeLike, NDArray
 
 from alr.numerics.compiled import Floats, compiled
 
 Singles = NDArray[np.float32]
 
+_CACHED_ANGLES = 2**16  # so many fit in the processor's cache
 # Taylor coefficients in x², highest first, of sin(x)/x and cos(x).
 _SINE = tuple(np.float32(1 / c) for c in (-39916800, 362880, -5040, 120, -6, 1))
 _COSINE = tuple(np.float32(1 / c) for c in (479001600, -3628800, 40320, -720, 24, -2, 1))
@@ -24,16 +25,22 @@ class FourierMap(NamedTuple):
     def draw(cls, rng: np.random.Generator, inputs: int, count: int, sigma: float) -> "FourierMap":
         return cls(rng.normal(size=(inputs, count)) / sigma, rng.uniform(0, 2 * np.pi, count))
 
-    def __call__(self, X: Floats) -> Singles:
+    def __call__(self, X: Floats, dtype: DTypeLike = np.float32) -> NDArray[Any]:
         count = len(self.phases)
-        features, unused = np.zeros((len(X), count), np.float32), np.empty((1, count), np.float32)
-        add_waves(X @ self.frequencies, self.phases, np.sqrt(2 / count), features, unused)
+        features, unused = np.zeros((len(X), count), dtype), np.empty((1, count), np.float32)
+        step = max(32, _CACHED_ANGLES // count)
+        for start in range(0, len(X), step):
+            angles, part = (
+                X[start : start + step] @ self.frequencies,
+                features[start : start + step],
+            )
+            add_waves(angles, self.phases, np.sqrt(2 / count), part, unused)
         return features
 
 
 @compiled
 def add_waves(
-    angles: NDArray[Any], phases: NDArray[Any], height: float, cosines: Singles, sines: Singles
+    angles: NDArray[Any], phases: NDArray[Any], height: float, cosines: NDArray[Any], sines: Singles
 ) -> None:
     """Add `height cos(angles + phases)` to `cosines`, and set `sines` likewise, if it has room.
 

@@ -14,7 +14,7 @@ from alr.numerics.compiled import Floats, compiled
 _DENSE_ROWS = 120  # up to here, all eigenvalues cost less than Lanczos iterations for a few
 
 
-def factorised(A: Floats, shift: float) -> tuple[Floats, bool]:
+def factorised(A: Floats, shift: float | Floats) -> tuple[Floats, bool]:
     """The Cholesky factor of `A + shift I`, from `A`'s lower triangle. It overwrites `A`."""
     A[np.diag_indices_from(A)] += shift
     try:

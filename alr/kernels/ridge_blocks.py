@@ -1,7 +1,8 @@
 """Kernel ridge regression on one block of rows: mean squared error + λ|f|²."""
 
 import numpy as np
-from scipy.linalg.blas import dtrmm
+from scipy.linalg import solve_triangular
+from scipy.linalg.blas import dgemm, dtrmm
 from scipy.linalg.lapack import dtrtri
 
 from alr.kernels.fourier import FourierMap
@@ -26,20 +27,46 @@ def solve_nystrom(X: Floats, y: Floats, lam: float, tau: float, centres: Floats)
         gram, moment = moments(blocks, len(inner))
         gram += len(X) * lam * inner
         return solved(factorised(gram, rounding_level(gram)), moment)
-    # Whitening first costs twice as much, but does not square the condition number.
-    whiten = np.asfortranarray(np.triu(dtrtri(factorised(inner, rounding_level(inner))[0])[0]))
-    white = ((dtrmm(1.0, whiten, K.T, trans_a=1, overwrite_b=1).T, part) for K, part in blocks)
-    gram, moment = moments(white, len(inner))
-    return whiten @ solved(factorised(gram, len(X) * lam + rounding_level(gram)), moment)
+    # The sums square the condition number, so first take the largest directions out.
+    count, basis, penalty = _whitening(inner, lam)
+    gram, moment = moments(((_times(K, basis, count), part) for K, part in blocks), len(inner))
+    gram += len(X) * lam * penalty
+    levels = rounding_level(gram[:count, :count]), rounding_level(gram[count:, count:])
+    return basis @ solved(factorised(gram, np.repeat(levels, [count, len(gram) - count])), moment)
+
+
+def _whitening(inner: Floats, lam: float) -> tuple[int, Floats, Floats]:
+    """Make the first centres' functions orthonormal, and the others orthogonal to them.
+
+    It takes few if the others' sums then round a hundred times less than `lam` tolerates, and
+    else all. Returns their number, the triangular change of basis, and the centres' kernel in it.
+    """
+    size, enough = len(inner), lam / np.sqrt(400 * np.finfo(float).eps)
+    root = np.triu(factorised(inner.copy(), rounding_level(inner))[0])
+    for count in (size // 16 + 1, size // 4 + 1, size):
+        shares = root[:count, count:]
+        if np.linalg.norm(inner[count:, count:] - shares.T @ shares) <= enough * (size - count):
+            break
+    basis, kernel, rest = np.eye(size, order="F"), np.eye(size), root[count:, count:]
+    basis[:count, :count] = dtrtri(root[:count, :count])[0]
+    basis[:count, count:] = -solve_triangular(root[:count, :count], shares, check_finite=False)
+    kernel[count:, count:] = rest.T @ rest
+    return count, basis, kernel
+
+
+def _times(K: Floats, basis: Floats, count: int) -> Floats:
+    """`K @ basis` in place, for a basis that is the identity below its first `count` rows."""
+    if count == len(basis):
+        return dtrmm(1.0, basis, K.T, trans_a=1, overwrite_b=1).T
+    leading = K[:, :count].copy()
+    K[:, :count] = 0
+    return dgemm(1.0, basis[:count].T, leading.T, 1.0, K.T, overwrite_c=1).T
 
 
 def solve_features(X: Floats, y: Floats, lam: float, features: FourierMap) -> Floats:
     """A weight for each feature."""
     precision = np.float32 if lam >= SAFE_PENALTY else np.float64
     count = len(features.phases)
-    blocks = (
-        (features(X[rows]).astype(precision, copy=False), y[rows])
-        for rows in row_blocks(len(X), count)
-    )
+    blocks = ((features(X[rows], precision), y[rows]) for rows in row_blocks(len(X), count))
     gram, moment = moments(blocks, count)
     return solved(factorised(gram, len(X) * lam + rounding_level(gram)), moment)

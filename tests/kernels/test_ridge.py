@@ -47,6 +47,21 @@ def test_nystrom_solves_its_normal_equations():
     np.testing.assert_allclose(model.predict(QUERY), query @ alpha + Y.mean(), atol=1e-6)
 
 
+@pytest.mark.parametrize("lam", [5e-7, 1e-8, 1e-10])
+@pytest.mark.parametrize(("columns", "sigma"), [(1, 1), (5, 1), (5, 4), (20, 3)])
+def test_nystrom_at_a_tiny_penalty_equals_least_squares_by_svd(columns, sigma, lam):
+    rng = np.random.default_rng(0)
+    rows = rng.uniform(-1, 1, (600, columns)).round(2)
+    y = np.sin(3 * rows[:, 0]) + rng.normal(0, 0.1, 600)
+    model = NystromKRR(100, sigma=sigma, lam=lam, random_state=0).fit(rows, y)
+    centres, gamma = model.function_.centres, 0.5 / sigma**2
+    values, vectors = np.linalg.eigh(rbf_kernel(centres, gamma=gamma))
+    kept = values > 1e-13
+    white = rbf_kernel(rows, centres, gamma) @ (vectors[:, kept] / np.sqrt(values[kept]))
+    ridge = Ridge(600 * lam, fit_intercept=False, solver="svd").fit(white, y - y.mean())
+    np.testing.assert_allclose(model.predict(rows), ridge.predict(white) + y.mean(), atol=1e-3)
+
+
 def features(model, rows):
     return np.sqrt(2 / 50) * np.cos(rows @ model.map_.frequencies + model.map_.phases)
 
