@@ -5,7 +5,15 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """Bad input. The command line prints the message alone and exits with status 2."""
+    """Bad input. The command line prints the message alone and exits with status 2.
+
+    >>> import alr
+    >>> try:
+    ...     alr.select([[0.0], [1.0]], 1, sampler="irm")
+    ... except alr.InputError as error:
+    ...     print(str(error).partition(" Choose")[0])
+    There is no sampler 'irm'. Did you mean 'irdm'?
+    """
 
 
 def unknown_name(kind: str, name: str, choices: Iterable[str]) -> InputError:

@@ -23,8 +23,9 @@ class Method(Model, ABC):
     >>> class FirstRows(Method):
     ...     def choose(self, pool, k):
     ...         return pool.unlabelled[:k]
-    >>> FirstRows(C=3).C
-    3
+    >>> from alr.multiview import Learner
+    >>> Learner([np.eye(5)], FirstRows()).teach([0, None, 1, None, None]).query(2).tolist()
+    [1, 3]
     """
 
     @abstractmethod
@@ -36,8 +37,10 @@ class Method(Model, ABC):
 class A1(Method):
     """Random selection.
 
-    >>> A1().boosted
-    False
+    >>> from alr.multiview import Learner
+    >>> line, y = np.arange(9.0)[:, None], [0, *[None] * 7, 1]
+    >>> len(Learner([line], A1()).teach(y).query(3))
+    3
     """
 
     def choose(self, pool: Pool, k: int) -> Ints:
@@ -48,8 +51,10 @@ class A1(Method):
 class A2(Method):
     """The items nearest to the SVM's boundary (Tong and Chang 2001).
 
-    >>> A2(C=3).joined
-    True
+    >>> from alr.multiview import Learner
+    >>> line, y = np.arange(9.0)[:, None], [0, *[None] * 7, 1]
+    >>> Learner([line], A2()).teach(y).query(3).tolist()
+    [3, 2, 4]
     """
 
     def choose(self, pool: Pool, k: int) -> Ints:
@@ -60,8 +65,10 @@ class A2(Method):
 class A3(Method):
     """Near the boundary and at a wide angle to the rest of the batch (Brinker 2003).
 
-    >>> A3(eta=1).eta  # distance alone, which is A2
-    1
+    >>> from alr.multiview import Learner
+    >>> line, y = np.arange(9.0)[:, None], [0, *[None] * 7, 1]
+    >>> Learner([line], A3(eta=0.2)).teach(y).query(3).tolist()
+    [3, 7, 1]
     """
 
     eta: float = 0.5
@@ -107,7 +114,10 @@ class _Programmed(Method):
 class A4(_Programmed):
     """The batch programme of Hoi, Jin, Zhu and Lyu (2008), on the least certain `candidates`.
 
-    >>> A4(mu="1/m").check_parameters()
+    >>> from alr.multiview import Learner
+    >>> line, y = np.arange(9.0)[:, None], [0, *[None] * 7, 1]
+    >>> sorted(Learner([line], A4(mu="1/m")).teach(y).query(3).tolist())
+    [2, 3, 4]
     """
 
     candidates: int = 500
@@ -153,8 +163,10 @@ class _Hierarchical(_Programmed):
 class A5(_Hierarchical):
     """A7 with one view. Its candidates are the least certain, `breadth` times as many as needed.
 
-    >>> A5().joined, A5().boosted
-    (True, True)
+    >>> from alr.multiview import Learner
+    >>> line, y = np.arange(9.0)[:, None], [0, *[None] * 7, 1]
+    >>> sorted(Learner([line], A5(breadth=1)).teach(y).query(3).tolist())
+    [2, 3, 4]
     """
 
     breadth: int = 4
@@ -173,8 +185,10 @@ class A5(_Hierarchical):
 class A6(_Hierarchical):
     """A7 without boosting.
 
-    >>> A6().joined, A6().boosted
-    (False, False)
+    >>> from alr.multiview import Learner
+    >>> views = [[[0], [1], [0], [9], [9]], [[0], [1], [9], [8], [9]]]  # they differ on item 2
+    >>> Learner(views, A6()).teach([0, None, None, None, 1]).query(1).tolist()
+    [2]
     """
 
     rule: str = "conservative"
@@ -206,7 +220,10 @@ class A7(A6):
     The published `rule` takes the items on whose p the views differ least, even if all reject
     them. "agreed" takes those whose lowest p is highest.
 
-    >>> A7(rule="agreed", mu="1/m").check_parameters()
+    >>> from alr.multiview import Learner
+    >>> views = [[[0], [1], [0], [9], [9]], [[0], [1], [9], [8], [9]]]  # they differ on item 2
+    >>> Learner(views, A7(rule="agreed")).teach([0, None, None, None, 1]).query(1).tolist()
+    [2]
     """
 
     boosted = True

@@ -28,7 +28,11 @@ Floats = NDArray[np.float64]
 
 @dataclass(frozen=True)
 class Panel:
-    """One pair of axes, with the x and y values of each series by name."""
+    """One pair of axes, with the x and y values of each series by name.
+
+    >>> list(Panel("yacht", {"RS": (np.array([5.0, 6.0]), np.array([2.0, 1.0]))}).series)
+    ['RS']
+    """
 
     title: str
     series: Mapping[str, tuple[Floats, Floats]]
@@ -36,7 +40,13 @@ class Panel:
 
 @dataclass(frozen=True)
 class Block:
-    """Panels that show the same two quantities. Each block starts a new row of a grid."""
+    """Panels that show the same two quantities. Each block starts a new row of a grid.
+
+    >>> panel = Panel("yacht", {"RS": (np.array([5.0, 50.0]), np.array([9.0, 1.0]))})
+    >>> figure = Grid([Block("Labels", "RMSE", [panel], log_x=True)], {"RS": Style("k", "x")})
+    >>> figure.draw().axes[0].get_xscale()
+    'log'
+    """
 
     x_label: str
     y_label: str
@@ -117,7 +127,12 @@ def _is_lowest(places: list[tuple[Block, Panel, int]], block: Block, at: int, co
 
 @dataclass(frozen=True)
 class Estimates:
-    """A value for each row of a dot chart, NaN for none, and perhaps the ends of its interval."""
+    """A value for each row of a dot chart, NaN for none, and perhaps the ends of its interval.
+
+    >>> gains = np.array([33.0, np.nan])
+    >>> Estimates(gains, (gains - 2, gains + 2)).interval[1].tolist()
+    [35.0, nan]
+    """
 
     values: Floats
     interval: tuple[Floats, Floats] | None = None
@@ -125,7 +140,11 @@ class Estimates:
 
 @dataclass(frozen=True)
 class DotPanel:
-    """One column of a dot chart. `reference` is a value to mark with a line, such as no change."""
+    """One column of a dot chart. `reference` is a value to mark with a line, such as no change.
+
+    >>> DotPanel("RMSE", "Ratio", {"IRD": Estimates(np.array([0.7]))}, reference=1).numbers()
+    array([0.7, 1. ])
+    """
 
     title: str
     x_label: str

@@ -50,7 +50,12 @@ class Column:
 
 @dataclass(frozen=True)
 class Table:
-    """Columns of equal length. The first names the rows."""
+    """Columns of equal length. The first names the rows.
+
+    >>> table = Table([Column("Set", ["yacht"]), Column("Rows", [308], "d")], ["One set."])
+    >>> [column.texts() for column in table.columns]
+    [['yacht'], ['308']]
+    """
 
     columns: Sequence[Column]
     notes: Sequence[str] = ()
@@ -58,14 +63,23 @@ class Table:
 
 @dataclass(frozen=True)
 class Plot:
-    """A figure, which `draw` makes when it is wanted, possibly in another process."""
+    """A figure, which `draw` makes when it is wanted, possibly in another process.
+
+    >>> from matplotlib.figure import Figure
+    >>> Plot(Figure, ["Still empty."]).draw().axes
+    []
+    """
 
     draw: Callable[[], "Figure"]
     notes: Sequence[str] = ()
 
 
 class LeftOut(Exception):
-    """An exhibit cannot be computed from this run. The message is the reason, as a sentence."""
+    """An exhibit cannot be computed from this run. The message is the reason, as a sentence.
+
+    >>> print(Exhibit("spread", "Spread", LeftOut("One repeat has no spread.")).body)
+    One repeat has no spread.
+    """
 
 
 @dataclass(frozen=True)
@@ -74,6 +88,9 @@ class Exhibit:
 
     `name` is the stem of its files and `label` its number, such as "Table 4-2". `tag` is a short
     badge. A `headline` table is printed after a run, and a `folded` exhibit opens on a click.
+
+    >>> Exhibit("sets", "The data sets", Table([Column("Set", ["yacht"])]), "Table 1").caption
+    'Table 1. The data sets'
     """
 
     name: str
@@ -106,14 +123,22 @@ def attempt(build: Callable[..., Table | Plot], *arguments: Any) -> Table | Plot
 
 @dataclass(frozen=True)
 class Facts:
-    """Names with their values, for the page only. A value of several lines is shown folded."""
+    """Names with their values, for the page only. A value of several lines is shown folded.
+
+    >>> dict(Facts([("Command", "alr run")]).entries)
+    {'Command': 'alr run'}
+    """
 
     entries: Sequence[tuple[str, str]]
 
 
 @dataclass(frozen=True)
 class Section:
-    """A heading of the page with what stands under it. A string is a paragraph."""
+    """A heading of the page with what stands under it. A string is a paragraph.
+
+    >>> len(Section("The run", ["It took a minute.", Facts([("Seed", "0")])]).items)
+    2
+    """
 
     title: str
     items: Sequence[Exhibit | Verdict | Facts | str]
@@ -121,7 +146,12 @@ class Section:
 
 @dataclass(frozen=True)
 class Part:
-    """One analysis. A report has several if its runs must not be pooled."""
+    """One analysis. A report has several if its runs must not be pooled.
+
+    >>> sets = Exhibit("sets", "The data sets", Table([Column("Set", ["yacht"])]))
+    >>> Part("Trial", "One set.", [Section("Data", ["Just one.", sets])]).exhibits == [sets]
+    True
+    """
 
     title: str
     about: str
