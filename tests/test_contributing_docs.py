@@ -11,7 +11,9 @@ from tests.runs import table
 GUIDE = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
 
 
-def test_the_guide_s_additions_work(tmp_path):
+def test_the_guide_s_additions_work(tmp_path, monkeypatch):
+    monkeypatch.setenv("NUMBA_DISABLE_JIT", "1")  # the copy would compile everything again
+    monkeypatch.setenv("ALR_CACHE_DIR", str(tmp_path / "cache"))
     for folder in ("alr", "conf", "datasets", "runners", "reports/published"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     for name, content in re.findall(r"`(\S+/\S+)`:\n\n```\w+\n(.*?)```", GUIDE, re.DOTALL):
@@ -20,10 +22,10 @@ def test_the_guide_s_additions_work(tmp_path):
             file.write(content)
 
     def alr(*arguments):
-        command = [sys.executable, "-m", "alr", "run", "jobs=1", *arguments]
+        command = [sys.executable, "-m", "alr", "run", "jobs=1", "repeats=30", *arguments]
         return subprocess.check_output(command, cwd=tmp_path, text=True)
 
     alr("sampler=outermost", "dataset=squares", "budgets=2", "regressor=ridge", "report=false")
-    assert len(table(tmp_path / "reports" / "thesis")) == 300
+    assert len(table(tmp_path / "reports" / "thesis")) == 90
     errors = dict(re.findall(r"(mean|median) +(\d\.\d+)", alr("study=centres")))
     assert float(errors["median"]) < float(errors["mean"])

@@ -21,6 +21,15 @@ jobs:
           python-version: ${{ matrix.python }}
       - run: make test
 
+  oldest:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v4
+      - uses: actions/setup-python@v5
+        with:
+          python-version: "3.11"
+      - run: .ci/versions "$RUNNER_TEMP/versions" oldest
+
   reproduce:
     runs-on: ubuntu-latest
     steps:
