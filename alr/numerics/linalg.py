@@ -1,8 +1,46 @@
-"""Cholesky factors of matrices so small that a call to LAPACK would cost more than the work."""
+"""Linear algebra for matrices mostly so small that a call to LAPACK costs more than the work."""
 
 import numpy as np
 
 from alr.numerics.compiled import Floats, compiled
+
+_BLAS_PRODUCTS = 2_000  # multiplications from which the library is quicker
+
+
+@compiled
+def row_products(A: Floats, B: Floats) -> Floats:
+    """A Bᵀ."""
+    if A.size * len(B) >= _BLAS_PRODUCTS:
+        return np.dot(A, B.T)
+    products = np.empty((len(A), len(B)))
+    for a in range(len(A)):
+        for b in range(len(B)):
+            total = 0.0
+            for j in range(A.shape[1]):
+                total += A[a, j] * B[b, j]
+            products[a, b] = total
+    return products
+
+
+@compiled
+def solve_gram(A: Floats, ridge: float, sides: Floats) -> None:
+    """Overwrite each row b of `sides` with the solution of (A Aᵀ + ridge I) x = b."""
+    gram = row_products(A, A)
+    for i in range(len(A)):
+        gram[i, i] += ridge
+    factor_rows(gram, 0, len(A), ridge)
+    for side in range(len(sides)):
+        solve_factored(gram, len(A), sides[side])
+
+
+@compiled
+def transposed(A: Floats) -> Floats:
+    """A copy in the layout of all other arrays, so that kernels compile once."""
+    result = np.empty((A.shape[1], len(A)))
+    for i in range(len(A)):
+        for j in range(A.shape[1]):
+            result[j, i] = A[i, j]
+    return result
 
 
 @compiled

@@ -8,7 +8,7 @@ from alr.data.pool import Pool
 from alr.data.scaling import ROUNDING
 from alr.data.validation import check_positive
 from alr.numerics.compiled import Floats, Ints, compiled
-from alr.numerics.linalg import factor_rows, solve_factored
+from alr.numerics.linalg import row_products, solve_gram, transposed
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets
 
@@ -85,7 +85,7 @@ def _fit(
             for i in range(m):
                 Z[j, i] *= factors[j]
         intercepts[model], _ = _centre(Z, width)
-        solution = _solve_primal(Z, r) if width <= m else _solve_dual(Z, r)
+        solution = _solve(Z[:width], Z[width:], r)[0]
         for j in range(width):
             weights[model, j] = solution[j] * factors[j]
             intercepts[model] -= weights[model, j] * means[j]
@@ -106,33 +106,11 @@ def _centre(Z: Floats, j: int) -> tuple[float, float]:
 
 
 @compiled
-def _solve_primal(Z: Floats, r: float) -> Floats:
-    width = len(Z) - 1
-    gram = np.empty((width + 1, width))  # its last row is the right-hand side
-    for j in range(width + 1):
-        for k in range(min(j + 1, width)):
-            total = r if j == k else 0.0
-            for i in range(Z.shape[1]):
-                total += Z[j, i] * Z[k, i]
-            gram[j, k] = total
-    factor_rows(gram, 0, width, r)
-    solve_factored(gram, width, gram[width])
-    return gram[width]
-
-
-@compiled
-def _solve_dual(Z: Floats, r: float) -> Floats:
-    width, m = len(Z) - 1, Z.shape[1]
-    gram, solution = np.empty((m, m)), np.zeros(width)
-    for i in range(m):
-        for k in range(i + 1):
-            total = r if i == k else 0.0
-            for j in range(width):
-                total += Z[j, i] * Z[j, k]
-            gram[i, k] = total
-    factor_rows(gram, 0, m, r)
-    solve_factored(gram, m, Z[width])
-    for j in range(width):
-        for i in range(m):
-            solution[j] += Z[j, i] * Z[width, i]
-    return solution
+def _solve(columns: Floats, target: Floats, r: float) -> Floats:
+    """The weights, from the smaller of the primal and the dual system."""
+    if len(columns) <= columns.shape[1]:
+        weights = row_products(target, columns)
+        solve_gram(columns, r, weights)
+        return weights
+    solve_gram(transposed(columns), r, target)
+    return row_products(target, columns)

@@ -7,7 +7,7 @@ import numpy as np
 from alr.data.pool import Labels, Pool
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import first_highest
-from alr.numerics.linalg import factor_rows, solve_factored
+from alr.numerics.linalg import row_products, solve_gram, transposed
 from alr.samplers.base import Sampler
 
 EXPONENTS = np.array([*range(0, 40, 10), *range(40, 60), *range(60, 101, 10)]) / 100
@@ -34,7 +34,7 @@ class PALICE(Sampler):
 
 
 def _leverages(X: Floats) -> tuple[Floats, Floats]:
-    """A square root of the design's moments U, and the running sums of each power of leverage."""
+    """R such that RᵀR is the design's moments U, and the running sums of each power of leverage."""
     mean = X.mean(axis=0, keepdims=True)
     moments = np.block([[np.ones((1, 1)), mean], [mean.T, X.T @ X / len(X)]])
     variances, axes = np.linalg.eigh(moments)
@@ -46,7 +46,7 @@ def _leverages(X: Floats) -> tuple[Floats, Floats]:
         powers = np.exp(np.outer(EXPONENTS, np.log(np.einsum("ij,ij->i", white, white))))
         powers[:, 0] += cumulative[:, start]
         np.cumsum(powers, axis=1, out=cumulative[:, start + 1 : start + 4097])
-    return np.ascontiguousarray(axes * scales), cumulative
+    return np.ascontiguousarray((axes * scales).T), cumulative
 
 
 @compiled
@@ -99,27 +99,20 @@ def _draw(cumulative: Floats, fixed: Ints, draws: Floats, rows: Ints) -> None:
 def _variance(X: Floats, root: Floats, cumulative: Floats, rows: Ints) -> float:
     """trace(U L Lᵀ), where L maps the labels of `rows` to weighted least-squares coefficients."""
     size, width = len(rows), X.shape[1] + 1
-    design, L, gram = np.empty((width, size)), np.empty((width, size)), np.empty((width, width))
+    design, scales = np.empty((size, width)), np.empty(size)  # scaled by the roots of the weights
     for i in range(size):
-        weight = 1 / (cumulative[rows[i] + 1] - cumulative[rows[i]])
+        scales[i] = 1 / np.sqrt(cumulative[rows[i] + 1] - cumulative[rows[i]])
         for j in range(width):
-            design[j, i] = X[rows[i], j - 1] if j else 1.0
-            L[j, i] = weight * design[j, i]
+            design[i, j] = scales[i] * (X[rows[i], j - 1] if j else 1.0)
+    if size < width:  # the dual system is the smaller
+        spread = row_products(root, design)
+        solve_gram(design, JITTER, spread)
+    else:
+        solved = root.copy()
+        solve_gram(transposed(design), JITTER, solved)
+        spread = row_products(solved, design)
+    variance = 0.0
     for j in range(width):
-        for k in range(j + 1):
-            total = JITTER if j == k else 0.0
-            for i in range(size):
-                total += L[j, i] * design[k, i]
-            gram[j, k] = total
-    factor_rows(gram, 0, width, JITTER)
-    column, variance = np.empty(width), 0.0
-    for i in range(size):
-        for j in range(width):
-            column[j] = L[j, i]
-        solve_factored(gram, width, column)
-        for k in range(width):
-            total = 0.0
-            for j in range(width):
-                total += root[j, k] * column[j]
-            variance += total**2
+        for i in range(size):
+            variance += (spread[j, i] * scales[i]) ** 2
     return variance
