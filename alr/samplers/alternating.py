@@ -6,7 +6,7 @@ import numpy as np
 
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import distances_to_nearest, first_highest
-from alr.numerics.subspace import distances_to_span
+from alr.numerics.subspace import distances_to_flat, leave_out, room_for_flats
 from alr.samplers.clusters import Clusters
 
 
@@ -46,14 +46,16 @@ def _sweep(
     places: Ints,
     points: Floats,
 ) -> None:
+    flats = room_for_flats(len(visited), len(columns) if hyperplane else 0)
     for turn in range(len(visited)):
+        negligible = leave_out(flats, points, turn, len(visited)) if hyperplane else 0.0
         start, stop = bounds[visited[turn]], bounds[visited[turn] + 1]
         if stop - start == 1:
             continue
         if len(points) == 1:  # nothing to differ from
             scores = np.ones(stop - start)
         elif hyperplane:
-            scores = distances_to_span(columns, start, stop, points, turn)
+            scores = distances_to_flat(columns, start, stop, flats, points, negligible)
         else:
             scores = distances_to_nearest(columns, start, stop, points, turn)
         for t in range(stop - start):

@@ -23,6 +23,17 @@ def test_label_free(name, kind):
             assert sampler.select(X, n, labelled_at(fixed, y)).tolist() == expected, (seed, n)
 
 
+@pytest.mark.parametrize("values", [2, 1000])  # two values put many rows in one flat
+@pytest.mark.parametrize("name", ["IRD", "P-ALICE"])
+def test_label_free_on_many_columns(name, values):
+    X = np.random.default_rng(0).integers(values, size=(120, 40)) / values
+    X[1:4] = X[0]
+    for n, fixed in [(33, []), (41, []), (21, [0, 1, 2, 50])]:
+        expected = reference.LABEL_FREE[name](X, n, SameChance(0), fixed)
+        rows = build_preset("sampler", name).select(X, n, labelled_at(fixed, X[:, 0]))
+        assert rows.tolist() == expected
+
+
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("name", [name for name in reference.MODEL_BASED if name != "RSAL"])
 def test_model_based_with_ridge(name, kind):
