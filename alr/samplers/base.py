@@ -19,6 +19,12 @@ class Sampler(ABC):
 
     They follow scikit-learn's conventions without importing it, which takes longer than most
     selections do.
+
+    >>> class Last(Sampler):
+    ...     def choose(self, pool, n, labels):
+    ...         return np.setdiff1d(np.arange(len(pool)), labels.rows)[-n:]
+    >>> Last().select([[0], [1], [2], [3]], 2, [np.nan, np.nan, np.nan, 7])
+    array([1, 2])
     """
 
     random_state: RandomState = 0

@@ -7,10 +7,11 @@ import numpy as np
 from alr.data.pool import Labels, Pool
 from alr.data.validation import check_count
 from alr.numerics.compiled import Floats, Ints, compiled
+from alr.numerics.distances import first_highest
 from alr.regressors.fits import Fits, Learner, TrainingSets
 from alr.samplers.base import Sampler
-from alr.samplers.clusters import cluster
-from alr.samplers.model_based import ModelBased
+from alr.samplers.clusters import EXACT_ROWS, cluster
+from alr.samplers.model_based import ModelBased, Picker
 from alr.samplers.rd import RD
 
 
@@ -68,13 +69,16 @@ class EMCM(_Committee):
     suits = "linear"
 
     def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
+        return self._changes(pool, labels, learner, pool)
+
+    def _changes(self, pool: Pool, labels: Labels, learner: Learner, candidates: Pool) -> Floats:
         models = self._fit(pool, labels, learner, with_whole=True)
 
         def change(block: Pool) -> Floats:
             norms = block.shared("norms", lambda: np.linalg.norm(block.X, axis=1))
             return _model_change(models.predict(block), norms)
 
-        return pool.by_block(change)
+        return candidates.by_block(change)
 
 
 @dataclass(kw_only=True)
@@ -97,6 +101,21 @@ class RDEMCM(EMCM):
         scores = np.full(len(pool), -np.inf)
         scores[rows] = super().scores(pool, labels, learner)[rows]
         return scores
+
+    def _picker(self, pool: Pool, n: int, labels: Labels, learner: Learner) -> Picker:
+        """A large pool is clustered once for the batch, as RD does it, and not for each pick."""
+        if len(pool) <= EXACT_ROWS:
+            return super()._picker(pool, n, labels, learner)
+        clusters = cluster(pool, len(labels.rows) + n)
+        free = map(clusters.members, clusters.largest_without(labels.rows, n))
+        largest_first = iter(sorted(free, key=len, reverse=True))
+
+        def best(known: Labels) -> int:
+            rows = next(largest_first)
+            members = Pool(pool.X[rows], pool.seeds)
+            return rows[first_highest(self._changes(pool, known, learner, members))]
+
+        return best
 
 
 @compiled

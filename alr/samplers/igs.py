@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from alr.data.pool import Labels, Pool
-from alr.numerics.compiled import Floats, compiled
-from alr.numerics.distances import TILE, squared_distances
+from alr.numerics.compiled import Floats, Ints, compiled
+from alr.numerics.distances import TIE, TILE, squared_distance, squared_distances
 from alr.regressors.fits import Learner, TrainingSets
 from alr.samplers.base import Sampler
 from alr.samplers.gsx import GSx
-from alr.samplers.model_based import ModelBased
+from alr.samplers.model_based import ModelBased, Picker
 
 
 @dataclass(kw_only=True)
@@ -38,6 +38,46 @@ class IGS(ModelBased):
             return _least_product(block.columns, estimates, points, labels.values, separate)
 
         return pool.by_block(score)
+
+    def _picker(self, pool: Pool, n: int, labels: Labels, learner: Learner) -> Picker:
+        if self.separate_minima:
+            return super()._picker(pool, n, labels, learner)
+        witnesses, squares = np.full(len(pool), -1), np.empty(len(pool))
+
+        def best(known: Labels) -> int:
+            model = learner.fit_many(pool, TrainingSets.single(*known))
+            estimates = pool.by_block(lambda block: model.predict(block)[0])
+            estimates[known.rows] = np.nan
+            return _best_row(pool.X, estimates, *known, witnesses, squares)
+
+        return best
+
+
+@compiled
+def _best_row(
+    X: Floats, estimates: Floats, rows: Ints, values: Floats, witnesses: Ints, squares: Floats
+) -> int:
+    """The row of highest score, among those with an estimate.
+
+    One label with a small product rules a row out. The label that last did so is its witness, whose
+    squared distance is kept, and it mostly does so again.
+    """
+    best, to_beat = 0, -1.0
+    for row in range(len(X)):
+        estimate, least, label = estimates[row], np.inf, 0
+        if np.isnan(estimate):
+            continue
+        if witnesses[row] >= 0:
+            least = squares[row] * (estimate - values[witnesses[row]]) ** 2
+        while label < len(rows) and least > to_beat:
+            square = squared_distance(X, row, X, rows[label])
+            product = square * (estimate - values[label]) ** 2
+            if product < least:
+                least, witnesses[row], squares[row] = product, label, square
+            label += 1
+        if least > to_beat:
+            best, to_beat = row, least * (1 + 2 * TIE)
+    return best
 
 
 @compiled

@@ -1,6 +1,7 @@
 """The one loop in which every model-based sampler chooses."""
 
 from abc import abstractmethod
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -19,6 +20,9 @@ from alr.regressors.fits import Learner, TrainingSets
 from alr.samplers.base import Sampler
 from alr.samplers.rs import RS
 
+#: Gives the next row of a batch, from the labels so far.
+Picker = Callable[[Labels], int]
+
 
 @dataclass(kw_only=True)
 class ModelBased(Sampler):
@@ -27,6 +31,12 @@ class ModelBased(Sampler):
     With fewer than `start_size` labels, `start` chooses instead. Within one call, each pick takes
     its predicted value as its label. `regressor` is any scikit-learn regressor; by default ridge,
     or SVR where a linear model does not suit.
+
+    >>> class Highest(ModelBased):
+    ...     def scores(self, pool, labels, learner):
+    ...         return learner.fit_many(pool, TrainingSets.single(*labels)).predict(pool)[0]
+    >>> Highest(start_size=2).select([[0], [1], [5], [3]], 1, [0, 2, np.nan, np.nan])
+    array([2])
     """
 
     regressor: Any = None
@@ -47,11 +57,9 @@ class ModelBased(Sampler):
         if len(labels.rows) < self.start_size:
             return self.start.choose(pool, n, labels)
         learner = self._learner(self.regressor)
-        chosen = np.empty(n, np.int64)
+        chosen, best = np.empty(n, np.int64), self._picker(pool, n, labels, learner)
         for pick in range(n):
-            scores = self.scores(pool, labels, learner)
-            scores[labels.rows] = np.nan
-            chosen[pick] = first_highest(scores)
+            chosen[pick] = best(labels)
             if pick + 1 < n:
                 row = chosen[pick : pick + 1]
                 model = learner.fit_many(pool, TrainingSets.single(*labels))
@@ -67,6 +75,16 @@ class ModelBased(Sampler):
             raise InputError("Scoring needs both labelled and unlabelled rows.")
         learner = self._learner(self.regressor if regressor is None else regressor)
         return self.scores(pool, labels, learner)
+
+    def _picker(self, pool: Pool, n: int, labels: Labels, learner: Learner) -> Picker:
+        """How one batch finds its rows. A subclass may know a way that scores fewer."""
+
+        def best(known: Labels) -> int:
+            scores = self.scores(pool, known, learner)
+            scores[known.rows] = np.nan
+            return first_highest(scores)
+
+        return best
 
     def _learner(self, regressor: Any) -> Learner:
         if regressor is None:

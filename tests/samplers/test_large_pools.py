@@ -8,7 +8,7 @@ from alr.data.pool import Pool
 from alr.data.seeds import Seeds
 from alr.presets import build_preset
 from alr.regressors import SVR
-from alr.samplers import EMCM, IGS, QBC, RSAL
+from alr.samplers import EMCM, IGS, QBC, RDEMCM, RSAL
 from alr.samplers.clusters import EXACT_ROWS, cluster
 from tests import reference
 from tests.pools import SameChance, labelled_at
@@ -63,3 +63,15 @@ def test_scores_by_block_are_exact(pool, sampler, score, fit):
     np.testing.assert_allclose(
         sampler.score(X, labelled_at(rows, y)), expected, atol=1e-4, rtol=1e-6
     )
+
+
+def test_rd_emcm_takes_a_batch_from_the_largest_free_clusters_of_one_partition(pool):
+    X, y, _ = pool
+    rows, fit = list(range(0, len(X), 2000)), reference.ridge(0.1)
+    values, partition = y[rows], cluster(Pool(X, Seeds.of(0)), len(rows) + 6).labels
+    free = sorted(reference.free_clusters(partition, 6, rows), key=len, reverse=True)
+    for pick, members in zip(RDEMCM().select(X, 6, labelled_at(rows, y)), free, strict=True):
+        scores = reference.emcm(X, rows, values, fit, SameChance(0))
+        assert pick == members[reference.best(scores[members])]
+        values = np.append(values, fit(X[rows], values)(X[[pick]]))
+        rows.append(pick)
