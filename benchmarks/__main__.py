@@ -8,6 +8,7 @@ BENCHMARKS = [
     "engine",
     "report",
     "selection",
+    "shapes",
     "large_pools",
     "ivr",
     "peers",

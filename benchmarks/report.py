@@ -34,8 +34,9 @@ def main():
         figures["report again"] = measure("report", folder, "--jobs", args.jobs)
         same = tables(folder) == first
     print(f"{'':<13} {'seconds':>8} {'of the run':>11} {'peak MiB':>9}")
-    for step, (seconds, peak, _) in figures.items():
-        print(f"{step:<13} {seconds:>8.1f} {seconds / figures['run'][0]:>11.2f} {peak:>9.0f}")
+    for step, usage in figures.items():
+        share = usage.seconds / figures["run"].seconds
+        print(f"{step:<13} {usage.seconds:>8.1f} {share:>11.2f} {usage.total_mib:>9.0f}")
     print(f"The {len(first)} table files are {'the same' if same else 'DIFFERENT'} when rebuilt.")
     return int(not same)
 

@@ -66,7 +66,7 @@ def main():
             print(f"{dataset.name:<12} {plain:9.3f} {tuned:9.4f} {plain / tuned:6.1f}", flush=True)
             totals = [totals[0] + plain, totals[1] + tuned]
     plain, tuned = (total / len(plan.by_dataset) for total in totals)
-    print(f"{'mean':<12} {plain:9.3f} {tuned:9.4f} {plain / tuned:6.1f}  (target: 30)")
+    print(f"{'mean':<12} {plain:9.3f} {tuned:9.4f} {plain / tuned:6.1f}  (target: 50)")
 
 
 if __name__ == "__main__":

@@ -12,6 +12,8 @@ import sys
 import venv
 from pathlib import Path
 
+from benchmarks.commands import ONE_THREAD
+
 HERE = Path(__file__).resolve().parent
 ENVIRONMENTS = {
     "bmdal_reg": ("bmdal_reg", ["bmdal_reg==3.0.2", "numpy<2", "torch==2.13.0"]),
@@ -49,10 +51,9 @@ def python_for(contestant):
 
 
 def measure(contestant, size, data):
-    one_thread = {f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")}
     command = [python_for(contestant), HERE / "contestants.py", contestant, *map(str, size), data]
     return json.loads(
-        subprocess.check_output(command, env=os.environ | one_thread).splitlines()[-1]
+        subprocess.check_output(command, env=os.environ | ONE_THREAD).splitlines()[-1]
     )
 
 

@@ -116,7 +116,7 @@ def alr_kmeans(name, X, y, n):
     from alr.samplers import RD
     from alr.samplers.clusters import cluster
 
-    partitions = (cluster(Pool(X, Seeds.of(seed)), n).labels for seed in range(3))
+    partitions = (cluster(Pool(X, Seeds.of(seed)), n).labels for seed in seeds_for(X))
     return lambda: RD().select(X, n), np.mean([inertia(X, labels) for labels in partitions])
 
 
@@ -126,7 +126,12 @@ def sklearn_kmeans(name, X, y, n):
     def fit(seed=0):
         return KMeans(n, n_init=5, max_iter=200, random_state=seed).fit(X)
 
-    return fit, np.mean([fit(seed).inertia_ for seed in range(3 if len(X) <= 10_000 else 1)])
+    return fit, np.mean([fit(seed).inertia_ for seed in seeds_for(X)])
+
+
+def seeds_for(X):
+    """Inertia is a mean over these. It varies most on small pools, where seeds are cheap."""
+    return range(100 if len(X) < 10_000 else 5 if len(X) == 10_000 else 2)
 
 
 def inertia(X, labels):
