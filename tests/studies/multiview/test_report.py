@@ -86,7 +86,7 @@ def test_one_repeat_of_one_method_has_a_report(tmp_path, data):
 def test_a_failed_method_is_named_and_the_others_reported(tmp_path, data, monkeypatch):
     monkeypatch.setattr(A1, "choose", lambda self, pool, k: 1 / 0)
     run_here(tmp_path, *SMALL, *SWEEPS, "method=[a1,a2,a7]", "repeats=2", *data, status=1)
-    (warning,) = build([Run.open(tmp_path)])[0].warnings
+    warning, _ = build([Run.open(tmp_path)])[0].warnings
     assert warning.startswith("A1 failed on corel in 2 repeats")
     assert bodies(tmp_path)["claims"].columns[0].values == ["A7 beats A2"]
 
