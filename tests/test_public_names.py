@@ -10,7 +10,7 @@ import pytest
 
 from alr.files import ROOT
 
-LACKING = {"Labels", "Pool", "Seeds", "Problem", "ModelBased", "Sampler"}
+LACKING = {"Labels", "Pool", "Seeds", "Problem"}
 
 
 def public_names():
