@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from alr.api import defaults
-from alr.cli.table_command import add_output_option, deliver, say
+from alr.cli.table_command import add_output_option, deliver, say, spare_pandas
 from alr.cli.table_options import add_table_options, table_options
 from alr.errors import InputError
 
@@ -63,6 +63,7 @@ def main(args: argparse.Namespace) -> int:
     if args.plot:
         check_destination(args.plot, args.file, _PLOT_SUFFIXES)
     sampler = build_preset("sampler", args.sampler)
+    spare_pandas(args.file)
     problem = read_problem(args.file, args.target, table_options(args), args.exclude)
     say(*problem.notes)
 
