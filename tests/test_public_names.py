@@ -10,8 +10,6 @@ import pytest
 
 from alr.files import ROOT
 
-LACKING = {"Labels", "Pool", "Seeds", "Problem"}
-
 
 def public_names():
     """Those of the packages' stubs, and those that the docs import."""
@@ -27,8 +25,6 @@ def public_names():
 def test_it_has_an_example(name):
     if name.startswith("alr.multilabel.") and not find_spec("torch"):
         pytest.skip("most of the package needs PyTorch")
-    if name.rpartition(".")[2] in LACKING:
-        pytest.xfail("it has no example yet")
     value = pkgutil.resolve_name(name)
     if getattr(value, "__module__", "").startswith("alr") and not inspect.ismodule(value):
         assert ">>> " in (value.__doc__ or "")

@@ -19,6 +19,10 @@ class Pool:
     """Validated features, with the random streams and the cache that go with them.
 
     It holds no labels, so a sampler that is given a pool cannot peek at any.
+
+    >>> pool = Pool(np.array([[3.0, 4.0], [0.0, 1.0]]), Seeds.of(0))
+    >>> pool.shared("norms", lambda: np.linalg.norm(pool.X, axis=1))
+    array([5., 1.])
     """
 
     #: What a regressor may spend on values that it keeps for these rows.
@@ -64,7 +68,11 @@ class Pool:
 
 
 class Labels(NamedTuple):
-    """The labelled rows of a pool, as positions in it, and their values."""
+    """The labelled rows of a pool, as positions in it, and their values.
+
+    >>> Labels.of(np.array([np.nan, 7.0, np.nan])).rows
+    array([1])
+    """
 
     rows: NDArray[np.int64]
     values: NDArray[np.float64]

@@ -13,7 +13,12 @@ RandomState = int | np.random.Generator | np.random.RandomState | None
 
 @dataclass(frozen=True)
 class Seeds:
-    """The root of all the random streams of one split or one call."""
+    """The root of all the random streams of one split or one call.
+
+    >>> seeds = Seeds.of(0)
+    >>> seeds.integer("split") == seeds.integer("split") != seeds.integer("noise")
+    True
+    """
 
     entropy: tuple[int, ...]
 

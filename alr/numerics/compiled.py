@@ -1,9 +1,7 @@
 """Numba compilation, cached on disk."""
 
 import logging
-import sys
 from collections.abc import Callable
-from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -19,8 +17,6 @@ Ints = NDArray[np.int64]
 Flags = NDArray[np.bool_]
 
 Function = TypeVar("Function", bound=Callable[..., Any])
-
-_folders: set[Path] = set()
 
 
 class _Announcer(event.Listener):
@@ -47,16 +43,9 @@ def compiled(function: Function) -> Function:
     folder named for its source and that of all it imports.
     """
     folder = cache_folder() / "compiled" / source_digest(function.__module__)
-    _folders.add(folder)
     config: Any = numba.config
     usual, config.CACHE_DIR = config.CACHE_DIR, str(folder)
     try:
         return cast(Function, numba.njit(cache=True, error_model="numpy", nogil=True)(function))
     finally:
         config.CACHE_DIR = usual
-
-
-def awaits_compilation() -> bool:
-    """Whether some imported module has none of its kernels in the cache yet."""
-    tag = f"py{sys.version_info.major}{sys.version_info.minor}"
-    return not all(any(folder.glob(f"*/*{tag}*.nbi")) for folder in _folders)

@@ -21,7 +21,14 @@ _TARGET_ADVICE = "If nothing is measured yet, an empty column with that name wil
 
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """A table's usable rows as numbers. `X` and `y` have one row for each entry of `rows`."""
+    """A table's usable rows as numbers. `X` and `y` have one row for each entry of `rows`.
+
+    >>> path = getfixture("tmp_path") / "mixes.csv"
+    >>> _ = path.write_text("water,strength\\n0.4,31.5\\n0.7,\\n0.5,\\n")
+    >>> problem = read_problem(path, "strength", TableOptions())
+    >>> problem.names, problem.rows.tolist()
+    (['water'], [0, 1, 2])
+    """
 
     table: Table
     rows: NDArray[np.int64]  # positions in `table`; the others were set aside or excluded
