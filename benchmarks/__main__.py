@@ -1,25 +1,29 @@
-"""Runs every speed and memory benchmark, or those named: python -m benchmarks [NAME...]"""
+"""Runs every speed and memory benchmark, or one: python -m benchmarks [NAME [ARGUMENT...]]"""
 
+import os
 import subprocess
 import sys
 
-BENCHMARKS = [
+from benchmarks.commands import ONE_THREAD
+
+#: These time whole commands, which choose their own threads. The others get one thread.
+COMMANDS = ["selection", "engine", "report"]
+ALGORITHMS = [
     "thesis_grid",
-    "engine",
-    "report",
-    "selection",
+    "peers",
     "shapes",
     "large_pools",
     "ivr",
-    "peers",
     "kernels",
     "multiview",
     "multilabel",
 ]
 
-status = 0
-for name in sys.argv[1:] or BENCHMARKS:
+failed = []
+for name in sys.argv[1:2] or ALGORITHMS + COMMANDS:
     print(f"\n# {name}", flush=True)
-    command = [sys.executable, "-m", f"benchmarks.{name}"]
-    status |= subprocess.run(command, check=False).returncode != 0
-sys.exit(status)
+    command = [sys.executable, "-m", f"benchmarks.{name}", *sys.argv[2:]]
+    environment = os.environ | ({} if name in COMMANDS else ONE_THREAD)
+    if subprocess.run(command, env=environment, check=False).returncode:
+        failed.append(name)
+sys.exit(f"\nFailed, or missed a target: {', '.join(failed)}" if failed else 0)

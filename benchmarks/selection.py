@@ -147,7 +147,7 @@ def main():
     sys.stdout.reconfigure(line_buffering=True)
     met = []
     for name in args.parts or PARTS:
-        print(f"\n== {name}: {PARTS[name].__doc__}")
+        print(f"\n== {name}: {PARTS[name].__doc__.splitlines()[0]}")
         with tempfile.TemporaryDirectory() as folder:
             met += PARTS[name](args, Path(folder))
     return 0 if all(met) else 1
