@@ -14,7 +14,7 @@ from alr.numerics.compiled import Floats
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets
 from alr.regressors.gp_mixture import Mixture
-from alr.regressors.prior import Prior
+from alr.regressors.gp_prior import Prior
 
 MOST_LABELS = 4_000  # memory grows with their square, and time with their cube
 

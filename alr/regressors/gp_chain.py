@@ -1,7 +1,7 @@
 """Draws of a Gaussian process's settings, by Metropolis sampling on the labels' evidence.
 
-Each setting is a function of one standard normal number, which a step moves in a way that keeps
-that prior. The mean and the overall scale of the labels are integrated out.
+A step moves the state in a way that keeps its standard normal prior. The mean and the overall
+scale of the labels are integrated out.
 """
 
 from typing import NamedTuple
@@ -9,16 +9,21 @@ from typing import NamedTuple
 import numpy as np
 
 from alr.numerics.compiled import Flags, Floats, Ints, compiled
+from alr.regressors.gp_prior import (
+    COLUMNS,
+    LENGTH,
+    LOG_ODDS,
+    LOG_ODDS_OF_MISTAKE,
+    NOISE,
+    PLAIN,
+    SMOOTH,
+    SPARSITY,
+    WHITENED,
+    Prior,
+    settings,
+)
 from alr.regressors.gp_targets import Targets
 
-# Positions in a state. Each column's relevance follows them.
-WHITENED, PLAIN, SMOOTH, NOISE, LENGTH, SPARSITY, VIEW, COLUMNS = range(8)
-#: The mean and standard deviation of the logarithm of the first five.
-LOG_MEANS = np.array([-1.4, -1.0, -0.6, -2.1, 0.2])
-LOG_SPREADS = np.array([1.8, 1.8, 1.8, 1.6, 0.4])
-#: The same for the standard deviation of the columns' log relevances.
-SPARSITY_MEAN, SPARSITY_SPREAD = 0.8, 0.7
-LOG_ODDS_OF_MISTAKE = -4.0
 JITTER = 1e-7  # the least noise, as a share of a row's variance
 
 STEPS = 1200
@@ -31,7 +36,7 @@ class Draws(NamedTuple):
 
     sizes: Floats  # the variances of the three kernels and the noise, and the length
     relevances: Floats  # of the columns, summing to 1
-    ranked: Flags
+    views: Ints
     scales: Ints  # of the labels
     doubts: Floats  # relative variances, of the labels that are taken for mistakes
 
@@ -41,7 +46,9 @@ def effort(labels: int) -> int:
     return 2 if labels <= FEW_LABELS else 1
 
 
-def draw(features: Floats, targets: Targets, count: int, random: np.random.Generator) -> Draws:
+def draw(
+    prior: Prior, features: Floats, targets: Targets, count: int, random: np.random.Generator
+) -> Draws:
     """`features` is indexed by view, whitened or not, labelled row and column."""
     labels, width = features.shape[2:]
     blocks = -(-labels // BLOCK)
@@ -50,9 +57,11 @@ def draw(features: Floats, targets: Targets, count: int, random: np.random.Gener
     steps = int(np.clip(3e10 / (labels * size * (4 * width + size)), STEPS // 4, STEPS))
     bent = targets.bent(targets.median + targets.spread * targets.deviations)
     states, mistaken, evidence = _walk(
+        prior.means,
+        prior.indicators,
         np.ascontiguousarray(features[:, :, rows]),
         np.ascontiguousarray(bent.T[rows]),
-        targets.log_priors + blocks * (size - 1) * targets.log_slopes(),
+        LOG_ODDS[:, : len(bent)] + blocks * (size - 1) * targets.log_slopes(),
         rows,
         targets.doubts,
         np.flatnonzero(targets.doubts),
@@ -60,27 +69,16 @@ def draw(features: Floats, targets: Targets, count: int, random: np.random.Gener
         max(1, 3 * effort(labels) * steps // (4 * count)),
         random,
     )
-    sizes, relevances = map(np.array, zip(*map(_settings, states), strict=True))
+    drawn = [settings(state, prior.means, prior.indicators) for state in states]
+    sizes, relevances, views = map(np.array, zip(*drawn, strict=True))
     scales = np.argmax(evidence + random.gumbel(size=evidence.shape), axis=1)
-    return Draws(sizes, relevances, states[:, VIEW] > 0, scales, mistaken * targets.doubts)
-
-
-@compiled
-def _settings(state: Floats) -> tuple[Floats, Floats]:
-    sizes, relevances, total = np.empty(SPARSITY), np.empty(len(state) - COLUMNS), 0.0
-    for i in range(SPARSITY):
-        sizes[i] = np.exp(LOG_MEANS[i] + LOG_SPREADS[i] * state[i])
-    sparsity = abs(SPARSITY_MEAN + SPARSITY_SPREAD * state[SPARSITY])
-    for j in range(len(relevances)):
-        relevances[j] = np.exp(sparsity * state[COLUMNS + j])
-        total += relevances[j]
-    for j in range(len(relevances)):
-        relevances[j] /= total
-    return sizes, relevances
+    return Draws(sizes, relevances, views, scales, mistaken * targets.doubts)
 
 
 @compiled
 def _walk(
+    means: Floats,
+    indicators: Flags,
     features: Floats,
     bent: Floats,
     offsets: Floats,
@@ -97,9 +95,13 @@ def _walk(
     for row in suspects:
         mistaken[row] = doubts[row] > 50.0**2
     states, mistakes = np.empty((count, len(state))), np.empty((count, len(doubts)))
-    evidences, evidence, current = np.empty((count, len(offsets))), offsets, -np.inf
+    evidences, evidence, current = np.empty((count, offsets.shape[1])), offsets[0], -np.inf
+    # The products cost as much as the rest of a step, and last until a column's weight changes.
+    products = np.empty((2, len(rows), 2, rows.shape[1], rows.shape[1]))
+    kept = 0
     for step in range(-(count * stride) // 3, count * stride):
         proposal, flipped, log_odds = state.copy(), mistaken.copy(), 0.0
+        reweighted = current == -np.inf
         if step % 8 == 7 and len(suspects):
             row = suspects[int(random.random() * len(suspects))]
             flipped[row] = 1 - mistaken[row]
@@ -112,13 +114,17 @@ def _walk(
             for _ in range(moves):
                 i = first + int(random.random() * choices)
                 proposal[i] = np.sqrt(1 - reach**2) * proposal[i] + reach * random.standard_normal()
-        found = offsets.copy()
-        _add_evidence(proposal, features, bent, rows, doubts, flipped, found)
+                reweighted |= i >= SPARSITY
+        sizes, relevances, view = settings(proposal, means, indicators)
+        used, found = 1 - kept if reweighted else kept, offsets[view].copy()
+        if reweighted:
+            _multiply(features[view], relevances, products[used])
+        _add_evidence(sizes, products[used], bent, rows, doubts, flipped, found)
         total = found[0]
         for scale in range(1, len(found)):
             total = np.logaddexp(total, found[scale])
         if np.log(random.random()) < total - current + log_odds:
-            state, mistaken, evidence, current = proposal, flipped, found, total
+            state, mistaken, evidence, current, kept = proposal, flipped, found, total, used
         if step >= 0 and step % stride == stride - 1:
             _store(state, states[step // stride])
             _store(mistaken, mistakes[step // stride])
@@ -134,8 +140,8 @@ def _store(values: Floats, place: Floats) -> None:
 
 @compiled
 def _add_evidence(
-    state: Floats,
-    features: Floats,
+    sizes: Floats,
+    products: Floats,
     bent: Floats,
     rows: Ints,
     doubts: Floats,
@@ -143,15 +149,13 @@ def _add_evidence(
     evidence: Floats,
 ) -> None:
     """Add the log marginal likelihood of the labels on each scale."""
-    sizes, relevances = _settings(state)
-    view, size, scales = int(state[VIEW] > 0), rows.shape[1], len(evidence)
+    size, scales = rows.shape[1], len(evidence)
     total, decay = (
         sizes[WHITENED] + sizes[PLAIN] + sizes[SMOOTH] + sizes[NOISE],
         sizes[LENGTH] ** -2,
     )
     for block in range(len(rows)):
-        plain = _products(features[view, 0, block], relevances)
-        whitened = _products(features[view, 1, block], relevances)
+        plain, whitened = products[block, 0], products[block, 1]
         # To the right of the covariance stand the labels on each scale, and ones for the mean.
         system = np.ones((size, size + scales + 1))
         for i in range(size):
@@ -178,12 +182,16 @@ def _add_evidence(
 
 
 @compiled
-def _products(Z: Floats, weights: Floats) -> Floats:
-    weighted = np.empty(Z.shape)
-    for i in range(len(Z)):
-        for j in range(len(weights)):
-            weighted[i, j] = Z[i, j] * weights[j]
-    return np.dot(weighted, Z.T)
+def _multiply(features: Floats, weights: Floats, products: Floats) -> None:
+    """The weighted products of each block's rows, plain and whitened."""
+    weighted = np.empty(features.shape[2:])
+    for block in range(len(products)):
+        for form in range(2):
+            Z = features[form, block]
+            for i in range(len(Z)):
+                for j in range(len(weights)):
+                    weighted[i, j] = Z[i, j] * weights[j]
+            np.dot(weighted, Z.T, products[block, form])
 
 
 @compiled

@@ -7,23 +7,14 @@ from scipy.special import ndtri, stdtrit
 
 from alr.data.seeds import Seeds
 from alr.numerics.compiled import Floats, Ints
-from alr.regressors.gp_chain import (
-    JITTER,
-    LENGTH,
-    NOISE,
-    PLAIN,
-    SMOOTH,
-    WHITENED,
-    Draws,
-    draw,
-    effort,
-)
+from alr.regressors.gp_chain import JITTER, Draws, draw, effort
+from alr.regressors.gp_prior import LENGTH, NOISE, PLAIN, SMOOTH, WHITENED, Prior
 from alr.regressors.gp_targets import Targets
-from alr.regressors.prior import Prior
 
 CELLS = 500_000  # covariances at a time, to stay in the processor's cache
-#: Real noise is less even than the model's: without this, 90% intervals held about 88% of labels.
-WIDENING = 1.07
+#: Margins grow by this over the number of labels plus 1. Real noise is less even than the
+#: model's, and without it 90% intervals from 10 labels held about 83% of new ones.
+WIDENING = 2.0
 
 
 class Processes:
@@ -108,15 +99,16 @@ class Mixture:
         # More labels leave less doubt about the settings, and make each draw dearer.
         self.count = effort(len(seen)) * int(np.clip(1200 // len(seen), 2, 60))
         targets = Targets.of(y[seen])
-        features = np.array([self._features(X, ranked) for ranked in (False, True)])
-        draws = draw(features[:, :, seen], targets, self.count, seeds.stream("gp", len(seen)))
+        features = np.array([self._features(X, view) for view in range(len(prior.views))])
+        random = seeds.stream("gp", len(seen))
+        draws = draw(prior, features[:, :, seen], targets, self.count, random)
         doubts = np.zeros((self.count, len(y)))
         doubts[:, seen] = draws.doubts
         self.groups = {}
-        for ranked in np.unique(draws.ranked).tolist():
-            alike = Draws(*(part[draws.ranked == ranked] for part in (*draws[:-1], doubts)))
-            Z, U = features[int(ranked)]
-            self.groups[ranked] = Processes(alike, Z, U, targets, y)
+        for view in np.unique(draws.views).tolist():
+            alike = Draws(*(part[draws.views == view] for part in (*draws[:-1], doubts)))
+            Z, U = features[view]
+            self.groups[view] = Processes(alike, Z, U, targets, y)
 
     def predict(self, X: Floats) -> Floats:
         """The mean of the draws' estimates."""
@@ -137,9 +129,9 @@ class Mixture:
             estimates[rows] = np.vstack([group.held_out(rows) for group in groups]).mean(axis=0)
         return estimates
 
-    def _features(self, X: Floats, ranked: bool) -> tuple[Floats, Floats]:
-        Z = self.prior.view(X, ranked)
-        return Z, self.prior.whiten(Z, ranked)
+    def _features(self, X: Floats, view: int) -> tuple[Floats, Floats]:
+        Z = self.prior.views[view].apply(X)
+        return Z, self.prior.views[view].whitening.apply(Z)
 
     def _by_block(self, X: Floats, compute: Callable[[Floats], Floats]) -> Floats:
         size = max(256, CELLS // (self.count * len(self.y)))
@@ -147,8 +139,8 @@ class Mixture:
 
     def _estimates(self, X: Floats) -> Floats:
         parts = [
-            group.estimates(group.means(*self._features(X, ranked)), group.misfit, group.freedom)
-            for ranked, group in self.groups.items()
+            group.estimates(group.means(*self._features(X, view)), group.misfit, group.freedom)
+            for view, group in self.groups.items()
         ]
         return np.vstack(parts).mean(axis=0)
 
@@ -156,8 +148,8 @@ class Mixture:
         """The draws' mean margins, widened by how much their estimates differ."""
         some = slice(None, None, 4)  # margins cost far more than estimates, and vary less
         estimates, margins = [], []
-        for ranked, group in self.groups.items():
-            features = self._features(X, ranked)
+        for view, group in self.groups.items():
+            features = self._features(X, view)
             means = group.means(*features)
             estimates.append(group.estimates(means, group.misfit, group.freedom))
             reach = stdtrit(group.freedom, share) * group.deviations(*features, some)
@@ -166,4 +158,5 @@ class Mixture:
             margins.append(len(means) * np.abs(ends - estimates[-1][some]).mean(axis=1))
         pooled = np.vstack(estimates)
         below, above = np.hypot(sum(margins) / self.count, ndtri(share) * pooled.std(axis=0))
-        return pooled.mean(axis=0) + WIDENING * np.array([np.zeros(len(X)), -below, above])
+        widening = 1 + WIDENING / (len(self.y) + 1)
+        return pooled.mean(axis=0) + widening * np.array([np.zeros(len(X)), -below, above])

@@ -22,7 +22,6 @@ class Targets(NamedTuple):
     spread: float
     deviations: Floats
     bends: Floats
-    log_priors: Floats
 
     @classmethod
     def of(cls, y: Floats) -> "Targets":
@@ -31,15 +30,15 @@ class Targets(NamedTuple):
         distances = np.abs(y - median)
         distances = distances[distances > ROUNDING * abs(median)]
         if not len(distances):
-            return cls(median, 0.0, np.zeros(len(y)), np.ones(1), np.zeros(1))
+            return cls(median, 0.0, np.zeros(len(y)), np.ones(1))
         spread = float(np.median(distances))
         t = (y - median).clip(-FARTHEST * spread, FARTHEST * spread) / spread
         margin = 1.6 * t.std()
         # A scale is the logarithm of the distance from its pole; far away, that is a line.
-        poles = {-1e9 * margin: 0.0, t.min() - margin: -0.8, t.max() + margin: -1.1}
+        poles = [-1e9 * margin, t.min() - margin, t.max() + margin]
         if y.min() >= 0:
-            poles[-(0.2 * y.mean() + median) / spread] = -1.2
-        return cls(median, spread, t, -1 / np.array([*poles]), np.array([*poles.values()]))
+            poles.append(-(0.2 * y.mean() + median) / spread)
+        return cls(median, spread, t, -1 / np.array(poles))
 
     @property
     def doubts(self) -> Floats:

@@ -10,9 +10,9 @@ from typing import NamedTuple
 import numpy as np
 
 from alr.numerics.compiled import Floats, Ints, compiled
-from alr.numerics.distances import TIE, first_highest
+from alr.numerics.distances import first_highest
 
-RANDOM_STARTS = 11
+RANDOM_STARTS = 31
 PASSES = 5  # over all members, from each start
 SEARCH_WORK = 1e8  # passes times members squared times candidates, so large sets get fewer
 
@@ -24,22 +24,21 @@ class Design(NamedTuple):
     overlap: Floats  # G, or an empty matrix
     noise: float
 
-    def best(self, n: int, random: np.random.Generator) -> Ints:
-        """The best of several local optima, its most useful row first."""
+    def optima(self, n: int, random: np.random.Generator) -> tuple[Ints, Floats]:
+        """Sorted sets that no single swap improves, and their values. The first began greedily."""
         size = len(self.covariance)
         passes = int(SEARCH_WORK / (n * n * size)) if n < size else 0
-        best, highest = self.search(np.full(n, -1), min(passes, PASSES))
-        if passes == 0:
-            return best
+        found = [self.search(np.full(n, -1), min(passes, PASSES))]
         for _ in range(min(RANDOM_STARTS, passes // PASSES - 1)):
-            rows, value = self.search(random.choice(size, n, replace=False), PASSES)
-            if value > highest + TIE * abs(highest):
-                best, highest = rows, value
-        best.sort()
-        square = np.ix_(best, best)
+            found.append(self.search(random.choice(size, n, replace=False), PASSES))
+        return np.sort([rows for rows, _ in found]), np.array([value for _, value in found])
+
+    def by_use(self, rows: Ints) -> Ints:
+        """The same rows, each the most useful one after those before it."""
+        square = np.ix_(rows, rows)
         overlap = self.overlap[square] if self.overlap.size else self.overlap
-        order, _ = Design(self.covariance[square], overlap, self.noise).search(np.full(n, -1), 0)
-        return best[order]
+        among = Design(self.covariance[square], overlap, self.noise)
+        return rows[among.search(np.full(len(rows), -1), 0)[0]]
 
     def search(self, start: Ints, passes: int) -> tuple[Ints, float]:
         """Fill each -1 with the most useful row, then exchange members. Also the set's value."""

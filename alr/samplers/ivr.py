@@ -10,7 +10,7 @@ from alr.data.seeds import Seeds
 from alr.data.validation import check_features, check_labels
 from alr.errors import InputError
 from alr.numerics.compiled import Floats, Ints
-from alr.regressors.prior import Prior
+from alr.regressors.views import Ranked, View
 from alr.samplers.base import Sampler
 from alr.samplers.shortlist import Process
 
@@ -60,21 +60,22 @@ def uncertainty_removed(X: ArrayLike, rows: ArrayLike, y: ArrayLike | None = Non
 
 def _process(pool: Pool) -> Process:
     """Linear in the whitened columns, smooth in the ranked ones, and curved in each alone."""
-    prior = Prior.of(pool)
+    plain_view, ranked_view = View.of(pool), Ranked.of(pool)
 
     def features(rows: Ints) -> tuple[Floats, Floats, Floats]:
         X = pool.X[rows]
-        plain, ranked = prior.view(X, False), prior.view(X, True)
-        # Only a row far outside a sampled prior is clipped; its square would drown all others.
-        linear, root = prior.whiten(plain, False).clip(-1e3, 1e3), np.sqrt(plain.shape[1])
-        return plain, linear / root, ranked / root
+        # Only a row far outside the view's sample is clipped; its square would drown all others.
+        plain = plain_view.apply(X).clip(-1e3, 1e3)
+        root = np.sqrt(plain.shape[1])
+        return plain, plain_view.whitening.apply(plain) / root, ranked_view.apply(X) / root
 
     def covariance(these: Ints, those: Ints) -> Floats:
         (plain, linear, A), (other_plain, other_linear, B) = features(these), features(those)
         K = -2 * A @ B.T
         K += 1 + np.sum(A**2, axis=1, keepdims=True)
         K += np.sum(B**2, axis=1)
-        np.divide(SMOOTH, K, out=K)
+        np.divide(SMOOTH * _wildness(plain)[:, None], K, out=K)
+        K *= _wildness(other_plain)
         K += linear @ other_linear.T
         for start in range(0, plain.shape[1], 64):  # in blocks, to spare memory on wide tables
             some = np.s_[:, start : start + 64]
@@ -82,7 +83,12 @@ def _process(pool: Pool) -> Process:
         K += LEVEL
         return K
 
-    return Process("ivr", covariance, NOISE)
+    return Process("ivr", covariance, NOISE, hedged=True)
+
+
+def _wildness(Z: Floats) -> Floats:
+    """Far from the centre, targets stray farther from a plane. This is 1 for a typical row."""
+    return ((1 + np.mean(Z**2, axis=1)) / 2) ** 0.3
 
 
 def _bumps(Z: Floats) -> Floats:

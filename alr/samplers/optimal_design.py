@@ -9,7 +9,7 @@ from alr.data.pool import Labels, Pool
 from alr.data.scaling import Scaling
 from alr.data.validation import check_positive
 from alr.numerics.compiled import Floats, Ints
-from alr.regressors.prior import Whitening, sample_rows
+from alr.regressors.views import Whitening, sample_rows
 from alr.samplers.base import Sampler
 from alr.samplers.shortlist import Process
 

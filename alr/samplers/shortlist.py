@@ -6,12 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from alr.data.pool import Labels, Pool
-from alr.data.scaling import Scaling
 from alr.numerics.compiled import Floats, Ints
+from alr.numerics.distances import first_highest
 from alr.samplers.exchange import Design
+from alr.samplers.expected_error import Forecast
+from alr.samplers.summary import Summary
 
 SHORTLIST = 1500  # a pool up to this size is searched whole
 MOST_CONDITIONED = 3000  # more labelled rows are stood in for by a sample of this size
+MOST_HEDGED = 64  # on more rows than this, ridge does about equally well on any good set
 
 
 class Process(NamedTuple):
@@ -24,6 +27,8 @@ class Process(NamedTuple):
     integrated: bool = True
     #: All rows, the most promising first. They get half of the shortlist.
     favourites: Callable[[], Ints] | None = None
+    #: Whether ridge's expected error counts as much as the process's own, among local optima.
+    hedged: bool = False
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
         """`n` more rows. Very many are chosen in rounds, each from a new shortlist."""
@@ -35,8 +40,10 @@ class Process(NamedTuple):
                 key = ("design", self.name, self.noise)
                 candidates, design = pool.shared(key, lambda: self._design(pool, labels.rows))
             count = min(end - len(known), SHORTLIST // 2)
-            picks = design.best(count, pool.seeds.stream("design", len(known), count))
-            known = np.concatenate([known, candidates[picks]])
+            sets, values = design.optima(count, pool.seeds.stream("design", len(known), count))
+            if self.hedged and len(sets) > 1 and len(known) + count <= MOST_HEDGED:
+                values = self._hedged_values(pool, known, candidates[sets])
+            known = np.concatenate([known, candidates[design.by_use(sets[first_highest(values)])]])
         return known[len(labels.rows) :]
 
     def removed(self, pool: Pool, labelled: Ints, rows: Ints) -> Floats:
@@ -47,19 +54,37 @@ class Process(NamedTuple):
         within = self.covariance(rows, rows) - own.T @ own + self.noise * np.eye(len(rows))
         across = self.covariance(rows, sample) - own.T @ others
         steps = np.linalg.solve(np.linalg.cholesky(within), across) ** 2 @ weights
-        variances = self.covariance(sample, sample).diagonal() - np.sum(others**2, axis=0)
-        return np.cumsum(steps) / (variances @ weights)
+        return np.cumsum(steps) / (self._variance(pool) - np.sum(others**2, axis=0) @ weights)
+
+    def _hedged_values(self, pool: Pool, known: Ints, sets: Ints) -> Floats:
+        _, sample, weights = _summary(pool)
+        rows = np.union1d(known, sets)
+        within = self.covariance(rows, rows) + self.noise * np.eye(len(rows))
+        across, variance = self.covariance(rows, sample), self._variance(pool)
+        forecast = Forecast(pool.X[rows], within, across, pool.X[sample], weights, variance)
+        wholes = [rows.searchsorted(np.concatenate([known, new])) for new in sets]
+        return 1 / np.array([forecast.of_process(at) * forecast.of_ridge(at) for at in wholes])
+
+    def _variance(self, pool: Pool) -> float:
+        """The mean over the pool, before any label."""
+
+        def compute() -> float:
+            _, sample, weights = _summary(pool)
+            blocks = np.array_split(sample, 1 + len(sample) // 200)
+            return np.concatenate([self.covariance(b, b).diagonal() for b in blocks]) @ weights
+
+        return pool.shared(("variance", self.name), compute)
 
     def _design(self, pool: Pool, known: Ints) -> tuple[Ints, Design]:
         free = np.ones(len(pool), bool)
         free[known] = False
-        order, sample, weights = _summary(pool)
-        favoured = order[:0]
+        summary = _summary(pool)
+        sample, favoured = summary.sample, known[:0]
         if self.favourites and len(pool) - len(known) > SHORTLIST:
             ranking = pool.shared(("favourites", self.name), self.favourites)
             favoured = ranking[free[ranking]][: SHORTLIST // 2]
             free[favoured] = False
-        candidates = np.union1d(favoured, order[free[order]][: SHORTLIST - len(favoured)])
+        candidates = np.union1d(favoured, summary.first(SHORTLIST - len(favoured), free))
         both = np.union1d(candidates, sample) if self.integrated else candidates
         at = both.searchsorted(candidates)
         covariance = self.covariance(candidates, both)
@@ -69,7 +94,7 @@ class Process(NamedTuple):
         overlap = np.empty((0, 0))
         if self.integrated:
             across = covariance.take(both.searchsorted(sample), axis=1)
-            across *= np.sqrt(weights)
+            across *= np.sqrt(summary.weights)
             overlap = across @ across.T
         return candidates, Design(covariance.take(at, axis=1), overlap, self.noise)
 
@@ -83,33 +108,5 @@ class Process(NamedTuple):
         return np.linalg.solve(factor, self.covariance(known, rows))
 
 
-class Summary(NamedTuple):
-    """A weighted sample of a pool, in which rare categories and far groups are not left to luck.
-
-    It is priority sampling (Duffield, Lund and Thorup, 2007), so weighted sums are unbiased.
-    """
-
-    order: Ints  # all rows, in the order in which they are drawn
-    sample: Ints  # the first of them, sorted
-    weights: Floats  # the share of the pool that each of these stands for
-
-    @classmethod
-    def of(cls, pool: Pool) -> "Summary":
-        """A row's chance grows with the square of its most extreme standardised value.
-
-        For a category that is about 1 / its frequency, so rare ones get as many rows as others.
-        """
-        if len(pool) <= SHORTLIST:
-            return cls(np.arange(len(pool)), np.arange(len(pool)), np.ones(len(pool)) / len(pool))
-        scaling = pool.shared("scaling", lambda: Scaling.of(pool.X))
-        blocks = np.array_split(pool.X, 1 + pool.X.size // 100_000)
-        sizes = 1 + np.concatenate([np.max(scaling.apply(X) ** 2, axis=1) for X in blocks])
-        waits = pool.seeds.stream("shortlist").random(len(pool)) / sizes
-        order = np.argsort(waits)
-        sample = np.sort(order[:SHORTLIST])
-        weights = 1 / np.minimum(sizes[sample] * waits[order[SHORTLIST]], 1.0)
-        return cls(order, sample, weights / weights.sum())
-
-
 def _summary(pool: Pool) -> Summary:
-    return pool.shared("shortlist", lambda: Summary.of(pool))
+    return pool.shared("shortlist", lambda: Summary.of(pool, SHORTLIST))

@@ -4,15 +4,16 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from scipy.special import softmax
+from scipy.stats import skew
 from sklearn.utils.estimator_checks import check_estimator
 
 import alr
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.regressors import GP, gp_chain
+from alr.regressors import GP, gp_chain, gp_prior
 from alr.regressors.fits import TrainingSets
 from alr.regressors.gp_targets import Targets
-from alr.regressors.prior import Prior, Whitening
+from alr.regressors.views import Unskewed, Whitening
 
 
 def problem(rows=200, columns=3, seed=0):
@@ -43,9 +44,9 @@ def log_evidence(K, y):
 def test_each_draw_is_ordinary_kriging():
     X, y = problem(20)
     mixture = GP().fit(X[:12], y[:12], pool=X).mixture_
-    for ranked, group in mixture.groups.items():
-        Z = mixture.prior.view(X, ranked)
-        U = mixture.prior.whiten(Z, ranked)
+    for view, group in mixture.groups.items():
+        Z = mixture.prior.views[view].apply(X)
+        U = mixture.prior.views[view].whitening.apply(Z)
         means = group.means(Z[12:], U[12:])
         deviations = group.deviations(Z[12:], U[12:], slice(None))
         for k, bent in enumerate(group.bent):
@@ -61,20 +62,26 @@ def test_each_draw_is_ordinary_kriging():
 
 def test_the_chain_agrees_with_importance_sampling():
     rng, (X, y) = np.random.default_rng(0), problem(7, 2)
-    features, targets = np.array([[X, X[:, ::-1]], [np.tanh(X), X]]), Targets.of(y)
-    bent = targets.bent(y)
-    offsets = targets.log_priors + 6 * targets.log_slopes()
+    features = np.array([[X, X[:, ::-1]], [np.tanh(X), X], [X[:, ::-1], np.sin(X)]])
+    targets, prior = Targets.of(y), gp_prior.Prior([], gp_prior.MEANS, np.array([True, False]))
+    bent, noise = targets.bent(y), gp_prior.NOISE
+    offsets = gp_prior.LOG_ODDS + 6 * targets.log_slopes()
     logs, facts = [], []
-    for state in rng.normal(size=(4000, gp_chain.COLUMNS + 2)):
-        sizes, relevances = gp_chain._settings(state)
-        ranked = int(state[gp_chain.VIEW] > 0)
-        K = covariance(sizes, relevances, *features[ranked])
-        scale = rng.integers(len(bent))
-        logs.append(offsets[scale] + log_evidence(K, bent[scale]))
-        facts.append([np.log(sizes[gp_chain.NOISE]) / 5, relevances[0], ranked, scale == 0])
-    draws = [gp_chain.draw(features, targets, 60, rng) for _ in range(30)]
+    for state in rng.normal(size=(8000, gp_prior.COLUMNS + 2)):
+        sizes, relevances, _ = gp_prior.settings(state, prior.means, prior.indicators)
+        view, scale = rng.integers(offsets.shape)
+        K = covariance(sizes, relevances, *features[view])
+        logs.append(offsets[view, scale] + log_evidence(K, bent[scale]))
+        facts.append([np.log(sizes[noise]) / 5, relevances[0], view == 1, view == 2, scale == 0])
+    draws = [gp_chain.draw(prior, features, targets, 60, rng) for _ in range(30)]
     found = [
-        [np.log(d.sizes[:, gp_chain.NOISE]) / 5, d.relevances[:, 0], d.ranked, d.scales == 0]
+        [
+            np.log(d.sizes[:, noise]) / 5,
+            d.relevances[:, 0],
+            d.views == 1,
+            d.views == 2,
+            d.scales == 0,
+        ]
         for d in draws
     ]
     np.testing.assert_allclose(np.mean(found, axis=(0, 2)), softmax(logs) @ facts, atol=0.07)
@@ -99,11 +106,35 @@ def test_whitening_is_a_power_of_the_covariance(shape):
     np.testing.assert_allclose(found, expected / np.sqrt(np.mean(expected**2)), atol=1e-9)
 
 
-@pytest.mark.parametrize("ranked", [False, True])
-def test_a_rare_category_counts_no_more_than_a_common_one(ranked):
+@pytest.mark.parametrize("view", gp_prior.VIEWS)
+def test_a_rare_category_counts_no_more_than_a_common_one(view):
     X = np.c_[np.arange(100) < 2, np.arange(100) % 2, np.arange(100.0), np.ones(100)]
-    rare, common, _ = np.ptp(Prior(X).view(X, ranked), axis=0)
+    rare, common, _ = np.ptp(view(X).apply(X), axis=0)
     assert rare == pytest.approx(common)
+
+
+def test_skew_is_undone_either_way_and_order_is_kept_beyond_the_pool():
+    z = np.random.default_rng(0).normal(size=500)
+    X = np.c_[np.exp(z), -np.exp(z), z]
+    view = Unskewed(X)
+    assert np.all(np.abs(skew(view.apply(X))[:2]) < 0.1 * skew(X[:, 0]))
+    assert np.all(np.corrcoef(view.apply(X).T, z)[3] ** 2 > 0.98)
+    assert np.all(np.diff(view.apply(np.linspace([-1e3] * 3, [1e3] * 3)), axis=0) > 0)
+
+
+@pytest.mark.parametrize("width", [2, 9, 100])
+def test_redundancy_is_the_mean_of_the_strongest_correlations(width):
+    X = np.random.default_rng(0).normal(size=(60, width)).cumsum(axis=1)
+    expected = np.abs(np.corrcoef(X.T) - np.eye(width)).max(axis=1).mean()
+    assert gp_prior._redundancy(X, np.zeros(width, bool)) == pytest.approx(expected)
+
+
+def test_a_small_regime_is_learnt_and_not_taken_for_mistakes():
+    X, y = problem(400)
+    X[::20, 2] += 6
+    y[::20] -= 25
+    model = GP().fit(X[:40], y[:40], pool=X)
+    assert rmse(model.predict(X[40::20]), y[40::20]) < 8
 
 
 def test_leave_one_out_equals_refitting():

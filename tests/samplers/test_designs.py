@@ -9,23 +9,39 @@ from scipy.spatial.distance import cdist
 import alr
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.regressors.prior import Prior
+from alr.regressors import Ridge
+from alr.regressors.views import Ranked, View
 from alr.samplers import IVR, DOptimal, IOptimal, shortlist
 from alr.samplers.exchange import Design
+from alr.samplers.expected_error import Forecast
 from alr.samplers.ivr import _bumps, uncertainty_removed
+from alr.samplers.summary import Summary
 from tests.pools import KINDS, labelled_at, make_pool
 
 
-def variance_left(X, rows):
-    prior = Prior(X)
-    linear, ranked = prior.whiten(prior.view(X, False), False), prior.view(X, True)
-    width = linear.shape[1]
-    K = 1 + linear @ linear.T / width + 0.3 / (1 + cdist(ranked, ranked, "sqeuclidean") / width)
-    for column in prior.view(X, False).T:
+def prior_covariance(X):
+    plain, ranked = View(X).apply(X), Ranked(X).apply(X)
+    linear, width = View(X).whitening.apply(plain), plain.shape[1]
+    wildness = (0.5 + 0.5 * np.mean(plain**2, axis=1)) ** 0.3
+    K = 0.3 * np.outer(wildness, wildness) / (1 + cdist(ranked, ranked, "sqeuclidean") / width)
+    K += 1 + linear @ linear.T / width
+    for column in plain.T:
         bumps = np.exp(-(np.subtract.outer(column.clip(-9, 9) / 1.5, range(-6, 7)) ** 2))
         K += 0.4 / width * np.sqrt(2 / np.pi) * bumps @ bumps.T
+    return K
+
+
+def variance_left(X, rows):
+    K = prior_covariance(X)
     within = K[rows][:, rows] + 0.08 * np.eye(len(rows))
     return np.trace(K - K[:, rows] @ np.linalg.solve(within, K[rows])) / len(X)
+
+
+def ridge_error(X, rows):
+    """Ridge is linear in the labels, so unit labels give its whole map."""
+    H = np.array([Ridge().fit(X[rows], unit).predict(X) for unit in np.eye(len(rows))]).T
+    misses = H @ np.eye(len(X))[rows] - np.eye(len(X))
+    return (np.trace(misses @ prior_covariance(X) @ misses.T) + 0.08 * np.sum(H**2)) / len(X)
 
 
 def information(X, rows):
@@ -46,7 +62,7 @@ def inverse_volume(X, rows):
 DESIGNS = [(IVR(), variance_left), (IOptimal(), mean_variance), (DOptimal(), inverse_volume)]
 
 
-@pytest.mark.parametrize(("sampler", "loss"), DESIGNS)
+@pytest.mark.parametrize(("sampler", "loss"), DESIGNS[1:])
 @pytest.mark.parametrize("labelled", [[], [0, 7]])
 def test_finds_the_best_set_of_a_tiny_pool(sampler, loss, labelled):
     X = np.random.default_rng(0).lognormal(size=(11, 2))
@@ -54,6 +70,26 @@ def test_finds_the_best_set_of_a_tiny_pool(sampler, loss, labelled):
     least = min(loss(X, [*labelled, *rows]) for rows in combinations(free, 3))
     rows = sampler.select(X, 3, labelled_at(labelled, np.ones(11)))
     assert loss(X, [*labelled, *rows]) == pytest.approx(least)
+
+
+@pytest.mark.parametrize("labelled", [[], [0, 7]])
+@pytest.mark.parametrize("seed", range(3))
+def test_ivr_takes_the_local_optimum_that_also_suits_ridge(labelled, seed):
+    X = np.random.default_rng(seed).lognormal(size=(12, 3))
+    free = sorted(set(range(12)) - set(labelled))
+    left = {rows: variance_left(X, [*labelled, *rows]) for rows in combinations(free, 3)}
+    optima = [a for a in left if all(left[a] <= left[b] for b in left if len({*a, *b}) == 4)]
+    best = min(optima, key=lambda rows: left[rows] * ridge_error(X, [*labelled, *rows]))
+    assert tuple(sorted(IVR().select(X, 3, labelled_at(labelled, np.ones(12))))) == best
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_expected_errors_are_those_of_the_two_models(kind):
+    X, rows = make_pool(kind, 0)[0][:24], np.array([1, 4, 9, 16, 20])
+    K = prior_covariance(X)
+    forecast = Forecast(X, K + 0.08 * np.eye(24), K, X, np.full(24, 1 / 24), K.trace() / 24)
+    assert forecast.of_process(rows) == pytest.approx(variance_left(X, rows))
+    assert forecast.of_ridge(rows) == pytest.approx(ridge_error(X, rows))
 
 
 @pytest.mark.parametrize(("sampler", "loss"), DESIGNS)
@@ -120,7 +156,7 @@ def test_the_shortlist_holds_rare_categories_at_their_true_weight(size, seed):
     counts = [1, 2, 3, 5, size // 10]
     category = np.repeat(np.arange(6), [*counts, size - sum(counts)])
     X = np.c_[rng.standard_t(3, (size, 10)), np.eye(6)[category]]
-    _, sample, weights = shortlist.Summary.of(Pool(X, Seeds.of(seed)))
+    _, sample, weights = Summary.of(Pool(X, Seeds.of(seed)), shortlist.SHORTLIST)
     np.testing.assert_allclose(np.bincount(category[sample], weights)[:5] * size, counts, rtol=0.25)
 
 

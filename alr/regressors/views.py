@@ -1,7 +1,7 @@
-"""What a pool's features say before any label is seen, for `ivr` and `gp` alike."""
+"""The forms in which `ivr` and `gp` look at a pool's columns."""
 
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,6 +18,8 @@ INDICATOR_STEP = 1.4
 WHITENING_POWER = 1 / 3
 #: The share of the rank in a ranked column. The rest is its value, clipped.
 RANK_SHARE = 0.8
+#: How far past a column's short tail the pole of its logarithm may lie, in standard deviations.
+POLES = 2.0 ** np.arange(2, -5, -1)
 
 _SCORES = np.linspace(-3.5, 3.5, 57)
 _SHARES = np.array([NormalDist().cdf(score) for score in _SCORES])
@@ -46,53 +48,88 @@ class Whitening(NamedTuple):
         return Z @ self.axes @ self.stretched
 
 
-class Prior:
-    """Two views of the columns that vary: as they are, and ranked, which tames skew and outliers.
+class View:
+    """The columns that vary, standardised. They have a mean square of 1 on the pool `X`.
 
     >>> X = np.array([[1.0], [2.0], [3.0], [1000.0]])
-    >>> prior = Prior(X)
-    >>> prior.view(X, ranked=False).round(1).ravel(), prior.view(X, ranked=True).round(1).ravel()
-    (array([-0.6, -0.6, -0.6,  1.7]), array([-1.3, -0.4,  0.2,  1.5]))
+    >>> View(X).apply(X).round(1).ravel()
+    array([-0.6, -0.6, -0.6,  1.7])
     """
 
     def __init__(self, X: Floats) -> None:
         scaling = Scaling.of(X)
         self._columns = np.flatnonzero(scaling.factor) if scaling.factor.any() else np.zeros(1, int)
         self._scaling = Scaling(*(part[self._columns] for part in scaling))
-        ordered = np.sort(self._standardised(X).T)
-        self._rankings = [_ranking(column) for column in ordered]
-        indicators = np.array([_is_indicator(column) for column in ordered])
-        self._placements, self._whitenings = [], []
-        for ranked in (False, True):
-            Z = self._reshaped(X, ranked)
-            mean, factor = Scaling.of(Z)
-            np.divide(INDICATOR_STEP, np.ptp(Z, axis=0), out=factor, where=indicators)
-            factor /= np.sqrt(np.mean(((Z - mean) * factor) ** 2)) or 1.0
-            self._placements.append(Scaling(mean, factor))
-            self._whitenings.append(Whitening.of((Z - mean) * factor, WHITENING_POWER))
+        Z = self._standardised(X)
+        ordered = np.sort(np.ascontiguousarray(Z.T))
+        self.indicators = np.array([_is_indicator(column) for column in ordered])
+        self._learn(ordered)
+        self._reshape(Z)
+        self._placement = mean, factor = Scaling.of(Z)
+        np.divide(INDICATOR_STEP, np.ptp(Z, axis=0), out=factor, where=self.indicators)
+        factor /= np.sqrt(np.mean(((Z - mean) * factor) ** 2)) or 1.0
+        self.whitening = Whitening.of((Z - mean) * factor, WHITENING_POWER)
 
     @classmethod
-    def of(cls, pool: Pool) -> "Prior":
-        """The pool's prior, computed once."""
-        return pool.shared("prior", lambda: cls(sample_rows(pool)))
+    def of(cls, pool: Pool) -> Self:
+        """The pool's view, computed once."""
+        return pool.shared(cls, lambda: cls(sample_rows(pool)))
 
-    def view(self, X: Floats, ranked: bool) -> Floats:
-        """The rows in one view, whose columns have a mean square of 1 on the pool."""
-        return self._placements[ranked].apply(self._reshaped(X, ranked), in_place=True)
-
-    def whiten(self, Z: Floats, ranked: bool) -> Floats:
-        """The rows of a view, partly whitened."""
-        return self._whitenings[ranked].apply(Z)
+    def apply(self, X: Floats) -> Floats:
+        """The rows as this view has them."""
+        Z = self._standardised(X)
+        self._reshape(Z)
+        return self._placement.apply(Z, in_place=True)
 
     def _standardised(self, X: Floats) -> Floats:
         return self._scaling.apply(X.take(self._columns, axis=1), in_place=True)
 
-    def _reshaped(self, X: Floats, ranked: bool) -> Floats:
-        Z = self._standardised(X)
-        if ranked:
-            for column, (knots, scores) in zip(Z.T, self._rankings, strict=True):
-                column[:] = np.interp(column, knots, scores)
-        return Z
+    def _learn(self, ordered: Floats) -> None:
+        """From a row for each standardised column, sorted."""
+
+    def _reshape(self, Z: Floats) -> None:
+        """Bend the standardised columns in place."""
+
+
+class Ranked(View):
+    """Mostly the normal scores of the ranks, which tames skew and outliers.
+
+    >>> X = np.array([[1.0], [2.0], [3.0], [1000.0]])
+    >>> Ranked(X).apply(X).round(1).ravel()
+    array([-1.3, -0.4,  0.2,  1.5])
+    """
+
+    def _learn(self, ordered: Floats) -> None:
+        self._rankings = [_ranking(column) for column in ordered]
+
+    def _reshape(self, Z: Floats) -> None:
+        for column, (knots, scores) in zip(Z.T, self._rankings, strict=True):
+            column[:] = np.interp(column, knots, scores)
+
+
+class Unskewed(View):
+    """A skewed column becomes its shifted logarithm, in which a power law is a line.
+
+    >>> X = 2.0 ** np.arange(5)[:, None]
+    >>> Unskewed(X).apply(X).round(1).ravel()
+    array([-1.5, -0.7,  0. ,  0.7,  1.4])
+    """
+
+    def _learn(self, ordered: Floats) -> None:
+        self._bends = {}
+        for j in np.flatnonzero(~self.indicators & (ordered[:, 0] < ordered[:, -1])):
+            skew = _skews(ordered[j])
+            sign, end = (1.0, ordered[j, 0]) if skew > 0 else (-1.0, ordered[j, -1])
+            left = np.abs(_skews(np.log(sign * (ordered[j] - end) + POLES[:, None])))
+            if left.min() < abs(skew):
+                self._bends[j] = sign, end, POLES[left.argmin()]
+
+    def _reshape(self, Z: Floats) -> None:
+        for j, (sign, end, pole) in self._bends.items():
+            reach = sign * (Z[:, j] - end) / pole
+            Z[:, j] = sign * (
+                np.log1p(reach.clip(min=0)) + reach.clip(max=0)
+            )  # a line past the end
 
 
 def sample_rows(pool: Pool) -> Floats:
@@ -110,6 +147,13 @@ def _ranking(ordered: Floats) -> tuple[Floats, Floats]:
     scores = np.interp(ranks / (2 * len(ordered)), _SHARES, _SCORES)
     scores /= np.interp(ordered, knots, scores).std() or 1.0
     return knots, RANK_SHARE * scores + (1 - RANK_SHARE) * knots.clip(-4, 4)
+
+
+def _skews(values: Floats) -> Floats:
+    """Along the last axis."""
+    offsets = values - values.mean(axis=-1, keepdims=True)
+    squares = offsets**2
+    return np.mean(squares * offsets, axis=-1) / np.mean(squares, axis=-1) ** 1.5
 
 
 def _is_indicator(ordered: Floats) -> bool:
