@@ -1,10 +1,10 @@
 """Training time beside a direct PyTorch reading of Ge and Huang's method, and memory.
 
-    python -m benchmarks.multilabel [--only speed|precision|memory]
+    python -m benchmarks.multilabel [--only speed|precision|memory] [--sets NAME ...]
 
 Times are CPU time on one thread, in single precision, without imports. `speed` trains for a tenth
-of both phases, whose steps all cost the same. `precision` trains in full. The paper's sets come
-from ALR_DATA_DIR; without them, generated ones stand in.
+of both phases, whose steps all cost the same. `precision` trains in full, outside the test rows.
+The paper's sets come from ALR_DATA_DIR; without them, generated ones stand in.
 """
 
 import argparse
@@ -26,52 +26,80 @@ from alr.studies.multilabel.protocol import FewLabels
 from tests.multilabel.neural import reference
 
 SETS = ("corel5k", "rcv1-s1", "Corel16k-s1", "delicious", "tmc2007")
-LAZY = 16  # steps between two encodings of the labelled rows
+USUAL = GeHuang()
+LAZY = USUAL.refresh_every  # steps between two encodings of the labelled rows
 MIB = 2**20
 
 
-def problem(name):
+def problem(name, avoid_test_rows=0):
     table = paper_sets.load(name, "generate")
-    test, labelled, unlabelled = FewLabels().split(table, 0, 0)
+    held_out, labelled, unlabelled = FewLabels(avoid_test_rows=avoid_test_rows).split(table, 0, 0)
     Y = table.Y[np.r_[labelled, unlabelled]].astype(np.float32)
     Y[len(labelled) :] = np.nan
-    return table.name, table.X[np.r_[labelled, unlabelled]], Y, table.X[test], table.Y[test]
+    return table.name, table.X[np.r_[labelled, unlabelled]], Y, table.X[held_out], table.Y[held_out]
 
 
-def direct(X, Y, epochs, passes):
+def direct(X, Y, **settings):
     ranges, known = column_ranges(X), ~np.isnan(Y[:, 0])
     rows = scaled(X, ranges).toarray()
-    teacher = reference.fit(rows[known], Y[known], rows[~known], 0, epochs, passes)
+    teacher = reference.fit(rows[known], Y[known], rows[~known], **settings)
     return lambda X: teacher.predict(torch.tensor(scaled(X, ranges).toarray())).numpy()
 
 
-def ours(refresh_every):
-    def fit(X, Y, epochs, passes):
-        settings = {"warm_up_epochs": epochs, "passes": passes, "refresh_every": refresh_every}
-        return GeHuang(**settings, device="cpu", progress=False).fit(X, Y).predict_proba
-
-    return fit
+def ours(X, Y, **settings):
+    return GeHuang(**settings, device="cpu", progress=False).fit(X, Y).predict_proba
 
 
-def race(names, epochs, passes):
-    """The seconds of the direct reading, then each of ours as a ratio, with average precisions."""
-    print(f"\nwarm_up_epochs={epochs}, passes={passes}; average precision in brackets")
-    print(f"{'':12} {'direct, s':>16} {'refresh_every=1':>16} {f'refresh_every={LAZY}':>16}")
-    totals = np.zeros(3)
+def timed(fit, X, Y, **settings):
+    start = process_time()
+    predict = fit(X, Y, **settings)
+    return process_time() - start, predict
+
+
+def schedule(labelled):
+    """The settings of `GeHuang()`, for both programs."""
+    epochs = USUAL.warm_up_epochs
+    batch = max(round(labelled * epochs / USUAL.warm_up_steps), 1)
+    return {"warm_up_epochs": epochs, "warm_up_batch": batch, "passes": USUAL.passes}
+
+
+def speed(names):
+    """Both programs on a tenth of both phases, with and without the rarer refresh."""
+    entrants = [(direct, 1), (ours, LAZY), (ours, 1), (direct, LAZY)]
+    titles = [f"{fit.__name__}, {every}" for fit, every in entrants]
+    seconds = {"proposed": {}, "first_reading": {}}
     for name in names:
-        name, X, Y, test_X, test_Y = problem(name)
-        seconds, precisions = np.zeros(3), []
-        for index, fit in enumerate([direct, ours(1), ours(LAZY)]):
-            start = process_time()
-            predict = fit(X, Y, epochs, passes)
-            seconds[index] = process_time() - start
-            precisions.append(average_precision(test_Y[:1200], predict(test_X[:1200])))
-        totals += seconds
-        figures = [f"{seconds[0]:.1f}", *(f"{seconds[0] / own:.2f}x" for own in seconds[1:])]
-        cells = (f"{one} ({ap:.4f})".rjust(16) for one, ap in zip(figures, precisions, strict=True))
-        print(f"{name:12}", *cells, flush=True)
-    ratios = (f"{totals[0] / own:15.2f}x" for own in totals[1:])
-    print(f"{'all':12} {totals[0]:16.1f}", *ratios, " (target: 2x)")
+        name, X, Y, _, _ = problem(name)
+        labelled = np.isfinite(Y[:, 0]).sum()
+        tenths = {
+            "proposed": (labelled + (len(Y) - labelled) // 10, schedule(labelled)),
+            "first_reading": (len(Y), {"warm_up_batch": 8, "passes": 1}),
+        }
+        for method, (rows, settings) in tenths.items():
+            settings["warm_up_epochs"] = 2
+            seconds[method][name] = [
+                timed(fit, X[:rows], Y[:rows], **settings, refresh_every=every)[0]
+                for fit, every in entrants
+            ]
+    for method, by_set in seconds.items():
+        print(f"\n{method}: seconds, then speed-ups, by program and refresh_every (target: 2x)")
+        print(" " * 12, *(title.rjust(11) for title in titles))
+        for name, (first, *others) in (by_set | {"all": np.sum([*by_set.values()], 0)}).items():
+            print(f"{name:12} {first:11.1f}", *(f"{first / own:10.2f}x" for own in others))
+
+
+def precision(names):
+    """Full training: the direct reading refreshes at every step, and ours as it does by default."""
+    print("\nproposed, in full: seconds, and average precision on validation rows")
+    print(f"{'':12} {'direct, 1':>16} {f'ours, {LAZY}':>16}")
+    for name in names:
+        name, X, Y, held_X, held_Y = problem(name, avoid_test_rows=3)
+        settings = schedule(np.isfinite(Y[:, 0]).sum())
+        runs = [timed(direct, X, Y, **settings, refresh_every=1), timed(ours, X, Y, **settings)]
+        cells = (
+            f"{s:9.1f} {average_precision(held_Y, predict(held_X)):.4f}" for s, predict in runs
+        )
+        print(f"{name:12}", *cells, f"{runs[0][0] / runs[1][0]:6.2f}x", flush=True)
 
 
 def peak_memory(work):
@@ -125,17 +153,18 @@ def memory():
 
 def main():
     parts = {
-        "speed": lambda: race(SETS, 2, 1),
-        "precision": lambda: race(["rcv1-s1"], 20, 10),
+        "speed": lambda: speed(arguments.sets),
+        "precision": lambda: precision(arguments.sets),
         "memory": memory,
     }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
-    only = parser.parse_args().only
+    parser.add_argument("--sets", nargs="+", choices=SETS, default=SETS)
+    arguments = parser.parse_args()
     torch.set_num_threads(1)
     torch.optim.AdamW([torch.zeros(1)])  # which imports much of PyTorch
     with threadpool_limits(1):
-        for name in [only] if only else parts:
+        for name in [arguments.only] if arguments.only else parts:
             parts[name]()
 
 

@@ -26,7 +26,6 @@ class MultiLabelClassifier(GeHuang, KernelRidge):
     learning_rate: float = 3e-4
     warm_up_batch: int = 32
     passes: int = 3
-    refresh_every: int = 16
 
     _LATER = (*GeHuang._LATER, "network_share", "centres")
 

@@ -44,9 +44,9 @@ class DNN(Classifier):
     weight_decay: float = weight(1e-4)
     rise: float = share(0.2)
     warm_up_epochs: int = count(20, least=0)
-    warm_up_batch: int = count(8)
-    warm_up_steps: int = count(0, least=0)
-    passes: int = count(10, least=0)
+    warm_up_batch: int = count(0, least=0)  # 0 leaves it to warm_up_steps
+    warm_up_steps: int = count(2500)
+    passes: int = count(1, least=0)
     labelled_batch: int = count(32)
     unlabelled_batch: int = count(128)
     random_state: RandomState = 0
@@ -78,10 +78,9 @@ class DNN(Classifier):
 
     def _warmed_up(self, data: TrainingSet) -> Network:
         network = self._start(data)
-        batch = self.warm_up_batch
-        if self.warm_up_steps:  # so that small tables learn enough, and large ones not too much
-            batch = max(round(data.labelled * self.warm_up_epochs / self.warm_up_steps), 1)
-        plan = data.labelled, batch, self.warm_up_epochs
+        # With a set number of steps, small tables learn enough and large ones not too much.
+        fitting = max(round(data.labelled * self.warm_up_epochs / self.warm_up_steps), 1)
+        plan = data.labelled, self.warm_up_batch or fitting, self.warm_up_epochs
         batches = shuffled(*plan, data.seeds.stream("warm-up order"))
         steps = self._early_steps(network, data, batches)
         self._phase("warm-up", step_count(*plan)).run(network, steps, self.progress)

@@ -33,7 +33,7 @@ class GeHuang(DNN):
 
     neighbours: int = count(10, least=0)
     attention_width: int = count(64)
-    refresh_every: int = count(1)
+    refresh_every: int = count(16)
     noise_rate: float = share(0.3)
     noise_scale: float = weight(0.5)
     beta: float = weight(1)

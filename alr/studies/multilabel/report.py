@@ -14,9 +14,11 @@ from alr.studies.multilabel.results import PRECISION, SWEEPS, TITLES, Results
 _TITLE = "Semi-supervised learning for multi-label tables"
 _PANELS = 3  # in one chart; with more, the ticks collide
 _METHODS = (
-    "Proposed is the method of Ge and Huang (2026). Retuned differs from it only in settings that "
-    "the paper leaves open, and Default is alr's blend of it with Kernel ridge. Prior, Ridge and "
-    "Logistic use the labelled rows alone."
+    "Proposed is the method of Ge and Huang (2026). The paper leaves its batch sizes and its "
+    "number of passes open: ours were chosen for Proposed outside the first three splits' test "
+    "rows, and its rivals share them. First reading is the same method with our first guess at "
+    "them, and Default is alr's blend of it with Kernel ridge. Prior, Ridge and Logistic use the "
+    "labelled rows alone."
 )
 _DOUBTS = (
     "The paper's figures appear to come from one split. Its Hamming losses for SDAT and Proposed "
@@ -67,7 +69,11 @@ def _part(results: Results, subtitle: str) -> Part:
 
 
 def _ablations(results: Results) -> Section:
-    about = "DA is the latent noise with its consistency loss, and NA the neighbour attention."
+    about = (
+        "DA is the latent noise with its consistency loss, and NA the neighbour attention. With "
+        "the default of one pass, temporal ensembling has no earlier predictions to average, and "
+        "differs from Proposed only in predicting with the student."
+    )
     title = "Average precision with a part removed or changed"
     table = attempt(exhibits.ablation_table, results)
     sweeps = [

@@ -9,7 +9,7 @@ from alr.engine.stored import Run
 from alr.errors import InputError
 from alr.files import ROOT
 
-PROPOSED, DEFAULT = "Proposed", "Default"
+PROPOSED = "Proposed"
 RIVALS = ("DNN", "VIME", "SDAT", "CutMix", "SCARF", "HiddenMix")
 PRECISION = "average_precision"
 TITLES = {

@@ -51,10 +51,13 @@ class Model(nn.Module):
         self.C = linear(512, q, random)
         self.Wq, self.Wk, self.Wv = (linear(size, 64, random) for size in (64, 64, q))
 
+    @torch.no_grad()
+    def refresh(self):
+        self.codes = self.E(self.X)
+
     def encode(self, x, own=()):
-        z = self.E(x)
+        z, codes = self.E(x), self.codes
         with torch.no_grad():
-            codes = self.E(self.X)
             distances = torch.cdist(z, codes)
             distances[range(len(own)), own] = math.inf
             nearest = distances.topk(10, largest=False).indices
@@ -66,6 +69,7 @@ class Model(nn.Module):
 
     @torch.no_grad()
     def predict(self, X, random=None):
+        self.refresh()
         scores = []
         for x in X.split(512):
             z, s = self.encode(x)
@@ -80,11 +84,13 @@ def noise(z, random):
     return torch.from_numpy(values)
 
 
-def trainer(model, steps, random):
+def trainer(model, steps, refresh_every, random):
     optimiser = torch.optim.AdamW(model.parameters(), 1e-4, weight_decay=1e-4)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, 1e-4, steps, pct_start=0.2)
 
     def step(x, y, own):
+        if schedule.last_epoch % refresh_every == 0:
+            model.refresh()
         z, s = model.encode(x, own)
         p, noisy = model.decode(z + s, x), model.decode(z + noise(z, random) + s, x)
         loss = (asymmetric_loss(p, y) + divergence(p, noisy)).sum(dim=1).mean()
@@ -96,18 +102,19 @@ def trainer(model, steps, random):
     return step
 
 
-def fit(X, Y, U, seed=0, epochs=20, passes=10):
+def fit(X, Y, U, warm_up_epochs, warm_up_batch, passes, refresh_every, random_state=0):
     """The final teacher, from scaled labelled rows `X`, their labels, and unlabelled rows `U`."""
     X, Y, U = (torch.tensor(array, dtype=torch.float32) for array in (X, Y, U))
-    stream = Seeds.of(seed).stream
+    stream = Seeds.of(random_state).stream
     student = Model(X, Y, stream("weights"))
-    step = trainer(student, epochs * math.ceil(len(X) / 8), stream("warm-up noise"))
+    steps = warm_up_epochs * math.ceil(len(X) / warm_up_batch)
+    step = trainer(student, steps, refresh_every, stream("warm-up noise"))
     order = stream("warm-up order")
-    for _ in range(epochs):
-        for batch in torch.from_numpy(order.permutation(len(X))).split(8):
+    for _ in range(warm_up_epochs):
+        for batch in torch.from_numpy(order.permutation(len(X))).split(warm_up_batch):
             step(X[batch], Y[batch], batch)
     teacher = copy.deepcopy(student)
-    step = trainer(student, passes * math.ceil(len(U) / 128), stream("perturbation"))
+    step = trainer(student, passes * math.ceil(len(U) / 128), refresh_every, stream("perturbation"))
     order, teacher_noise = stream("order"), stream("teacher noise")
     for _ in range(passes):
         targets = pseudo_labels(teacher.predict(U, teacher_noise), Y)

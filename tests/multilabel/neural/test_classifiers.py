@@ -25,7 +25,13 @@ from tests.multilabel.neural import reference
 from tests.multilabel.samples import sample
 
 X, Y, TRUTH = sample()
-QUICK = {"warm_up_epochs": 1, "passes": 2, "unlabelled_batch": 20, "device": "cpu"}
+QUICK = {
+    "warm_up_epochs": 1,
+    "warm_up_batch": 8,
+    "passes": 2,
+    "unlabelled_batch": 20,
+    "device": "cpu",
+}
 METHODS = [
     *(cls(**QUICK) for cls in (DNN, VIME, CutMix, HiddenMix, GeHuang, MultiLabelClassifier)),
     SDAT(vae_epochs=2, **QUICK),
@@ -53,12 +59,14 @@ def fitted(one_thread):
     return [clone(method).fit(X, Y) for method in METHODS]
 
 
-@pytest.mark.parametrize("density", [1, 0.2])
-def test_training_follows_the_plain_reading(density):
+@pytest.mark.parametrize(("density", "refresh_every"), [(1, 1), (0.2, 1), (0.2, 5)])
+def test_training_follows_the_plain_reading(density, refresh_every):
     X, Y, _ = sample(rows=180, features=30, density=density)
     unit = MinMaxScaler().fit_transform(X)
-    teacher = reference.fit(unit[:24], Y[:24], unit[24:], seed=3, epochs=3, passes=4)
-    model = GeHuang(warm_up_epochs=3, passes=4, random_state=3, device="cpu").fit(X, Y)
+    settings = {"warm_up_epochs": 3, "warm_up_batch": 8, "passes": 4, "random_state": 3}
+    settings["refresh_every"] = refresh_every
+    teacher = reference.fit(unit[:24], Y[:24], unit[24:], **settings)
+    model = GeHuang(**settings, device="cpu").fit(X, Y)
     expected = teacher.predict(torch.tensor(unit).float()).numpy()
     assert model.predict_proba(X) == pytest.approx(expected, abs=1e-4)
     warmed_up = clone(model).set_params(passes=0).fit(X, Y)
@@ -78,7 +86,7 @@ def test_no_labelled_row_is_its_own_neighbour_at_any_step(monkeypatch):
 
     monkeypatch.setattr(Attention, "nearest", watched)
     order = np.random.default_rng(0).permutation(len(X))
-    GeHuang(**QUICK).fit(X[order], Y[order])
+    GeHuang(refresh_every=1, **QUICK).fit(X[order], Y[order])
     assert checked == [8] * 3 + [32] * 4
 
 
@@ -151,10 +159,10 @@ def test_bad_settings_name_their_cause(settings, cause):
         MultiLabelClassifier(**QUICK | settings).fit(X, Y)
 
 
-def test_a_number_of_warm_up_steps_sets_the_batch():
-    by_steps, by_batch = (
-        DNN(**QUICK, **one) for one in ({"warm_up_steps": 6}, {"warm_up_batch": 4})
-    )
+@pytest.mark.parametrize(("steps", "batch"), [(12, 4), (2500, 1)])
+def test_the_warm_up_steps_set_the_batch_unless_it_is_given(steps, batch):
+    by_steps = DNN(warm_up_epochs=2, warm_up_steps=steps, device="cpu")
+    by_batch = clone(by_steps).set_params(warm_up_steps=1, warm_up_batch=batch)
     assert np.array_equal(by_steps.fit(X, Y).predict_proba(X), by_batch.fit(X, Y).predict_proba(X))
 
 
