@@ -42,31 +42,32 @@ def select(
     >>> alr.select(X, 1, sampler="rd", y=[nan, 7.5, nan, nan, nan, nan])
     array([4])
     """
-    features = standardised(encode_rows(X)[0])
-    return choose_rows(features, n, sampler, check_labels(y, len(features)), random_state)
+    pool = Pool(standardised(encode_rows(X)[0]), Seeds.of(random_state))
+    return choose_rows(pool, n, sampler, check_labels(y, len(pool)))
 
 
-def choose_rows(X: Floats, n: int, sampler: Any, y: Floats, random_state: RandomState) -> Ints:
+def choose_rows(pool: Pool, n: int, sampler: Any, y: Floats) -> Ints:
     """`select` for features that are encoded and scaled already."""
     chooser = as_sampler(method("sampler", sampler))
     chooser.check_parameters()
-    seeds = Seeds.of(random_state)
-    labelled = np.flatnonzero(~np.isnan(y))
+    X, labelled = pool.X, np.flatnonzero(~np.isnan(y))
     if check_count("n", n) > len(X) - len(labelled):
         raise InputError(
             f"Cannot choose {n} rows: only {len(X) - len(labelled)} are left without a label."
         )
 
-    def choose(among: Ints | slice) -> Ints:
-        pool, labels = Pool(X[among], seeds), Labels.of(y[among])
-        return check_choice(chooser.choose(pool, int(n), labels), n, len(pool), labels.rows)
+    def choose(part: Pool, labels: Labels) -> Ints:
+        return check_choice(chooser.choose(part, int(n), labels), n, len(part), labels.rows)
+
+    def choose_among(some: Ints) -> Ints:
+        return choose(Pool(X[some], pool.seeds), Labels.of(y[some]))
 
     # The whole pool goes first, because a row that is repeated deserves its weight.
-    rows = choose(slice(None))
+    rows = choose(pool, Labels.of(y))
     kinds = _kinds(X[np.r_[labelled, rows]])
     if len(np.setdiff1d(kinds[len(labelled) :], kinds[: len(labelled)])) == n:
         return rows
-    return _choose_distinct(_kinds(X), labelled, int(n), choose)
+    return _choose_distinct(_kinds(X), labelled, int(n), choose_among)
 
 
 def _kinds(X: Floats) -> NDArray[np.int32]:

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     import numpy as np
     from numpy.typing import NDArray
 
+    from alr.data.pool import Pool
     from alr.data.tables.problem import Problem
 
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg")
@@ -50,6 +51,8 @@ def main(args: argparse.Namespace) -> int:
 
     from alr.api.inputs import standardised
     from alr.api.selection import choose_rows
+    from alr.data.pool import Pool
+    from alr.data.seeds import Seeds
     from alr.data.tables.output import check_destination
     from alr.data.tables.problem import read_problem
     from alr.data.tables.results import chosen_rows
@@ -70,9 +73,10 @@ def main(args: argparse.Namespace) -> int:
     X, y = standardised(problem.X.copy() if args.plot else problem.X), problem.y
     if not problem.available.all():
         X, y = X[problem.available], y[problem.available]
-    rows = choose_rows(X, args.n, sampler, y, args.seed)
+    pool = Pool(X, Seeds.of(args.seed))
+    rows = choose_rows(pool, args.n, sampler, y)
     chosen = np.flatnonzero(problem.available)[rows]
-    outlook = _outlook(X, rows, y)
+    outlook = _outlook(pool, np.flatnonzero(~np.isnan(y)), rows)
     if args.plot:
         _plot(problem, chosen, args.plot)
     deliver(chosen_rows(problem, chosen), problem, args.output)
@@ -81,18 +85,16 @@ def main(args: argparse.Namespace) -> int:
     return 0
 
 
-def _outlook(
-    X: "NDArray[np.float64]", rows: "NDArray[np.int64]", y: "NDArray[np.float64]"
-) -> list[str]:
+def _outlook(pool: "Pool", labelled: "NDArray[np.int64]", rows: "NDArray[np.int64]") -> list[str]:
     """Two aligned lines on what each further label is worth."""
     import numpy as np
 
-    from alr.samplers.ivr import uncertainty_removed
+    from alr.samplers.ivr import assumed_process
 
-    measured = np.count_nonzero(~np.isnan(y))
+    measured = len(labelled)
     if measured + len(rows) > _MOST_ROWS_FOR_OUTLOOK:
         return []
-    shares = uncertainty_removed(X, rows, y)
+    shares = assumed_process(pool).removed(pool, labelled, rows)
     counts = np.arange(1, len(rows) + 1)
     if len(rows) > 15:
         counts = np.unique(np.linspace(0, len(rows), 11).round().astype(int).clip(1))

@@ -88,4 +88,6 @@ def _fitted(pool: Pool, X: Floats, y: Floats) -> Mixture:
             f"gp takes at most {MOST_LABELS:,} labelled rows, not {len(y):,}. "
             "With so many, use another regressor, such as forest."
         )
-    return Mixture(Prior.of(pool), X, y, pool.seeds)
+    prior = Prior.of(pool)
+    features = np.array([prior.features(X, view) for view in range(len(prior.views))])
+    return Mixture(prior, features, y, pool.seeds)

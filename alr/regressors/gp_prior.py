@@ -50,6 +50,11 @@ class Prior(NamedTuple):
 
         return pool.shared("gp prior", compute)
 
+    def features(self, X: Floats, view: int) -> tuple[Floats, Floats]:
+        """The rows in one view, and the same whitened."""
+        Z = self.views[view].apply(X)
+        return Z, self.views[view].whitening.apply(Z)
+
 
 def _redundancy(Z: Floats, indicators: Flags) -> float:
     """A column's strongest correlation with another, averaged over up to 100 columns."""

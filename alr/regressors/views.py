@@ -73,7 +73,7 @@ class View:
     @classmethod
     def of(cls, pool: Pool) -> Self:
         """The pool's view, computed once."""
-        return pool.shared(cls, lambda: cls(sample_rows(pool)))
+        return pool.shared(cls.__name__, lambda: cls(sample_rows(pool)))
 
     def apply(self, X: Floats) -> Floats:
         """The rows as this view has them."""

@@ -1,6 +1,7 @@
 """Integrated variance reduction."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -12,13 +13,15 @@ from alr.errors import InputError
 from alr.numerics.compiled import Floats, Ints
 from alr.regressors.views import Ranked, View
 from alr.samplers.base import Sampler
-from alr.samplers.shortlist import Process
+from alr.samplers.shortlist import Process, summary_of
 
 #: Variances, beside 1 for the linear part.
 LEVEL, SMOOTH, ADDITIVE, NOISE = 1.0, 0.3, 0.4, 0.08
+GROWTH = 0.3  # the power of a row's squared distance from the centre, in the smooth amplitude
 #: The additive part's length, and the centres of its bumps, in standard deviations.
 LENGTH = 1.5
 CENTRES = LENGTH * np.arange(-6, 7)
+MOST_ADDITIVE = 128  # that part is a mean over columns, so some of them can stand for all
 MOST_ROWS_IN_OUTLOOK = 5_000
 
 
@@ -34,7 +37,7 @@ class IVR(Sampler):
     """
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
-        return _process(pool).choose(pool, n, labels)
+        return assumed_process(pool).choose(pool, n, labels)
 
 
 def uncertainty_removed(X: ArrayLike, rows: ArrayLike, y: ArrayLike | None = None) -> Floats:
@@ -55,40 +58,50 @@ def uncertainty_removed(X: ArrayLike, rows: ArrayLike, y: ArrayLike | None = Non
         raise InputError(f"rows must list positions in X, from 0 to {len(pool) - 1}.")
     if len(chosen) > MOST_ROWS_IN_OUTLOOK:
         raise InputError(f"rows may list {MOST_ROWS_IN_OUTLOOK:,} rows, not {len(chosen):,}.")
-    return _process(pool).removed(pool, labelled, chosen.astype(np.int64))
+    return assumed_process(pool).removed(pool, labelled, chosen.astype(np.int64))
 
 
-def _process(pool: Pool) -> Process:
-    """Linear in the whitened columns, smooth in the ranked ones, and curved in each alone."""
-    plain_view, ranked_view = View.of(pool), Ranked.of(pool)
+class _Features(NamedTuple):
+    """Of some rows, scaled so that the covariance needs no further factors."""
 
-    def features(rows: Ints) -> tuple[Floats, Floats, Floats]:
-        X = pool.X[rows]
+    linear: Floats  # and additive, as both parts are products
+    ranked: Floats
+    amplitudes: Floats  # of the smooth part
+
+    @classmethod
+    def of(cls, pool: Pool, rows: Ints) -> "_Features":
         # Only a row far outside the view's sample is clipped; its square would drown all others.
-        plain = plain_view.apply(X).clip(-1e3, 1e3)
-        root = np.sqrt(plain.shape[1])
-        return plain, plain_view.whitening.apply(plain) / root, ranked_view.apply(X) / root
+        plain = View.of(pool).apply(pool.X[rows]).clip(-1e3, 1e3)
+        root, some = np.sqrt(plain.shape[1]), plain[:, :: -(-plain.shape[1] // MOST_ADDITIVE)]
+        whitened = View.of(pool).whitening.apply(plain) / root
+        linear = np.hstack([whitened, np.sqrt(ADDITIVE / some.shape[1]) * _bumps(some)])
+        # Far from the centre, targets stray farther from a plane.
+        amplitudes = np.sqrt(SMOOTH) * ((1 + np.mean(plain**2, axis=1)) / 2) ** GROWTH
+        return cls(linear, Ranked.of(pool).apply(pool.X[rows]) / root, amplitudes)
+
+
+def assumed_process(pool: Pool) -> Process:
+    """Linear in the whitened columns, smooth in the ranked ones, and curved in each alone."""
+    shortlist = summary_of(pool).sample
+
+    def features(rows: Ints) -> _Features:
+        if not np.isin(rows, shortlist).all():
+            return _Features.of(pool, rows)
+        kept = pool.shared("ivr's features", lambda: _Features.of(pool, shortlist))
+        return _Features(*(part[shortlist.searchsorted(rows)] for part in kept))
 
     def covariance(these: Ints, those: Ints) -> Floats:
-        (plain, linear, A), (other_plain, other_linear, B) = features(these), features(those)
-        K = -2 * A @ B.T
-        K += 1 + np.sum(A**2, axis=1, keepdims=True)
-        K += np.sum(B**2, axis=1)
-        np.divide(SMOOTH * _wildness(plain)[:, None], K, out=K)
-        K *= _wildness(other_plain)
-        K += linear @ other_linear.T
-        for start in range(0, plain.shape[1], 64):  # in blocks, to spare memory on wide tables
-            some = np.s_[:, start : start + 64]
-            K += ADDITIVE / plain.shape[1] * _bumps(plain[some]) @ _bumps(other_plain[some]).T
+        A, B = features(these), features(those)
+        K = -2 * A.ranked @ B.ranked.T
+        K += 1 + np.sum(A.ranked**2, axis=1, keepdims=True)
+        K += np.sum(B.ranked**2, axis=1)
+        np.divide(A.amplitudes[:, None], K, out=K)
+        K *= B.amplitudes
+        K += A.linear @ B.linear.T
         K += LEVEL
         return K
 
     return Process("ivr", covariance, NOISE, hedged=True)
-
-
-def _wildness(Z: Floats) -> Floats:
-    """Far from the centre, targets stray farther from a plane. This is 1 for a typical row."""
-    return ((1 + np.mean(Z**2, axis=1)) / 2) ** 0.3
 
 
 def _bumps(Z: Floats) -> Floats:

@@ -48,7 +48,7 @@ class Process(NamedTuple):
 
     def removed(self, pool: Pool, labelled: Ints, rows: Ints) -> Floats:
         """The cumulative share of the mean variance that labelling `rows` in turn removes."""
-        _, sample, weights = _summary(pool)
+        _, sample, weights = summary_of(pool)
         explained = self._explained(pool, labelled, np.concatenate([rows, sample]))
         own, others = explained[:, : len(rows)], explained[:, len(rows) :]
         within = self.covariance(rows, rows) - own.T @ own + self.noise * np.eye(len(rows))
@@ -57,7 +57,7 @@ class Process(NamedTuple):
         return np.cumsum(steps) / (self._variance(pool) - np.sum(others**2, axis=0) @ weights)
 
     def _hedged_values(self, pool: Pool, known: Ints, sets: Ints) -> Floats:
-        _, sample, weights = _summary(pool)
+        _, sample, weights = summary_of(pool)
         rows = np.union1d(known, sets)
         within = self.covariance(rows, rows) + self.noise * np.eye(len(rows))
         across, variance = self.covariance(rows, sample), self._variance(pool)
@@ -69,16 +69,17 @@ class Process(NamedTuple):
         """The mean over the pool, before any label."""
 
         def compute() -> float:
-            _, sample, weights = _summary(pool)
+            _, sample, weights = summary_of(pool)
             blocks = np.array_split(sample, 1 + len(sample) // 200)
-            return np.concatenate([self.covariance(b, b).diagonal() for b in blocks]) @ weights
+            variances = [self.covariance(block, block).diagonal() for block in blocks]
+            return float(np.concatenate(variances) @ weights)
 
         return pool.shared(("variance", self.name), compute)
 
     def _design(self, pool: Pool, known: Ints) -> tuple[Ints, Design]:
         free = np.ones(len(pool), bool)
         free[known] = False
-        summary = _summary(pool)
+        summary = summary_of(pool)
         sample, favoured = summary.sample, known[:0]
         if self.favourites and len(pool) - len(known) > SHORTLIST:
             ranking = pool.shared(("favourites", self.name), self.favourites)
@@ -108,5 +109,6 @@ class Process(NamedTuple):
         return np.linalg.solve(factor, self.covariance(known, rows))
 
 
-def _summary(pool: Pool) -> Summary:
+def summary_of(pool: Pool) -> Summary:
+    """The shortlist, which every design on this pool shares."""
     return pool.shared("shortlist", lambda: Summary.of(pool, SHORTLIST))

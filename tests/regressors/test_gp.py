@@ -45,8 +45,7 @@ def test_each_draw_is_ordinary_kriging():
     X, y = problem(20)
     mixture = GP().fit(X[:12], y[:12], pool=X).mixture_
     for view, group in mixture.groups.items():
-        Z = mixture.prior.views[view].apply(X)
-        U = mixture.prior.views[view].whitening.apply(Z)
+        Z, U = mixture.prior.features(X, view)
         means = group.means(Z[12:], U[12:])
         deviations = group.deviations(Z[12:], U[12:], slice(None))
         for k, bent in enumerate(group.bent):
@@ -144,9 +143,9 @@ def test_leave_one_out_equals_refitting():
     np.testing.assert_allclose(GP().fit(X[:9], y[:9], pool=X).leave_one_out(), refitted)
 
 
-@pytest.mark.parametrize("size", [2, 12, 40])
-def test_a_label_has_no_say_in_its_own_held_out_estimate(size):
-    X, y = problem(size)
+@pytest.mark.parametrize("shape", [(2, 3), (12, 3), (40, 3), (12, 420)])
+def test_a_label_has_no_say_in_its_own_held_out_estimate(shape):
+    X, y = problem(*shape)
     before = GP().fit(X, y).leave_one_out()
     y[0] += 50
     assert GP().fit(X, y).leave_one_out()[0] == pytest.approx(before[0])
@@ -161,7 +160,8 @@ def test_the_benchmark_and_the_estimator_agree():
     np.testing.assert_allclose(found[1], model.predict_with_interval(X)[0])
 
 
-def test_intervals_hold_about_their_share():
+def test_intervals_hold_about_their_share(monkeypatch):
+    monkeypatch.setattr("alr.regressors.gp_mixture.WIDENING", 0)  # this noise is even
     shares = []
     for seed in range(20):
         X, y = problem(seed=seed)
