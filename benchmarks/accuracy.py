@@ -1,6 +1,6 @@
 """How much better are the defaults, `ivr` with `gp`, than IRD with ridge?
 
-    ALR_DATA_DIR=... python benchmarks/accuracy.py confirming [--repeats 100] [--cache DIR]
+    ALR_DATA_DIR=... python -m benchmarks.accuracy confirming [--repeats 100] [--cache DIR]
 
 The groups of sets are `confirming`, `tuning` and `thesis`. The first two are read from
 NAME.csv.gz under ALR_DATA_DIR, with the target last. Pools and test rows are capped at 500.

@@ -1,6 +1,6 @@
 """Time and memory of `ivr` and `gp` on large tables, and what `ivr`'s shortlist costs in error.
 
-    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benchmarks/ivr.py [kmeans predict shortlist]
+    OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python -m benchmarks.ivr [kmeans predict shortlist]
 
 Times are CPU seconds. The exit status is 1 if a target is missed. `shortlist` reads the larger
 tuning sets from ALR_DATA_DIR. Peak memory is read with `resource`, which Windows lacks.
@@ -13,7 +13,6 @@ from time import process_time
 from unittest.mock import patch
 
 import numpy as np
-from accuracy import load
 from sklearn.cluster import KMeans
 
 import alr
@@ -24,6 +23,7 @@ from alr.regressors.fits import TrainingSets
 from alr.samplers import IVR
 from alr.samplers.shortlist import SHORTLIST
 from alr.studies.regression.split import draw_split
+from benchmarks.accuracy import load
 
 
 def seconds(work):

@@ -1,6 +1,6 @@
 """Is it worth choosing 5 more rows around the 10 that are labelled?
 
-    python benchmarks/second_batch.py [--repeats 100] [--pairs ivr:gp ird:ridge]
+    python -m benchmarks.second_batch [--repeats 100] [--pairs ivr:gp ird:ridge]
 
 On each embedded set of the thesis, half of the rows are the pool and the rest measure the error.
 Both ways share the first 10 rows. The blind way picks its 5 from the other rows of the pool, as
