@@ -11,10 +11,11 @@ from xml.etree import ElementTree
 import arff
 import numpy as np
 from numpy.typing import NDArray
-from scipy import io, sparse
+from scipy import sparse
 
 from alr.errors import InputError
 from alr.multilabel.inputs import dense
+from alr.studies.common.user_files import read_matlab
 
 
 class Columns(NamedTuple):
@@ -113,14 +114,12 @@ def stem(path: Path) -> str:
 
 def read_mat(path: Path) -> tuple[sparse.csr_array, NDArray[np.float64]]:
     """`data`, with a row for each example, and `target`, with a column for each and -1 for no."""
+    content = read_matlab(path)
     try:
-        content = io.loadmat(path, variable_names=["data", "target"])
         X = sparse.csr_array(content["data"], dtype=np.float64)
         Y = dense(content["target"]).astype(np.float64)
-    except KeyError:
+    except (KeyError, TypeError, ValueError):
         raise InputError(f"{path.name} must hold the matrices 'data' and 'target'.") from None
-    except Exception as error:  # SciPy raises many kinds
-        raise InputError(f"{path} cannot be read as a MATLAB file: {error}.") from None
     if X.shape[0] not in Y.shape:
         raise InputError(f"In {path.name}, data has {X.shape[0]} rows but target is {Y.shape}.")
     Y = Y.T if Y.shape[1] == X.shape[0] else Y

@@ -1,12 +1,11 @@
 """The report of the multi-label study."""
 
-import json
-import shlex
 from collections.abc import Sequence
 
 from alr.engine.stored import Run
-from alr.report.document import Exhibit, Facts, Part, Section, attempt
+from alr.report.document import Exhibit, Part, Section, attempt
 from alr.report.wording import counted, listed
+from alr.studies.common.provenance import run_facts, run_title, run_warnings
 from alr.studies.multilabel import exhibits
 from alr.studies.multilabel.claims import claims_table
 from alr.studies.multilabel.results import PRECISION, SWEEPS, TITLES, Results
@@ -29,10 +28,10 @@ _DOUBTS = (
 
 def build(runs: Sequence[Run]) -> list[Part]:
     """A part for each run."""
-    return [_part(Results(run), f": {run.folder.name}" * (len(runs) > 1)) for run in runs]
+    return [_part(Results(run), run_title(_TITLE, run, runs)) for run in runs]
 
 
-def _part(results: Results, subtitle: str) -> Part:
+def _part(results: Results, study_title: str) -> Part:
     manifest = results.manifest
     about = (
         f"{listed(results.sets)}: {counted(manifest['repeats'], 'split')} with seed "
@@ -65,7 +64,7 @@ def _part(results: Results, subtitle: str) -> Part:
         _ablations(results),
         _provenance(results),
     ]
-    return Part(_TITLE + subtitle, about, sections, _warnings(results))
+    return Part(study_title, about, sections, _warnings(results))
 
 
 def _ablations(results: Results) -> Section:
@@ -88,23 +87,13 @@ def _ablations(results: Results) -> Section:
 
 
 def _provenance(results: Results) -> Section:
-    manifest = results.manifest
-    facts = {"Command": shlex.join(["alr", *map(str, manifest["command"])])}
-    facts |= {f"Not found: {one['name']}": one["reason"] for one in manifest["missing_datasets"]}
-    for key in ("protocol", "packages", "machine", "config"):
-        layout = 2 if key == "config" else None
-        facts[key.capitalize()] = json.dumps(manifest[key], indent=layout, ensure_ascii=False)
     sets = Exhibit("data-sets", "The data sets", exhibits.dataset_table(results))
     times = Exhibit("time", "Seconds for one fit", exhibits.time_table(results), folded=True)
-    return Section("The run", [sets, times, Facts(list(facts.items()))])
+    return Section("The run", [sets, times, run_facts([results.run])])
 
 
 def _warnings(results: Results) -> list[str]:
-    found = [
-        f"{one['method']} lacks {counted(len(one['repeats']), 'split')} of {one['dataset']}: "
-        f"{one['error']}"
-        for one in results.manifest["failures"]
-    ]
+    found = run_warnings(results.run, "split")
     if generated := [name for name, info in results.infos.items() if info["generated"]]:
         found.append(
             f"Generated data: {listed(generated)}. These scores show that the study runs, and say "

@@ -1,13 +1,11 @@
 """A stored run and the published tables, as means by data set and method."""
 
 import re
-from functools import cache
 
 import pandas as pd
 
 from alr.engine.stored import Run
-from alr.errors import InputError
-from alr.files import ROOT
+from alr.studies.common.results import in_grid_order, published_tables, reading_results
 
 PROPOSED = "Proposed"
 RIVALS = ("DNN", "VIME", "SDAT", "CutMix", "SCARF", "HiddenMix")
@@ -31,25 +29,17 @@ def sign(metric: str) -> int:
     return 1 if metric in (PRECISION, "macro_auc") else -1
 
 
-@cache
-def published() -> pd.DataFrame:
-    """Tables 2 to 4, as printed."""
-    return pd.read_csv(ROOT / "reports" / "published" / "multilabel_tables.csv")
-
-
 class Results:
     """The cells that have a result on at least one repeat, in the order of the grid."""
 
     def __init__(self, run: Run) -> None:
         self.run, self.manifest = run, run.manifest
-        self.frame = run.table("results").astype({"dataset": str, "method": str})
-        if self.frame.empty:
-            raise InputError(f"The run in {run.folder} has no results: every cell failed.")
-        done_sets, done_methods = set(self.frame["dataset"]), set(self.frame["method"])
-        self.infos = {i["name"]: i for i in self.manifest["datasets"] if i["name"] in done_sets}
+        with reading_results(run) as results:
+            self.frame = results.astype({"dataset": str, "method": str})
+            done = set(self.frame["dataset"])
+            self.methods = in_grid_order(run, self.frame)
+        self.infos = {i["name"]: i for i in self.manifest["datasets"] if i["name"] in done}
         self.sets = list(self.infos)
-        planned = dict.fromkeys(cell["method"] for cell in self.manifest["cells"])
-        self.methods = [method for method in planned if method in done_methods]
         self.variants = [method for method in self.methods if method.startswith(f"{PROPOSED} ")]
         self.main = [method for method in self.methods if method not in self.variants]
         self.linear = [m for m in self.methods if m.startswith(("Ridge", "Logistic"))]
@@ -65,7 +55,7 @@ class Results:
 
     def paper(self, metric: str, ablations: bool = False) -> pd.DataFrame:
         """The published means in the same layout, NaN where there is none to compare with."""
-        rows = published()
+        rows = published_tables("multilabel")
         rows = rows[(rows["metric"] == metric) & ((rows["table"] == 4) == ablations)]
         values = rows.pivot(index="method", columns="dataset", values="mean")
         names = [self.paper_names.get(name, "") for name in self.sets]

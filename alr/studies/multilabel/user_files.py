@@ -10,8 +10,12 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from alr.data.tables.numbers import read_numbers
 from alr.data.tables.options import TableOptions
+from alr.data.tables.reader import read_table
+from alr.data.tables.table import distinct
 from alr.errors import InputError, unknown_name
+from alr.studies.common.user_files import features_besides, refuse_options
 from alr.studies.multilabel import formats
 from alr.studies.multilabel.dataset import LabelledTable
 
@@ -40,7 +44,7 @@ def read_file(
     table_options = TableOptions(**options)
     kind = Path(file.name.lower().removesuffix(".gz")).suffix
     if kind == ".mat":
-        _refuse_options(file, table_options, target=target)
+        refuse_options(file, vars(table_options) | {"target": target})
         X, Y = formats.read_mat(file)
         features, labels = ([str(j + 1) for j in range(one.shape[1])] for one in (X, Y))
     elif kind == ".arff":
@@ -51,7 +55,7 @@ def read_file(
 
 
 def _read_arff(file: Path, target: str | None, last: int, options: TableOptions) -> Parts:
-    _refuse_options(file, replace(options, id=None, ignore=(), encoding=None))
+    refuse_options(file, vars(replace(options, id=None, ignore=(), encoding=None)))
     columns = formats.read_arff(file, options.encoding)
     names = columns.names
     if last >= len(names):
@@ -69,11 +73,6 @@ def _read_arff(file: Path, target: str | None, last: int, options: TableOptions)
 
 
 def _read_table(file: Path, target: str | None, options: TableOptions) -> Parts:
-    from alr.data.tables.numbers import read_numbers
-    from alr.data.tables.problem import interpret
-    from alr.data.tables.reader import read_table
-    from alr.data.tables.table import distinct
-
     if target is None:
         raise InputError(f"Which columns of {file.name} are labels? {_ADVICE}")
     table = read_table(file, options, [name for name in target.split(",") if "*" not in name])
@@ -90,10 +89,7 @@ def _read_table(file: Path, target: str | None, options: TableOptions) -> Parts:
                 f"The label {column.name} is '{column.cell(row)}' in row {table.row_numbers[row]}. "
                 "A label must be 1 or 0, true or false, or yes or no."
             )
-    table.columns = [column for column in table.columns if column not in labels]
-    problem = interpret(table, None, options)
-    for note in problem.notes:
-        _log.info("%s", note)
+    problem = features_besides(table, labels, options)
     return sparse.csr_array(problem.X), Y[problem.rows], problem.names, [c.name for c in labels]
 
 
@@ -108,11 +104,6 @@ def _matching(wanted: list[str], names: list[str], known: Any = None) -> list[st
                 raise unknown_name("column", part, names if len(names) <= 40 else names[-40:])
             found += matches
     return list(dict.fromkeys(found))
-
-
-def _refuse_options(file: Path, options: TableOptions, **others: Any) -> None:
-    if given := [name for name, value in (vars(options) | others).items() if value]:
-        raise InputError(f"--{given[0]} does not apply to {file.name}.")
 
 
 def _checked(

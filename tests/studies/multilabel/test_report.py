@@ -7,8 +7,9 @@ import pytest
 
 from alr.cli.main import main
 from alr.report.document import LeftOut, Plot
+from alr.studies.common.results import published_tables
 from alr.studies.multilabel.report import build
-from alr.studies.multilabel.results import RIVALS, TITLES, published, sign
+from alr.studies.multilabel.results import RIVALS, TITLES, sign
 
 SCORES = {
     "Ridge(alpha=10)": 0.52,
@@ -31,6 +32,7 @@ def bodies(scores, paper="corel5k", labelled_share=0.05, lost=()):
         if (method, repeat) not in lost
     ]
     info = dict.fromkeys(["rows", "labelled", "features", "labels", "labels_per_row"], 9)
+    info["fingerprint"] = "0"
     manifest = {key: [] for key in ("command", "failures", "missing_datasets")} | {
         "datasets": [info | {"name": "corel5k", "paper": paper, "credit": "", "generated": False}],
         "cells": [{"method": method} for method in scores],
@@ -77,7 +79,7 @@ def test_a_run_of_one_variant_leaves_out_what_it_cannot_show():
 
 
 def test_the_published_tables_give_the_proposed_method_46_firsts_and_55_wins_over_dnn():
-    rows = published().query("table < 4")
+    rows = published_tables("multilabel").query("table < 4")
     rows = rows.assign(mean=rows["mean"] * rows["metric"].map(sign))
     cells = rows.pivot(index=["dataset", "metric"], columns="method", values="mean")
     assert (cells["Proposed"] >= cells.max(axis=1)).sum() == 46
