@@ -24,7 +24,7 @@ from alr.samplers.model_based import ModelBased
 from benchmarks.commands import ONE_THREAD, measure
 
 CHOSEN, USUAL_LABELS = 50, 20
-REGRESSORS, COMMANDS = ["ridge", "svr", "gp"], ["select", "predict"]
+REGRESSORS, COMMANDS = ["ridge", "svr", "gp", "forest"], ["select", "predict"]
 SHAPES = {
     "narrow": {"rows": 100_000, "columns": 5},
     "wide": {"rows": 5_000, "columns": 200},

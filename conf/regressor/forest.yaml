@@ -1,5 +1,5 @@
 forest:
   name: forest
-  about: scikit-learn's random forest
-  _target_: sklearn.ensemble.RandomForestRegressor
+  about: A random forest
+  _target_: alr.regressors.forest.Forest
   n_estimators: 100
