@@ -14,7 +14,7 @@ from alr.samplers.summary import Summary
 
 SHORTLIST = 1500  # a pool up to this size is searched whole
 MOST_CONDITIONED = 3000  # more labelled rows are stood in for by a sample of this size
-MOST_HEDGED = 64  # on more rows than this, ridge does about equally well on any good set
+MOST_HEDGED = 64  # rows in all; larger sets are dear to judge, and have few optima to compare
 
 
 class Process(NamedTuple):
