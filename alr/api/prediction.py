@@ -12,6 +12,7 @@ from alr.data.pool import Labels, Pool
 from alr.data.seeds import Seeds
 from alr.data.validation import check_labels
 from alr.errors import InputError
+from alr.parameters import check_parameters
 from alr.regressors.adaptor import as_learner, fitted_estimator
 from alr.regressors.fits import Learner, TrainingSets
 
@@ -89,8 +90,7 @@ def _prepared(X: Floats, y: ArrayLike, regressor: Any) -> tuple[Pool, Labels, Le
     if len(labels.rows) < 2:
         raise InputError(f"Estimates need at least 2 labelled rows, not {len(labels.rows)}.")
     learner = as_learner(method("regressor", regressor))
-    if hasattr(learner, "check_parameters"):
-        learner.check_parameters()
+    check_parameters(learner)
     return Pool(X, Seeds.of(0)), labels, learner
 
 

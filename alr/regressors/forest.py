@@ -1,5 +1,6 @@
 """A random forest. On a few rows, scikit-learn's spends nearly all its time setting trees up."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -18,12 +19,13 @@ class Forests(NamedTuple):
     forests: list[Nodes]
 
     def predict(self, query: Pool) -> Floats:
-        estimates = np.zeros((len(self.forests), len(query)))
-        for trees, totals in zip(self.forests, estimates, strict=True):
-            for start in range(0, len(query), 1024):  # so that the rows stay in the cache
-                add_estimates(trees, query.X[start : start + 1024], totals[start : start + 1024])
-            totals /= len(trees)
-        return estimates
+        return np.array([query.by_block(partial(_mean_estimate, trees)) for trees in self.forests])
+
+
+def _mean_estimate(trees: Nodes, block: Pool) -> Floats:
+    totals = np.zeros(len(block))
+    add_estimates(trees, block.X, totals)
+    return totals / len(trees)
 
 
 class Forest(Regressor):

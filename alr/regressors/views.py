@@ -127,9 +127,8 @@ class Unskewed(View):
     def _reshape(self, Z: Floats) -> None:
         for j, (sign, end, pole) in self._bends.items():
             reach = sign * (Z[:, j] - end) / pole
-            Z[:, j] = sign * (
-                np.log1p(reach.clip(min=0)) + reach.clip(max=0)
-            )  # a line past the end
+            beyond = reach.clip(max=0)  # past the end, the logarithm goes on as a line
+            Z[:, j] = sign * (np.log1p(reach.clip(min=0)) + beyond)
 
 
 def sample_rows(pool: Pool) -> Floats:
