@@ -1,6 +1,9 @@
 """Random streams, named by their purpose so that no result depends on what else ran."""
 
+import random
 import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -41,3 +44,30 @@ class Seeds:
     def integer(self, purpose: str, *numbers: int) -> int:
         """A `random_state` for code that takes a plain number."""
         return int(self.stream(purpose, *numbers).integers(2**31))
+
+    @contextmanager
+    def as_global_state(self, purpose: str, *numbers: int) -> Iterator[None]:
+        """Seed `numpy.random` and `random` for a call to a user's code, and restore them after.
+
+        Parameters
+        ----------
+        purpose, *numbers
+            They name the draws, as in `stream`.
+
+        Examples
+        --------
+        >>> def draw():
+        ...     with Seeds.of(0).as_global_state("example"):
+        ...         return np.random.rand(), random.random()
+        >>> draw() == draw()
+        True
+        """
+        numpy_state, python_state = np.random.get_state(legacy=False), random.getstate()  # noqa: NPY002
+        seed = self.integer(f"global state for {purpose}", *numbers)
+        try:
+            np.random.seed(seed)  # noqa: NPY002
+            random.seed(seed)
+            yield
+        finally:
+            np.random.set_state(numpy_state)  # noqa: NPY002
+            random.setstate(python_state)

@@ -30,13 +30,18 @@ def fitted_estimator(
     """A fresh scikit-learn estimator, fitted on these rows and seeded from the pool."""
     from sklearn.base import clone  # slow to import, and label-free samplers never need it
 
-    estimator = clone(learner.estimator if isinstance(learner, Wrapped) else learner, safe=False)
-    if hasattr(estimator, "get_params"):
-        for name, value in estimator.get_params().items():
-            if name.rpartition("__")[2] == "random_state" and value is None:
-                estimator.set_params(**{name: pool.seeds.integer("regressor")})
-    unlabelled = {"pool": pool.X} if "pool" in inspect.signature(estimator.fit).parameters else {}
-    estimator.fit(pool.X[rows], targets.copy(), **unlabelled)
+    with pool.seeds.as_global_state("fit"):
+        estimator = clone(
+            learner.estimator if isinstance(learner, Wrapped) else learner, safe=False
+        )
+        if hasattr(estimator, "get_params"):
+            for name, value in estimator.get_params().items():
+                if name.rpartition("__")[2] == "random_state" and value is None:
+                    estimator.set_params(**{name: pool.seeds.integer("regressor")})
+        unlabelled = (
+            {"pool": pool.X} if "pool" in inspect.signature(estimator.fit).parameters else {}
+        )
+        estimator.fit(pool.X[rows], targets.copy(), **unlabelled)
     return estimator
 
 
@@ -46,8 +51,9 @@ class EstimatorFits(NamedTuple):
     estimators: list[Any]
 
     def predict(self, query: Pool) -> NDArray[np.float64]:
-        # Copies, because a step such as StandardScaler(copy=False) writes to its input.
-        estimates = [np.ravel(model.predict(query.X.copy())) for model in self.estimators]
+        with query.seeds.as_global_state("predict"):
+            # Copies, because a step such as StandardScaler(copy=False) writes to its input.
+            estimates = [np.ravel(model.predict(query.X.copy())) for model in self.estimators]
         if not np.isfinite(estimates).all():
             raise InputError(f"{type(self.estimators[0]).__name__} predicted NaN or infinity.")
         return np.array(estimates, dtype=np.float64)
