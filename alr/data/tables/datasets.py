@@ -85,9 +85,8 @@ def _joined(first: Column, second: Column) -> Column:
     if first.cells.type == second.cells.type and first.stored is None and second.stored is None:
         return replace(first, cells=pa.chunked_array(first.cells.chunks + second.cells.chunks))
     cells = pa.chunked_array(first.text.chunks + second.text.chunks)
-    return replace(
-        first, cells=cells, stored=np.r_[first.stored_numbers(), second.stored_numbers()]
-    )
+    stored = np.r_[first.stored_numbers(), second.stored_numbers()]
+    return replace(first, cells=cells, stored=stored, typed=None)
 
 
 def _groups(table: Table, column: Column, rows: NDArray[np.int64]) -> NDArray[np.int64]:

@@ -94,6 +94,9 @@ class FeatureReader:
                 if folded(column.name) in estimates and column not in forced:
                     self.estimates.append(column)
                     self._left_out[column] = "an earlier estimate"
+        for column in self.table.columns:
+            if column.is_index and column not in (self.target, self.id, *forced):
+                self._left_out.setdefault(column, "the index of a pandas frame")
         others = {self.target, self.id, *self._left_out}
         return [column for column in self.table.columns if column not in others]
 

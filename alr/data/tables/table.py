@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from alr.data.tables.cell_text import as_text
 from alr.data.tables.wording import folded, listed, quoted
 from alr.errors import InputError
 
@@ -22,15 +23,15 @@ class Column:
     header: str = ""  # as typed
     name: str = ""  # as messages and options spell it: never empty, and unique in its table
     stored: NDArray[np.float64] | None = None  # a workbook's number cells, and NaN for the others
+    typed: NDArray[np.object_] | None = None  # its dates, times and booleans; None for the others
+    hidden: bool = False  # in its workbook
+    is_index: bool = False  # of the pandas frame that a Parquet file holds
+    is_name: bool = False  # its cells are ids or categories, so 1.10 must never become 1.1
 
     @property
     def text(self) -> pa.ChunkedArray:
         """The cells as text, which is empty where there is no value."""
-        try:
-            text = self.cells.cast(pa.string())
-        except pa.ArrowException:
-            cells = self.cells.to_pylist()
-            text = pa.chunked_array([[c if c is None else str(c) for c in cells]], pa.string())
+        text = as_text(self.cells)
         return text.fill_null("") if text.null_count else text
 
     @property
@@ -52,7 +53,8 @@ class Column:
         """Some of the rows. A slice copies nothing."""
         cells = self.cells[which] if isinstance(which, slice) else self.cells.filter(which)
         stored = None if self.stored is None else self.stored[which]
-        return replace(self, cells=cells, stored=stored)
+        typed = None if self.typed is None else self.typed[which]
+        return replace(self, cells=cells, stored=stored, typed=typed)
 
     def take(self, positions: NDArray[np.int64]) -> "Column":
         """Some different rows, in the given order."""
@@ -60,7 +62,8 @@ class Column:
         wanted[positions] = True
         few, order = self.rows(wanted), positions.argsort().argsort()  # Arrow's take copies all
         stored = None if few.stored is None else few.stored[order]
-        return replace(self, cells=few.cells.take(order), stored=stored)
+        typed = None if few.typed is None else few.typed[order]
+        return replace(self, cells=few.cells.take(order), stored=stored, typed=typed)
 
 
 @dataclass(eq=False)
