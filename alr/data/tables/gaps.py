@@ -1,0 +1,88 @@
+"""What a column's missing values say: codes that stand for them, and columns that share them."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+_NINES = np.array([999, 999.9, 999.99, 9_999, 9_999.9, 9_999.99, 99_999, 999_999, 9_999_999])
+# In single precision, so that a column stored that way matches too. 99 is too often a yield.
+_CODES = np.r_[_NINES, -_NINES, -99, -99.9, -99.99, -999.25].astype(np.float32)
+_FAR = 3  # times the range of the other values
+_STRAY_ROWS, _STRAY_SHARE = 2, 0.1
+
+
+def missing_value_codes(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Which values are codes for "no value", such as -999 or 9999.
+
+    A code is a run of nines that lies far from all the other values. From -999 down, it is
+    enough that none of the others is negative.
+
+    Parameters
+    ----------
+    values : ndarray of shape (n_rows,)
+        One column, with NaN for empty cells.
+
+    Returns
+    -------
+    ndarray of bool, of shape (n_rows,)
+
+    Examples
+    --------
+    >>> missing_value_codes(np.array([2.5, -999, 7.1, np.nan])).tolist()
+    [False, True, False, False]
+    >>> missing_value_codes(np.array([850, 999, 420.0])).any().item()
+    False
+    """
+    extremes = [extreme.reduce(values, initial=np.nan) for extreme in (np.fmin, np.fmax)]
+    if not _is_code(np.array(extremes)).any():
+        return np.zeros(len(values), bool)
+    suspects = _is_code(values)
+    others = np.unique(values[~suspects & ~np.isnan(values)])
+    return np.isin(values, [code for code in np.unique(values[suspects]) if _is_far(code, others)])
+
+
+def is_second_response(
+    known: NDArray[np.bool_], measured: NDArray[np.bool_], fewest_gaps: int = 1
+) -> bool:
+    """Whether a column is known only where the target is, but for a stray row or two.
+
+    Such a column is measured along with the target. A model that leans on it checks well on the
+    measured rows, and has nothing to lean on in the others.
+
+    Parameters
+    ----------
+    known, measured : ndarray of bool, of shape (n_rows,)
+        Where the column has a value, and where the target has one.
+    fewest_gaps : int, default=1
+        How many rows must lack both.
+
+    Returns
+    -------
+    bool
+
+    Examples
+    --------
+    >>> measured = np.array([True, True, True, False, False])
+    >>> is_second_response(measured, measured), is_second_response(np.ones(5, bool), measured)
+    (True, False)
+    """
+    both, strays = np.count_nonzero(known & measured), np.count_nonzero(known & ~measured)
+    neither = np.count_nonzero(~known & ~measured)
+    few_strays = strays <= max(_STRAY_ROWS, _STRAY_SHARE * both) and strays < min(both, neither)
+    return bool(few_strays and neither >= fewest_gaps)
+
+
+def _is_code(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    with np.errstate(over="ignore"):
+        return np.isin(values.astype(np.float32), _CODES)
+
+
+def _is_far(code: float, others: NDArray[np.float64]) -> bool:
+    """`others` are sorted and different."""
+    if code <= -999 and not (others < 0).any():
+        return True
+    sizes = np.unique(np.abs(others[others != 0]))
+    if not len(sizes):
+        return False
+    step = sizes[-1] / sizes[-2] if len(sizes) > 1 else 1  # so that 1, 10, 100, 999 is a series
+    gap = max(others[0] - code, code - others[-1])
+    return bool(gap > _FAR * np.ptp(others) and abs(code) > max(2, step) * sizes[-1])
