@@ -1,27 +1,25 @@
 """CSV and TSV files. Arrow reads regular ones quickly, and Python's reader takes all others."""
 
+import codecs
 import csv
 import io
 import itertools
 import os
 import re
-from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.csv
 
+from alr.data.tables.apostrophes import remove_protection
+from alr.data.tables.dialect import Dialect, find_dialect
 from alr.data.tables.limits import MOST_COLUMNS, check_size
-from alr.data.tables.numbers import looks_numeric
 from alr.data.tables.table import Column, Table, may_hold
 from alr.data.tables.wording import quoted
 from alr.errors import InputError
 
-DELIMITERS = "\t;|,"  # where two fit equally, the one that is rarer inside cells comes first
-_SAMPLE_CHARACTERS = 50_000
 _LONGEST_LINE = MOST_COLUMNS * 1_000
 _BATCH_CELLS = 200_000
 _ENCODING_ADVICE = (
@@ -30,23 +28,20 @@ _ENCODING_ADVICE = (
 )
 
 
-class _Dialect(NamedTuple):
-    encoding: str
-    delimiter: str
-    spaced: bool  # a space follows each delimiter
-    hidden_lines: int  # 1 for a "sep=" line, which a spreadsheet does not count as a row
-    width: int
-
-
 def read_delimited(path: Path, encoding: str | None) -> Table:
     """Every row of a text file, titles and empty rows included."""
+    usual_limit = csv.field_size_limit(_LONGEST_LINE)  # a setting of the whole process
     try:
-        dialect = _dialect(path, encoding or "utf-8")
+        dialect = find_dialect(_lines(path, encoding or "utf-8"), encoding or "utf-8")
         _check_length(path, dialect.width)
-        return _read_regular(path, dialect) or _read_irregular(path, dialect)
+        table = _read_regular(path, dialect) or _read_irregular(path, dialect)
     except UnicodeError:
         name = encoding or "UTF-8"
         raise InputError(f"{path.name} is not {name} text. {_ENCODING_ADVICE}") from None
+    finally:
+        csv.field_size_limit(usual_limit)
+    remove_protection(table)
+    return table
 
 
 def _opened(path: Path, buffer_size: int | None = None) -> pa.NativeFile:
@@ -69,42 +64,7 @@ def _lines(path: Path, encoding: str) -> Iterator[str]:
             line = text.readline(_LONGEST_LINE)
 
 
-def _dialect(path: Path, encoding: str) -> _Dialect:
-    lines, size = [], 0
-    for line in _lines(path, encoding):
-        lines.append(line)
-        size += len(line)
-        if size > _SAMPLE_CHARACTERS and len(lines) > 10:
-            break
-    sample = "".join(lines)
-    if sample.count("\0") > size / 4:  # UTF-16 or no text at all, although it decodes
-        raise UnicodeError
-    declared = re.match(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]', sample, re.IGNORECASE)
-    lines = lines[1:] if declared else lines
-    delimiter = declared[1] if declared else max(DELIMITERS, key=lambda d: _fit(lines, d))
-    spaced = sample.count(delimiter + " ") > 0.8 * sample.count(delimiter)
-    width = max(map(len, _sample_rows(lines, delimiter)), default=1)
-    check_size(0, width)
-    return _Dialect(encoding, delimiter, spaced, int(bool(declared)), width)
-
-
-def _sample_rows(lines: list[str], delimiter: str) -> list[list[str]]:
-    try:
-        return [row for row in csv.reader(lines, delimiter=delimiter) if row]
-    except csv.Error:
-        return []
-
-
-def _fit(lines: list[str], delimiter: str) -> tuple[bool, int, int]:
-    """Whether a delimiter splits a header, the numbers that it sets free, and its equal rows."""
-    rows = [row for row in _sample_rows(lines, delimiter) if len(row) > 1]
-    numbers = [sum(map(looks_numeric, row[:50])) for row in rows[:100]]
-    splits_header = bool(rows) and (delimiter in lines[0] or 0 in numbers)
-    alike = max(Counter(map(len, rows)).values(), default=0)
-    return splits_header and len(rows) > 1, sum(numbers), alike
-
-
-def _rows(path: Path, dialect: _Dialect) -> Iterator[list[str]]:
+def _rows(path: Path, dialect: Dialect) -> Iterator[list[str]]:
     lines = itertools.islice(_lines(path, dialect.encoding), dialect.hidden_lines, None)
     rows = csv.reader(
         lines, delimiter=dialect.delimiter, skipinitialspace=dialect.spaced, strict=True
@@ -131,9 +91,22 @@ def _check_length(path: Path, width: int) -> None:
             check_size(lines, width, size)
 
 
-def _read_regular(path: Path, dialect: _Dialect) -> Table | None:
+def _has_inner_quote(path: Path, delimiter: str) -> bool:
+    """Whether a quotation mark stands within a cell: Arrow reads `"Big" one` as `Big one`."""
+    edge = re.escape(delimiter.encode()) + rb'\r\n"'
+    inner = re.compile(rb'"(?<=[^%b]") *[^%b ]' % (edge, edge))
+    with _opened(path) as stream:
+        block = stream.read(2**20).removeprefix(codecs.BOM_UTF8)
+        while not (b'"' in block and inner.search(block)):
+            if not (more := stream.read(2**20)):
+                return False
+            block = block[-100:] + more
+    return True
+
+
+def _read_regular(path: Path, dialect: Dialect) -> Table | None:
     """None unless each row below the titles is one line with the same number of fields."""
-    if dialect.spaced:
+    if dialect.spaced or _has_inner_quote(path, dialect.delimiter):
         return None
     titles = list(itertools.takewhile(lambda row: len(row) < dialect.width, _rows(path, dialect)))
     names = [str(index) for index in range(dialect.width)]
@@ -160,7 +133,7 @@ def _read_regular(path: Path, dialect: _Dialect) -> Table | None:
     return Table(path, columns, np.arange(len(titles) + len(body)) + 1, dialect.delimiter, widths)
 
 
-def _read_irregular(path: Path, dialect: _Dialect) -> Table:
+def _read_irregular(path: Path, dialect: Dialect) -> Table:
     rows = _rows(path, dialect)
     chunks: list[list[pa.Array]] = []
     widths: list[int] = []

@@ -1,9 +1,7 @@
 """Writes tables: verbatim to standard output, and safe for a spreadsheet to a file."""
 
-import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
-from datetime import date
+from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,17 +10,15 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from alr.data.tables.table import Column, may_hold, only_figures, raw_bytes
+from alr.data.tables.apostrophes import protected
+from alr.data.tables.cell_types import with_one_type
+from alr.data.tables.table import Column, may_hold, raw_bytes
 from alr.errors import InputError
 from alr.files import written_whole
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
 _BATCH_CELLS = 500_000
-_SHEET_ROWS, _SHEET_COLUMNS = 1_048_576, 16_384
-_FORMULA_START = r"^(\s*[=+\-@]|[\t\r])"
-_SIGNED_NUMBER = r"^\s*[-+]\p{Sc}?[\d.,'\p{Zs}]*([eE][-+]?\d+)?\s*[%\p{Sc}]?\s*$"
-_PLAIN_NUMBER = re.compile(r"-?(0|[1-9]\d{0,14})(\.\d{1,15})?")  # not 007, nor a long code
-_NOT_IN_XML = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+_BATCH_BYTES = 2**25
 
 
 def check_destination(path: Path, source: Path, suffixes: Sequence[str] = SUFFIXES) -> None:
@@ -54,17 +50,20 @@ def write_table(
 ) -> None:
     """Write whole or not at all, in the format of the suffix.
 
-    A CSV file keeps the input's semicolons and decimal mark, to open in the same spreadsheet.
+    `delimiter` and `decimal` are the input's. A CSV file keeps its semicolons and decimal mark,
+    to open in the same spreadsheet. Text becomes numbers only if it came from a text file.
     """
-    suffix = path.suffix.lower()
+    suffix, from_text_file = path.suffix.lower(), delimiter is not None
     with written_whole(path) as draft:
         if suffix == ".parquet":
-            import pyarrow.parquet as pq
+            from alr.data.tables.parquet import write_parquet
 
-            with draft.open("wb") as file:
-                pq.write_table(pa.table({column.name: column.cells for column in columns}), file)
+            typed = [replace(c, cells=with_one_type(c, from_text_file, decimal)) for c in columns]
+            write_parquet(typed, draft)
         elif suffix == ".xlsx":
-            _write_workbook(columns, draft)
+            from alr.data.tables.sheet_output import write_workbook
+
+            write_workbook(columns, draft, from_text_file, decimal)
         else:
             separator = "\t" if suffix != ".csv" else ";" if delimiter == ";" else ","
             _write_text(columns, draft, separator, decimal)
@@ -77,20 +76,26 @@ def _write_text(columns: Sequence[Column], path: Path, delimiter: str, decimal: 
         if not (headers.isascii() and all(raw_bytes(text).isascii() for text in texts)):
             file.write("\ufeff".encode())  # without it, Excel does not read UTF-8
         for batch in _batches(columns, decimal):
-            file.write(_lines([_disarmed(text) for text in batch], delimiter))
+            file.write(_lines([protected(text) for text in batch], delimiter))
 
 
 def _batches(columns: Sequence[Column], decimal: str) -> Iterator[list[pa.ChunkedArray]]:
     yield [pa.chunked_array([[column.header]]) for column in columns]
-    step = _BATCH_CELLS // len(columns)
-    for start in range(0, len(columns[0].cells), step):
+    rows, size = len(columns[0].cells), sum(column.cells.nbytes for column in columns)
+    step = max(min(_BATCH_CELLS // len(columns), _BATCH_BYTES * rows // (size + 1)), 1)
+    for start in range(0, rows, step):
         parts = (column.rows(slice(start, start + step)) for column in columns)
-        yield [
-            pc.replace_substring(part.text, ".", ",")
-            if decimal == "comma" and part.is_numeric
-            else part.text
-            for part in parts
-        ]
+        yield [_with_decimal_commas(part) if decimal == "comma" else part.text for part in parts]
+
+
+def _with_decimal_commas(column: Column) -> pa.ChunkedArray:
+    """Only in cells that are stored as numbers. Beside 12,5 a 1.234 would be read as 1234."""
+    if column.is_numeric or pa.types.is_decimal(column.cells.type):
+        return pc.replace_substring(column.text, ".", ",")
+    if column.stored is None:
+        return column.text
+    commas = pc.replace_substring(column.text, ".", ",")
+    return pc.if_else(np.isnan(column.stored), column.text, commas)
 
 
 def _lines(batch: list[pa.ChunkedArray], delimiter: str) -> bytes:
@@ -106,59 +111,3 @@ def _in_quotes(text: pa.ChunkedArray, delimiter: str) -> pa.ChunkedArray:
         return text
     quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
     return pc.if_else(pc.match_substring_regex(text, f'[{delimiter}";\n\r\t]'), quoted, text)
-
-
-def _disarmed(text: pa.ChunkedArray) -> pa.ChunkedArray:
-    """An apostrophe before text that starts like a formula. Signed numbers need none."""
-    if only_figures(text):
-        with suppress(pa.ArrowInvalid):
-            text.cast(pa.float64())  # much quicker than the patterns
-            return text
-    formula = pc.and_not(
-        pc.match_substring_regex(text, _FORMULA_START),
-        pc.match_substring_regex(text, _SIGNED_NUMBER),
-    )
-    return pc.if_else(formula, pc.binary_join_element_wise("'", text, ""), text)
-
-
-def _write_workbook(columns: Sequence[Column], path: Path) -> None:
-    from openpyxl import Workbook
-    from openpyxl.cell import WriteOnlyCell
-
-    if len(columns[0].cells) >= _SHEET_ROWS or len(columns) > _SHEET_COLUMNS:
-        raise InputError("The table is too large for an Excel sheet. Write .csv or .parquet.")
-    workbook = Workbook(write_only=True)
-    sheet = workbook.create_sheet("alr")
-    sheet.freeze_panes = "A2"
-
-    def cell(value: str | float | date) -> object:
-        if not isinstance(value, str) or not value:
-            return value if value != "" else None
-        text = WriteOnlyCell(sheet, _NOT_IN_XML.sub("", value))
-        text.data_type = "s"  # never a formula
-        return text
-
-    sheet.append([cell(column.header) for column in columns])
-    for row in zip(*map(_sheet_values, columns), strict=True):
-        sheet.append([cell(value) for value in row])
-    workbook.save(path)
-
-
-def _sheet_values(column: Column) -> Iterator[str | float | date]:
-    """Numbers and dates where the input had them, and text elsewhere."""
-    texts = (text for chunk in column.text.chunks for text in chunk.to_pylist())
-    stored = column.stored_numbers()
-    from_text_file = column.stored is None and not column.is_numeric
-    for text, number in zip(texts, stored, strict=True):
-        if np.isfinite(number):
-            yield float(number)
-        elif from_text_file and _PLAIN_NUMBER.fullmatch(text):
-            yield float(text)
-        else:
-            yield _as_date(text) or text
-
-
-def _as_date(text: str) -> date | None:
-    with suppress(ValueError):
-        return date.fromisoformat(text) if re.fullmatch(r"(19|20)\d\d-\d\d-\d\d", text) else None
-    return None

@@ -1,21 +1,21 @@
 """Opens a table, whatever its format."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
-import pyarrow as pa
-
+from alr.data.tables.arrays import read_array
 from alr.data.tables.asides import drop_rows_without_data
 from alr.data.tables.delimited import read_delimited
-from alr.data.tables.layout import apply_header, name_columns
+from alr.data.tables.layout import apply_header
 from alr.data.tables.limits import check_size
 from alr.data.tables.options import TableOptions
-from alr.data.tables.table import Column, Table
+from alr.data.tables.table import Table
 from alr.errors import InputError
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET_SIGNATURE = b"PAR1"
+_ARRAY_SIGNATURE = b"\x93NUM"
 
 
 def read_table(path: Path, options: TableOptions, expected: Sequence[str] = ()) -> Table:
@@ -26,6 +26,7 @@ def read_table(path: Path, options: TableOptions, expected: Sequence[str] = ()) 
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
     if not len(table):
         raise InputError(f"{path.name} has no rows below its header.")
+    _mark_names(table, options)
     return table
 
 
@@ -35,33 +36,37 @@ def _read_rows(path: Path, options: TableOptions, expected: Sequence[str]) -> Ta
     check_size(0, 0, path.stat().st_size)
     with path.open("rb") as file:
         signature = file.read(4)  # not the suffix: instruments write text files named .xls
+    suffix = path.suffix.lower()
+    if suffix == ".npz":
+        raise InputError(f"{path.name} may hold many arrays. Save the table with numpy.save.")
     if signature in _WORKBOOK_SIGNATURES:
         from alr.data.tables.workbook import read_workbook
 
-        table = read_workbook(path, options.sheet)
-    elif options.sheet is not None:
+        sheet = read_workbook(path, options.sheet)
+        _keep_data(sheet.table, expected)
+        sheet.add_notes()
+        return sheet.table
+    if options.sheet is not None:
         raise InputError(f"{path.name} is not a workbook, so --sheet does not apply.")
-    elif signature == _PARQUET_SIGNATURE and path.suffix.lower() not in (".csv", ".tsv"):
-        return _read_parquet(path)
-    else:
-        table = read_delimited(path, options.encoding)
-    apply_header(table, expected)
-    drop_rows_without_data(table)
+    if signature == _PARQUET_SIGNATURE and suffix not in (".csv", ".tsv"):
+        from alr.data.tables.parquet import read_parquet
+
+        return read_parquet(path)
+    if signature == _ARRAY_SIGNATURE or suffix == ".npy":
+        return read_array(path)
+    table = read_delimited(path, options.encoding)
+    _keep_data(table, expected)
     return table
 
 
-def _read_parquet(path: Path) -> Table:
-    import pyarrow.parquet as pq
+def _keep_data(table: Table, expected: Sequence[str]) -> None:
+    apply_header(table, expected)
+    drop_rows_without_data(table)
 
-    try:
-        with path.open("rb") as source, pq.ParquetFile(source) as file:
-            check_size(file.metadata.num_rows, file.metadata.num_columns)
-            data = file.read()
-    except pa.ArrowException as error:
-        raise InputError(f"{path.name} cannot be read as Parquet: {error}") from None
-    columns = [
-        Column(cells, header)
-        for header, cells in zip(data.column_names, data.columns, strict=True)
-        if not header.startswith("__index_level_")  # pandas' own row labels
-    ]
-    return Table(path, name_columns(columns), np.arange(1, len(data) + 1))
+
+def _mark_names(table: Table, options: TableOptions) -> None:
+    """Tell the writers which columns hold names. One that is missing is reported later."""
+    given = [*options.category, *filter(None, [options.id])]
+    parts = ([name] if table.has(name) else name.split(",") for name in given)
+    names = {table.column(name) for part in parts for name in part if table.has(name)}
+    table.columns = [replace(c, is_name=True) if c in names else c for c in table.columns]
