@@ -8,14 +8,16 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from alr.data.dataset import Dataset
-from alr.data.tables.asides import row_list
-from alr.data.tables.kinds import category_key
 from alr.data.tables.options import TableOptions
 from alr.data.tables.problem import interpret
 from alr.data.tables.reader import read_table
+from alr.data.tables.spellings import category_key, spelling_notes
 from alr.data.tables.table import Column, Table, distinct
-from alr.data.tables.wording import counted, quoted
+from alr.data.tables.wording import counted, folded, quoted, row_list
 from alr.errors import InputError
+
+# Rows without a target are left out here, so one or two incomplete rows must cost no feature.
+_FEWEST_GAPS = 3
 
 
 def read_dataset(
@@ -45,7 +47,7 @@ def read_dataset(
         options = replace(options, ignore=(*options.ignore, table.column(group).name))
     if test_file is not None:
         _append_test_rows(table, read_table(Path(test_file), options, [target]), options)
-    problem = interpret(table, target, options)
+    problem = interpret(table, target, options, fewest_gaps=_FEWEST_GAPS)
     labelled = ~np.isnan(problem.y)
     rows, notes = problem.rows[labelled], problem.notes
     if not len(rows):
@@ -60,7 +62,7 @@ def read_dataset(
         problem.X if labelled.all() else problem.X[labelled],
         problem.y[labelled],
         problem.features,
-        groups=None if group is None else _groups(table, table.column(group), rows),
+        groups=None if group is None else _groups(table, table.column(group), rows, notes),
         is_test=is_test,
         row_numbers=table.row_numbers[rows],
     )
@@ -89,14 +91,19 @@ def _joined(first: Column, second: Column) -> Column:
     return replace(first, cells=cells, stored=stored, typed=None)
 
 
-def _groups(table: Table, column: Column, rows: NDArray[np.int64]) -> NDArray[np.int64]:
+def _groups(
+    table: Table, column: Column, rows: NDArray[np.int64], notes: list[str]
+) -> NDArray[np.int64]:
     cells, codes = distinct(column.text)
     keys = np.array([category_key(cell) for cell in cells.to_pylist()], object)
+    notes += [f"  {note}" for note in spelling_notes(column.name, cells.to_pylist(), list(keys))]
     empty = rows[(keys == "")[codes[rows]]]
     if len(empty):
         raise InputError(
             f"The group column {quoted(column.name)} is empty in "
             f"{row_list(table.row_numbers[empty])}."
         )
-    groups = np.unique(keys, return_inverse=True)[1][codes[rows]]
+    in_order = sorted(set(keys), key=lambda key: (folded(key), key))
+    numbers = {key: number for number, key in enumerate(in_order)}
+    groups = np.array([numbers[key] for key in keys])[codes[rows]]
     return np.unique(groups, return_inverse=True)[1]

@@ -1,18 +1,16 @@
 """What a column is: numbers, categories, or no feature at all."""
 
-import difflib
-import re
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from alr.data.encoding import Feature
 from alr.data.tables.dates import read_dates
 from alr.data.tables.limits import MOST_CATEGORIES
 from alr.data.tables.numbers import Numbers, read_numbers
-from alr.data.tables.table import Column, distinct, matching, only_figures
+from alr.data.tables.spellings import category_key, spelling_notes
+from alr.data.tables.table import Column, distinct, only_figures
 from alr.data.tables.wording import folded, quoted
 from alr.errors import InputError
 
@@ -21,11 +19,6 @@ USUAL_CATEGORIES = 100
 _FEW_CATEGORIES = 10
 _NUMERIC_SHARE = 0.2  # from here up, a column is never taken for categories unasked
 _SAMPLE_CELLS = 2_000
-_ID_NAME = re.compile(r"(.*[ _.-])?(id|#)|(sample|serial)([ _]?(id|no\.?|number))?|unnamed: \d+")
-_COUNTER_NAME = re.compile(r"(.*[ _.-])?(no|nr|number|index)\.?|row|run|column \d+")
-_MEASURE_NAME = re.compile(r"(.*[ _])?(time|day|week|month|year|hour|age|temp(erature)?|dose)s?\b")
-_UNKNOWN_CATEGORY = re.compile(r"n/a|#n/a|nan|<na>|#[a-z/0]+[!?]")  # but NA and None may be names
-_INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x7f\u00ad\u200b\ufeff]")
 
 
 class LeftOut(NamedTuple):
@@ -44,13 +37,20 @@ def read_quantities(column: Column) -> Numbers | None:
     return read_dates(column)
 
 
-def read_categories(column: Column, asked_for: bool) -> Feature | LeftOut:
-    """Spellings that differ only in letter case, spaces or a final period are one category."""
+def read_categories(
+    column: Column, asked_for: bool, notes: list[str] | None = None
+) -> Feature | LeftOut:
+    """The column as categories, each named by its commonest spelling.
+
+    Plain words are one category in any letter case, unless the categories were `asked_for`.
+    `notes` is given the spellings that were read as one, and those that were not.
+    """
     cells, codes = distinct(column.text)
     if len(cells) > 20 * MOST_CATEGORIES:  # too many to be worth a closer look
         return _too_many(column, len(cells), asked_for)
-    keys = [category_key(cell) for cell in cells.to_pylist()]
-    levels = sorted(set(keys) - {""})
+    spellings = cells.to_pylist()
+    keys = [category_key(cell, keep_case=asked_for) for cell in spellings]
+    levels = sorted(set(keys) - {""}, key=lambda key: (folded(key), key))
     positions = {level: index for index, level in enumerate(levels)}
     values = np.array([positions.get(key, np.nan) for key in keys], float)[codes]
     filled = np.count_nonzero(~np.isnan(values))
@@ -60,41 +60,11 @@ def read_categories(column: Column, asked_for: bool) -> Feature | LeftOut:
             return LeftOut("free text")
     if len(levels) > (MOST_CATEGORIES if asked_for else USUAL_CATEGORIES):
         return _too_many(column, len(levels), asked_for)
-    return Feature(column.name, values, tuple(levels))
-
-
-def is_counter(column: Column, values: NDArray[np.float64], leftmost: bool) -> bool:
-    """Whether a column numbers the rows, even after some were deleted or all were sorted."""
-    head = values[:_SAMPLE_CELLS]
-    head = head[~np.isnan(head)]
-    if len(head) < 3 or (head % 1).any() or len(np.unique(head)) < 0.9 * len(head):
-        return False
-    known = values[~np.isnan(values)]
-    if len(np.unique(known)) < 0.9 * len(known):
-        return False
-    name, text = folded(column.name), column.rows(slice(_SAMPLE_CELLS)).text
-    if _ID_NAME.fullmatch(name) or matching(text, r"^\s*0\d+\s*$").any():  # codes such as 007
-        return True
-    spread = (known.max() - known.min()) / len(known)
-    if _COUNTER_NAME.fullmatch(name):
-        return spread < 2
-    if spread > 1.1 or _MEASURE_NAME.match(name) or matching(text, r"\d[-/]|\d\.\d+\.").any():
-        return False  # the last are dates
-    from_start, in_order = known.min() in (0, 1), bool((np.diff(known) > 0).all())
-    return from_start + in_order + leftmost >= (2 if len(known) > 5 else 3)
-
-
-def likely_typos(feature: Feature) -> list[tuple[int, str, str]]:
-    """Categories that occur once and nearly equal a common one: the row, and both spellings."""
-    known = feature.values[~np.isnan(feature.values)].astype(np.int64)
-    uses = np.bincount(known, minlength=len(feature.levels))
-    common = [level for level, count in zip(feature.levels, uses, strict=True) if count > 2]
-    return [
-        (int(np.argmax(feature.values == code)), feature.levels[code], nearest)
-        for code in np.flatnonzero(uses == 1)[:USUAL_CATEGORIES]
-        for nearest in difflib.get_close_matches(feature.levels[code], common, n=1, cutoff=0.85)
-        if not re.search(r"\d", nearest)
-    ]
+    if notes is not None:
+        notes += spelling_notes(column.name, spellings, keys)
+    rarest_first = np.argsort(-np.bincount(codes), kind="stable")[::-1]
+    names = {keys[code]: category_key(spellings[code], keep_case=True) for code in rarest_first}
+    return Feature(column.name, values, tuple(names[level] for level in levels))
 
 
 def _is_numeric(column: Column, numbers: Numbers) -> bool:
@@ -117,14 +87,6 @@ def _is_surely_text(column: Column) -> bool:
     sample = read_numbers(column.rows(spread))
     good, bad = sample.counts()
     return good + sample.near_misses == 0 and bad > _SAMPLE_CELLS / 2
-
-
-def category_key(cell: str) -> str:
-    """What all the spellings of one category share."""
-    key = folded(_INVISIBLE.sub("", cell))
-    if _UNKNOWN_CATEGORY.fullmatch(key):
-        return ""
-    return re.sub(r"^(-?\d+)[.,]0$", r"\1", key).removesuffix(".") or key
 
 
 def _too_many(column: Column, count: int, asked_for: bool) -> LeftOut:

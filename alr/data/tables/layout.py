@@ -8,7 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from alr.data.tables.numbers import looks_numeric, means_no_value
-from alr.data.tables.table import Column, Table, matching
+from alr.data.tables.table import Column, Table, distinct, matching
 from alr.data.tables.wording import counted, folded, listed
 from alr.errors import InputError
 
@@ -21,7 +21,7 @@ Row = list[str]
 
 
 def apply_header(table: Table, expected: Sequence[str]) -> None:
-    """Name the columns, and drop the header, all above it and the units below it."""
+    """Name the columns, drop the header and all above it, and set the units below it aside."""
     count = max(_SAMPLE_ROWS, _SAMPLE_CELLS // max(len(table.columns), 1))
     rows = {index: row for index, row in enumerate(table.peek(slice(count))) if _filled(row)}
     if not rows:
@@ -33,20 +33,29 @@ def apply_header(table: Table, expected: Sequence[str]) -> None:
             f"{table.path.name} has no header. Put a row of column names above the numbers."
         )
     if at > min(rows):
-        table.notes.append(f"the header is row {table.row_numbers[at]}")
-    headers, start = rows[at], at + 1
+        table.notes.append(f"the header is row {table.row_numbers[at]}; all above it is skipped")
+    headers = rows[at]
     if at - 1 in rows and len(_filled(rows[at - 1])) > 1:  # names in cells merged over two rows
         headers = [name or above for name, above in zip(headers, rows[at - 1], strict=True)]
+    names, start = headers, at + 1
     while start in rows and _is_units_row(rows[start], numeric):
-        table.notes.append(f"set aside: row {table.row_numbers[start]} (units)")
-        headers = [name or below for name, below in zip(headers, rows[start], strict=True)]
+        names = [name or below for name, below in zip(names, rows[start], strict=True)]
         start += 1
-    header_width = len(headers) if table.widths is None else int(table.widths[at])
-    table.keep_rows(slice(start, None))
-    _check_widths(table, header_width)
-    pairs = zip(table.columns, headers, strict=True)
-    named = name_columns([replace(column, header=header) for column, header in pairs])
-    table.columns = [c for c in named if c.header.strip() or matching(c.text, r"\S").any()]
+    width = len(headers) if table.widths is None else int(table.widths[at])
+    table.keep_rows(slice(at + 1, None))
+    if _lacks_a_name_for_the_rows(table, width):
+        table.notes.append("the header is one cell short, so the first column names the rows")
+        headers, names, width = ["", *headers[:-1]], ["", *names[:-1]], width + 1
+    _check_widths(table, width)
+    columns = name_columns(
+        [replace(c, header=n) for c, n in zip(table.columns, names, strict=True)]
+    )
+    table.columns = [
+        replace(column, header=header)
+        for column, header in zip(columns, headers, strict=True)
+        if header.strip() or matching(column.text, r"\S").any()
+    ]
+    table.set_aside(np.arange(len(table)) < start - at - 1, "units")
 
 
 def name_columns(columns: list[Column]) -> list[Column]:
@@ -125,10 +134,29 @@ def _in_order(row: Row, numeric: list[int]) -> bool:
 
 
 def _is_units_row(row: Row, numeric: list[int]) -> bool:
+    """Words where numbers belong, and no number in any cell: that could be a measurement."""
     cells = [row[index].strip() for index in numeric]
-    words = sum(_is_word(cell) and cell[0] not in "#<>" for cell in cells)
-    return words > 2 * sum(map(looks_numeric, cells)) and (
-        len(numeric) > 1 or _filled(row) == cells
+    return (
+        any(_is_word(cell) and cell[0] not in "#<>" for cell in cells)
+        and not any(map(looks_numeric, row))
+        and (len(numeric) > 1 or _filled(row) == cells)
+    )
+
+
+def _lacks_a_name_for_the_rows(table: Table, width: int) -> bool:
+    """Whether every row starts with a name of its own that the header omits, as R writes them."""
+    if table.widths is None or len(table.columns) != width + 1:
+        return False
+    rows = table.widths > 1
+    names = table.columns[0].rows(rows).text
+    # Without a decimal point anywhere, the extra comma could be a decimal comma.
+    points = table.delimiter != "," or any(matching(c.text, r"\.\d").any() for c in table.columns)
+    return bool(
+        (table.widths[rows] == width + 1).all()
+        and matching(table.columns[-1].text, r"\S").any()
+        and len(distinct(names)[0]) == len(names) > 1
+        and not matching(names, r"^-?\d*[.,]\d+$").any()
+        and points
     )
 
 

@@ -10,14 +10,17 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from alr.data.tables.table import Column, distinct, matching, may_hold
+from alr.data.tables.units import CURRENCY, are_names, in_usual_unit
 from alr.data.validation import LARGEST_VALUE
 
-NO_VALUE = r"(?i)^(|na|n/a|n\.a\.|#n/a|<na>|nan|nat|null|\?)$"
+NO_VALUE = (
+    r"(?i)^(|na|n/a|n\.a\.|#n/a|<na>|nan|nat|null|\?|missing|unknown|"
+    r"pending|planned|tb[acd]|to ?do|unmeasured|not (yet )?(measured|tested|run))$"
+)
 _SPACE = r"[\s\p{Zs}]*"
 _MINUS = "-\u2212\u2013"
-_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF)"
 _PARTS = (
-    rf"^(?P<before>[{_MINUS}+(]?{_SPACE}(?:{_CURRENCY}{_SPACE}[{_MINUS}(]?)?)"
+    rf"^(?P<before>[{_MINUS}+(]?{_SPACE}(?:{CURRENCY}{_SPACE}[{_MINUS}(]?)?)"
     r"(?P<digits>[\d.,](?:[\d.,'\x{2019}\p{Zs}]*[\d.])?)(?P<exponent>(?:[eE][-+]?\d+)?)"
     r"(?P<after>-?)"
     r"(?P<unit>\p{Zs}+[\pL\p{Sc}\p{So}%‰][^\s)]*|[\pL\p{Sc}\p{So}%‰][\pL/²³]*|)"
@@ -42,6 +45,8 @@ class Numbers:
     #: Positions of cells like 1,234. `values` reads a decimal point, `alternatives` a comma.
     doubtful: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     alternatives: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    unit: str = ""  # of most cells
+    negated: str = ""  # a cell that is negative as in bookkeeping, such as (5) or 5-
 
     def counts(self) -> tuple[int, int]:
         """How many cells are numbers, and how many are bad."""
@@ -145,12 +150,15 @@ def _read_any(text: pa.ChunkedArray) -> Numbers:
     part = {spec.name: pc.struct_field(found, spec.name).fill_null("") for spec in found.type}
     point, comma = (_with_mark(part["digits"], part["exponent"], mark) for mark in _MARKS)
     values = np.where(np.isnan(point), comma, point)
-    readable = ~np.isnan(values)
+    filled = ~matching(cells, NO_VALUE)
+    readable = ~np.isnan(values) & ~are_names(part, counts * (filled & matching(cells, r"[\pL\d]")))
     good = readable & (matching(part["before"], r"\(") == matching(part["close"], r"\)"))
-    good &= _in_usual_unit(part, values, counts * good)
-    negative = matching(part["before"], f"[{_MINUS}(]") | matching(part["after"], "-")
+    usual, unit = in_usual_unit(part, counts * good)
+    good &= usual | (values == 0)
+    negated = good & (matching(part["before"], r"\(") | matching(part["after"], "-"))
+    negative = negated | matching(part["before"], f"[{_MINUS}]")
     sign = np.where(good, np.where(negative, -1.0, 1.0), np.nan)
-    bad = ~good & ~matching(cells, NO_VALUE)
+    bad = filled & ~good
     near = bad & (readable | matching(cells, r"^([<>≤≥~≈]=?\s*-?[\d.,]+|#[A-Z/0]+[!?]|-?[Ii]nf)$"))
     proofs = {"point": np.isnan(comma), "comma": np.isnan(point)}
     doubtful = np.flatnonzero((good & ((point < comma) | (point > comma)))[codes])
@@ -161,6 +169,8 @@ def _read_any(text: pa.ChunkedArray) -> Numbers:
         {mark for mark, proof in proofs.items() if (proof & good).any()},
         doubtful,
         (sign * comma)[codes[doubtful]],
+        unit if good.any() else "",
+        cells[negated.argmax()].as_py() if negated.any() else "",
     )
 
 
@@ -177,18 +187,3 @@ def _with_mark(digits: pa.Array, exponent: pa.Array, mark: str) -> NDArray[np.fl
     values = np.full(len(digits), np.nan)
     values[fits] = pc.binary_join_element_wise(bare, exponent.filter(fits), "").cast(pa.float64())
     return values
-
-
-def _in_usual_unit(
-    part: dict[str, pa.Array], values: NDArray[np.float64], counts: NDArray[np.int64]
-) -> NDArray[np.bool_]:
-    """Which cells have the column's unit. 5 g among milligrams, or 3O for 30, is no number."""
-    currencies = pc.replace_substring_regex(part["before"], rf"[{_MINUS}+(\s\p{{Zs}}]", "")
-    both = pc.binary_join_element_wise(currencies, pc.utf8_trim_whitespace(part["unit"]), "")
-    units, codes = distinct(pa.chunked_array([both]))
-    none, money = matching(units, "^$"), matching(units, f"^{_CURRENCY}$")
-    uses = np.bincount(codes, counts, len(units))
-    usual = np.arange(len(units)) == uses.argmax()
-    if money.any() and (usual & (none | money)).any():  # a lone currency may be left unsaid
-        usual = none | (np.arange(len(units)) == np.argmax(money * (uses + 1)))
-    return usual[codes] | (values == 0)

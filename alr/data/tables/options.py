@@ -13,7 +13,7 @@ class TableOptions:
 
     id: str | None = None  # names the rows, and is no feature
     ignore: tuple[str, ...] = ()
-    keep: tuple[str, ...] = ()  # features, even if they look like counters or free text
+    keep: tuple[str, ...] = ()  # features, even if they would be left out; -999 is a number in them
     category: tuple[str, ...] = ()  # categories, even if they look like numbers
     sheet: str | None = None
     encoding: str | None = None  # of a text file; UTF-8 unless given

@@ -36,7 +36,7 @@ class Problem:
     y: NDArray[np.float64]  # NaN where there is no label
     available: NDArray[np.bool_]  # false if excluded, or if the target's cell says "failed"
     target: Column | None
-    estimates: list[Column]  # written by an earlier `alr predict`
+    estimates: list[Column]  # of the target, by an earlier `alr predict`: new ones replace them
     names: list[str]  # of the columns of `X`
     features: int  # columns before encoding
     decimal: str  # "point" or "comma"
@@ -61,12 +61,20 @@ def read_problem(
 
 
 def interpret(
-    table: Table, target: str | None, options: TableOptions, exclude: Sequence[str] = ()
+    table: Table,
+    target: str | None,
+    options: TableOptions,
+    exclude: Sequence[str] = (),
+    *,
+    fewest_gaps: int = 1,
 ) -> Problem:
-    """Decide what each column is, and encode the rows that can be used."""
+    """Decide what each column is, and encode the rows that can be used.
+
+    A column is taken for a second response only if `fewest_gaps` rows lack it and the target.
+    """
     target_column = None if target is None else table.column(target, _TARGET_ADVICE)
     id_column = None if options.id is None else table.column(options.id)
-    reader = FeatureReader(table, target_column, id_column, options)
+    reader = FeatureReader(table, target_column, id_column, options, fewest_gaps)
     features, y, usable, available = reader.read()
     available &= ~_excluded(table, id_column, exclude)
     y = np.where(available, y, np.nan)
@@ -109,7 +117,10 @@ def _excluded(table: Table, ids: Column | None, wanted: Sequence[str]) -> NDArra
 
     def holding(name: str) -> NDArray[np.bool_]:
         exact = names == name.strip()
-        return exact if exact.any() else np.array([folded(n) for n in names]) == folded(name)
+        if exact.any():
+            return exact
+        alike = np.array([folded(n) for n in names]) == folded(name)
+        return alike & (len(set(names[alike])) == 1)  # co is neither Co nor CO
 
     for entry in wanted:
         for name in [entry] if "," not in entry or holding(entry).any() else entry.split(","):

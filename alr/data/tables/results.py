@@ -1,11 +1,12 @@
 """The user's own cells, with our results beside them."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
-from alr.data.tables.features import ESTIMATE_ENDINGS
+from alr.data.tables.estimates import ESTIMATE_ENDINGS
 from alr.data.tables.output import number_column
 from alr.data.tables.problem import Problem
 from alr.data.tables.table import Column, Table
@@ -16,27 +17,36 @@ _DIGITS = 3
 def chosen_rows(problem: Problem, chosen: NDArray[np.int64]) -> list[Column]:
     """The rows in the order of their choice, each after its row number in the file."""
     table, positions = problem.table, problem.rows[chosen]
-    numbers = number_column(_unused("row", table), table.row_numbers[positions])
+    numbers = number_column(_prefix(["row"], table) + "row", table.row_numbers[positions])
     return [numbers, *(column.take(positions) for column in table.columns)]
 
 
 def with_estimates(problem: Problem, results: Sequence[NDArray[np.float64] | None]) -> list[Column]:
-    """The table with estimates and their interval, which replace those of an earlier run."""
+    """Every row of the table, with estimates and their interval in place of alr's earlier ones."""
     assert problem.target is not None
-    columns = [column for column in problem.table.columns if column not in problem.estimates]
-    rest = Table(problem.table.path, columns.copy(), problem.table.row_numbers)
-    for ending, values in zip(ESTIMATE_ENDINGS, results, strict=True):
+    table, whole = problem.table, problem.table.whole or problem.table
+    columns = [
+        replace(column, is_name=read.is_name)
+        for column, read in zip(whole.columns, table.columns, strict=True)
+        if read not in problem.estimates
+    ]
+    names = [problem.target.name + ending for ending in ESTIMATE_ENDINGS]
+    prefix = _prefix(names, Table(table.path, columns, whole.row_numbers))
+    positions = np.searchsorted(whole.row_numbers, table.row_numbers[problem.rows])
+    for name, values in zip(names, results, strict=True):
         if values is not None:
-            cells = np.full(len(problem.table), np.nan)
-            cells[problem.rows] = _rounded(values, problem.y[~np.isnan(problem.y)])
-            columns.append(number_column(_unused(problem.target.name + ending, rest), cells))
+            cells = np.full(len(whole), np.nan)
+            cells[positions] = _rounded(values, problem.y[~np.isnan(problem.y)])
+            columns.append(number_column(prefix + name, cells))
     return columns
 
 
-def _unused(name: str, table: Table) -> str:
-    while table.has(name):
-        name = f"alr_{name}"
-    return name
+def _prefix(names: list[str], table: Table) -> str:
+    """What to put before our columns' names so that they differ from the user's."""
+    prefix = ""
+    while any(table.has(prefix + name) for name in names):
+        prefix += "alr_"
+    return prefix
 
 
 def _rounded(values: NDArray[np.float64], labels: NDArray[np.float64]) -> NDArray[np.float64]:

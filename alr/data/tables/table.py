@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from alr.data.tables.cell_text import as_text
-from alr.data.tables.wording import folded, listed, quoted
+from alr.data.tables.wording import folded, listed, quoted, row_list
 from alr.errors import InputError
 
 
@@ -76,6 +76,7 @@ class Table:
     delimiter: str | None = None  # of a text file
     widths: NDArray[np.int64] | None = None  # fields in each row, if a text file's rows differ
     notes: list[str] = field(default_factory=list)
+    whole: "Table | None" = None  # the same columns with the rows set aside, if there are any
 
     def __len__(self) -> int:
         return len(self.row_numbers)
@@ -90,6 +91,18 @@ class Table:
             self.columns[index] = column.rows(which)
         self.row_numbers = self.row_numbers[which]
         self.widths = None if self.widths is None else self.widths[which]
+
+    def set_aside(self, rows: NDArray[np.bool_], reason: str) -> None:
+        """Take rows out of the data, with a note. They stay in `whole`, for the output."""
+        if rows.any():
+            self.note_rows("set aside", rows, reason)
+            self.whole = self.whole or replace(self, columns=self.columns.copy())
+            self.keep_rows(~rows)
+
+    def note_rows(self, verdict: str, rows: NDArray[np.bool_], reason: str) -> None:
+        """Say what became of some rows, if there are any."""
+        if rows.any():
+            self.notes.append(f"{verdict}: {row_list(self.row_numbers[rows])} ({reason})")
 
     def peek(self, rows: slice) -> list[list[str]]:
         """A few rows as Python text."""

@@ -3,6 +3,9 @@
 import unicodedata
 from collections.abc import Sequence
 
+import numpy as np
+from numpy.typing import NDArray
+
 
 def quoted(text: str) -> str:
     """A user's text inside a message: on one line, short, and with no control characters."""
@@ -18,6 +21,11 @@ def listed(items: Sequence[object], most: int = 12) -> str:
     """
     shown = ", ".join(map(str, items[:most]))
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
+
+
+def row_list(numbers: NDArray[np.int64]) -> str:
+    """'row 7', or 'rows 7, 9'."""
+    return f"row{'s' * (len(numbers) > 1)} {listed(numbers.tolist(), most=5)}"
 
 
 def counted(count: int, noun: str) -> str:

@@ -40,6 +40,13 @@ def day(*parts):
         (["01.02.2024", "03.04.2024"], [day(2024, 2, 1), day(2024, 4, 3)]),
         (["March 5, 2024 6:00 PM", "2024-03-05T14:00+02:00"], [45356.75, 45356.5]),
         (["06:00", "36:00:00"], [0.25, 1.5]),
+        (["6:00", "9:00", "18:00"], [0.25, 0.375, 0.75]),
+        (["12:00 AM", "6:00 a.m.", "12:00 PM", "6:00pm"], [0, 0.25, 0.5, 0.75]),
+        (["-5 °C", "17°C"], [-5, 17]),
+        (["5g", "10g"], [5, 10]),
+        (["1 day", "7 days", "28 days"], [1, 7, 28]),
+        (["3 cycles", "1 cycle"], [3, 1]),
+        (["2.5phr", "5phr"], [2.5, 5]),
     ],
 )
 def test_ways_to_write_a_number(read, cells, values):
@@ -113,25 +120,29 @@ def test_numbers_never_become_categories_unasked(read, cells):
 
 def test_spellings_of_one_category(read):
     problem = read(table(["Café", "cafe\u0301 ", "CAFÉ.", "fly  ash", "Fly ash", "None", "n/a"]))
-    assert problem.names[1:] == ["x = café", "x = fly ash", "x = none"]
+    assert problem.names[1:] == ["x = Café", "x = fly ash", "x = None"]
     np.testing.assert_array_equal(problem.X[:, 1], [1, 1, 1, 0, 0, 0, np.nan])
 
 
 def test_a_likely_typo_is_pointed_out(read):
     notes = read(table(["Portland", "slag"] * 3 + ["Portlnd"])).notes
-    assert "'portlnd' only in row 8: a typo for 'portland'?" in notes[-1]
+    assert "'Portlnd' only in row 8: a typo for 'Portland'?" in notes[-1]
 
 
 @pytest.mark.parametrize(
     ("name", "cells", "reason"),
     [
-        ("x", range(1, 13), "a row counter"),
+        ("Run", range(1, 13), "a row counter"),
+        ("StdOrder", [3, 1, 2, 4], "a row counter"),
+        ("Idx_Sample", [1399, 1400, 1590], "a row counter"),
+        ("new_index", range(12), "a row counter"),
+        ("Unnamed: 0", [192, 576, 960, 193], "a row counter"),
         ("No.", [3, 1, 2, 7, 5, 6, 9, 8], "a row counter"),
         ("sample id", [10234, 10871, 99120, 5], "a row counter"),
         ("x", ["007", "031", "112"], "a row counter"),
         ("x", [f"remark {c}" for c in "abcdef"], "free text"),
         ("x", [7, 7, 7], "constant"),
-        ("x", ["a", "A", "a"], "constant"),
+        ("x", ["ash", "Ash", "ash"], "constant"),
         ("x", ["", "", "redo", "", "redo"], "mostly empty"),
     ],
 )
@@ -144,10 +155,84 @@ def test_columns_that_are_no_features(read, name, cells, reason):
 
 @pytest.mark.parametrize(
     ("name", "cells"),
-    [("day", range(12)), ("x", range(20, 32)), ("Reynolds no.", [100, 2300, 4000, 10000])],
+    [
+        ("day", range(12)),
+        ("pressure", range(1, 13)),
+        ("x", range(20, 32)),
+        ("Reynolds no.", [100, 2300, 4000, 10000]),
+        ("carbon number", range(1, 13)),
+        ("melt index", [9, 7, 8, 10]),
+        ("NO", [12, 15, 13, 14]),
+        ("run time", [1, 2, 3, 4]),
+    ],
 )
 def test_features_that_resemble_counters(read, name, cells):
     assert read(table(cells, name)).names == ["z", name]
+    assert read([row[::-1] for row in table(cells, name)]).names == [name, "z"]
+
+
+def test_a_feature_that_counts_up_is_pointed_out(read):
+    assert "x counts up by one" in read(table(range(1, 13))).notes[-1]
+
+
+@pytest.mark.parametrize("labels", [[192, 576, 960, 193], [0, 1, 0, 1]])
+def test_an_unnamed_index_is_left_out(read, labels):
+    rows = [["", "x", "z"], *zip(labels, [0.5, 0.25, 4, 1], OTHER, strict=False)]
+    assert read(rows).names == ["x", "z"]
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["2-propanol", "ethanol", "water"],
+        ["1-butanol", "2-butanol"],
+        ["2 propanol", "ethanol", "water"],
+        ["2-Cl", "3-Cl", "4-Cl"],
+        ["2-Cl"] * 9 + ["4-Br"],
+        ["2-F", "3-F", "4-F"],
+        ["2Cl", "4Cl"],
+        ["1a", "2a", "3a"],
+        [f"1{letter}" for letter in "abcdefghijklm"],
+        ["1st", "2nd", "3rd"],
+        ["1 low", "2 medium", "3 high"],
+        ["1:10", "1:20", "1:50"],
+        ["1:10", "2:15", "1:100"],
+        ["90:10", "70:30", "50:50"],
+        ["c1ccccc1", "C1CCCCC1"],
+        ["Co", "CO", "Ni"],
+        ["AA", "Aa", "aa"],
+        ["AABB", "AaBb", "Aabb", "aabb"],
+        ["TiN", "Tin"],
+        ["CoO", "COO"],
+        ["N-butyl", "n-butyl"],
+    ],
+)
+def test_names_are_categories_each_of_its_own(read, names):
+    problem = read(table(names * 3))
+    assert len(problem.X) == 3 * len(names)
+    assert f"categories: x ({len(set(names))})" in problem.notes[2]
+    codes = np.unique(problem.X[:, 1:], axis=0, return_inverse=True)[1]
+    assert len(set(zip(names * 3, codes, strict=True))) == len(set(codes)) == len(set(names))
+
+
+def test_spellings_are_named_whether_merged_or_not(read):
+    rows = table(["Slag", "slag ", "slag ", "Co", "CO"])
+    assert read(rows).names[1:] == ["x = CO", "x = Co", "x = slag"]
+    assert read(rows).notes[-2:] == [
+        "  read as one in x: 'Slag' and 'slag'",
+        "  read as different in x: 'Co' and 'CO'",
+    ]
+    assert read(rows, category=("x",)).names[1:] == ["x = CO", "x = Co", "x = Slag", "x = slag"]
+
+
+def test_units_and_bookkeeping_signs_are_named(read):
+    assert "  units: x (°C)" in read(table(["-5 °C", "20 °C"])).notes
+    assert "'(45)' in x is read as negative" in read(table(["12", "(45)"])).notes[-1]
+
+
+def test_minutes_are_not_taken_for_hours(read):
+    with pytest.raises(InputError, match="59:30, which could start with hours or minutes"):
+        read(table(["59:30", "1:02:10"]))
 
 
 def test_empty_cells_are_counted(read):
@@ -167,6 +252,13 @@ def test_words_in_the_target_rule_a_row_out(read):
     problem = read(table(["1.5", "failed", "", "-", "<0.05", "2,5"]), "x")
     np.testing.assert_array_equal(problem.y, [1.5, np.nan, np.nan, np.nan, np.nan, 2.5])
     assert problem.available.tolist() == [True, False, True, True, False, True]
+
+
+@pytest.mark.parametrize("word", ["PENDING", "TBD", "to do", "not measured", "-", "."])
+def test_placeholders_in_the_target_are_the_candidates(read, word):
+    problem = read(table(["1.5", word, word, word, "2.5", word]), "x")
+    np.testing.assert_array_equal(problem.y, [1.5, np.nan, np.nan, np.nan, 2.5, np.nan])
+    assert problem.available.all()
 
 
 def test_a_target_of_words(read):

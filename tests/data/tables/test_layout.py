@@ -57,6 +57,9 @@ SAME = {
     "footnote": CLEAN + "Source: our lab\n",
     "numbered empty rows": CLEAN + "012,,,,\n013,,,,\n",
     "signature": CLEAN + "Checked by,Kim,,,\n",
+    "many numbered empty rows": CLEAN + "".join(f"{i:03},,,,\n" for i in range(12, 40)),
+    "a group's subtotal": CLEAN.replace("009", ",ash Total,2860.75,0.92,\n009"),
+    "extremes": CLEAN + "Min,,980,0.38,35.2\nMax,,1540.5,0.61,41.75\nCount,,5,5,2\n",
     "repeated header": CLEAN.replace("009", HEADER + "009"),
 }
 
@@ -133,11 +136,48 @@ def test_lists_inside_cells_are_not_the_delimiter(read):
     [
         "part,x\ntotal,1.5\nfree,2.5\ntotal,3.5\nfree,9.5\n",
         "name,x,z\nAnn,1.5,2\nMax,2.5,3\nBob,3.5,7\nTotal Recall,1,1\nEve,2,2\n",
+        "name,x,z\nAnn,1.5,2\nBob,3.5,7\nEve,2,9\nMax,2.5,3\n",
+        "assay,x,z\nmRNA,1.5,2\nN total,3.5,7\nDNA,2,9\nTotal RNA,2.5,3\n",
+        "conc,volume\n" + "".join(f"{2**i},{5 * 2**i}\n" for i in range(12)),
+        "conc,volume\n1,5\n" + "".join(f"{2**i},{5 * 2**i}\n" for i in range(5)),
         "dose\n1\n1\n2\n4\n8\n16\n",
     ],
 )
 def test_data_that_resembles_totals_stays(read, text):
     assert len(read(text).X) == text.count("\n") - 1
+
+
+def test_a_first_row_with_a_number_is_not_units(read):
+    problem = read("a,b,y\nn.d.,n.d.,4.2\n1.5,2,\n2.5,7,\n3.5,1,\n0.5,4,6\n", "y")
+    assert problem.notes[-2:] == [
+        "  set aside: row 2 ('n.d.' in a is not a number like the others)",
+        "  measured, but not used: row 2 (set aside)",
+    ]
+
+
+def test_rows_without_numbers_stay_if_measured_or_of_a_known_category(read):
+    body = "salt,1.5,2,7\nsalt,2.5,3,\nsalt,,,\nnone,,,4\nacid,1,5,\nacid,3,1,\n"
+    problem = read("additive,dose,time,y\n" + body, "y")
+    np.testing.assert_array_equal(problem.y, [7, np.nan, np.nan, 4, np.nan, np.nan])
+
+
+def test_a_lone_feature_is_no_remark(read):
+    rows = ["x,y,note", *(f"{x}.5,{x},seen {x}" for x in range(25)), "30.5,,", "40.5,,"]
+    assert read("\n".join(rows), "y").X[-2:, 0].tolist() == [30.5, 40.5]
+
+
+@pytest.mark.parametrize("delimiter", "\t,;")
+@pytest.mark.parametrize("names", [("1", "2", "3"), ("4", "9", "2"), ("Fiat", "Audi", "Saab")])
+def test_r_leaves_the_column_of_row_names_out_of_the_header(read, delimiter, names):
+    text = '"a" "b" "y"\n"{}" 0.5 3 1.5\n"{}" 0.25 1 NA\n"{}" 0.75 8 2.5\n'.format(*names)
+    problem = read(text.replace(" ", delimiter), "y")
+    assert (problem.names, problem.X.tolist()) == (["a", "b"], [[0.5, 3], [0.25, 1], [0.75, 8]])
+    np.testing.assert_array_equal(problem.y, [1.5, np.nan, 2.5])
+
+
+def test_unquoted_decimal_commas_are_not_row_names(read):
+    with pytest.raises(InputError, match="3 cells, but the header has 2"):
+        read("run,y\n1,2,5\n2,3,5\n3,1,5\n", "y")
 
 
 @pytest.mark.parametrize(
