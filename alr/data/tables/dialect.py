@@ -37,6 +37,8 @@ def find_dialect(lines: Iterator[str], encoding: str) -> Dialect:
     declared = re.match(r'"?sep=([^"\r\n])"?[,;\t ]*[\r\n]', sample, re.IGNORECASE)
     if declared:
         delimiter, sample = declared[1], "".join(records[1:])
+    elif re.match(r'"[^"\r\n]*"( "[^"\r\n]*")+[\r\n]', sample):  # as R's write.table has it
+        delimiter = " "
     else:
         bare = "".join(re.sub(r'"[^"]*"', _without_long_text, record) for record in records)
         delimiter = max(DELIMITERS, key=lambda delimiter: _fit(bare, delimiter))

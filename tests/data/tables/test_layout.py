@@ -166,7 +166,7 @@ def test_a_lone_feature_is_no_remark(read):
     assert read("\n".join(rows), "y").X[-2:, 0].tolist() == [30.5, 40.5]
 
 
-@pytest.mark.parametrize("delimiter", "\t,;")
+@pytest.mark.parametrize("delimiter", "\t,; ")
 @pytest.mark.parametrize("names", [("1", "2", "3"), ("4", "9", "2"), ("Fiat", "Audi", "Saab")])
 def test_r_leaves_the_column_of_row_names_out_of_the_header(read, delimiter, names):
     text = '"a" "b" "y"\n"{}" 0.5 3 1.5\n"{}" 0.25 1 NA\n"{}" 0.75 8 2.5\n'.format(*names)
