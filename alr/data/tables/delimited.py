@@ -93,15 +93,20 @@ def _check_length(path: Path, width: int) -> None:
 
 def _has_inner_quote(path: Path, delimiter: str) -> bool:
     """Whether a quotation mark stands within a cell: Arrow reads `"Big" one` as `Big one`."""
-    edge = re.escape(delimiter.encode()) + rb'\r\n"'
-    inner = re.compile(rb'"(?<=[^%b]") *[^%b ]' % (edge, edge))
+    edges = delimiter.encode() + b'\r\n"'
+    inner = re.compile(rb'"(?<=[^%b]") *[^%b ]' % (re.escape(edges), re.escape(edges)))
+    is_inside = ~np.isin(np.arange(256), list(edges))
     with _opened(path) as stream:
         block = stream.read(2**20).removeprefix(codecs.BOM_UTF8)
-        while not (b'"' in block and inner.search(block)):
+        while True:
+            codes = np.frombuffer(block, np.uint8)
+            before = np.flatnonzero(codes[1:-1] == ord('"'))  # far quicker than the pattern alone
+            suspects = before[is_inside[codes[before]] & is_inside[codes[before + 2]]]
+            if any(inner.match(block, position + 1) for position in suspects):
+                return True
             if not (more := stream.read(2**20)):
                 return False
             block = block[-100:] + more
-    return True
 
 
 def _read_regular(path: Path, dialect: Dialect) -> Table | None:
