@@ -42,7 +42,7 @@ class Sheet:
         """Name what concerns the data. The table must have its header by now."""
         table = self.table
         for numbers, remark in (
-            (self.hidden_rows, "hidden, but read like the others (--exclude rules rows out)"),
+            (self.hidden_rows, "hidden, but read like the others"),
             (self.filled_rows, "given the value of a merged cell above"),
             (self.covered_rows, "read with a value that lies unseen beneath a merged cell"),
         ):
