@@ -1,10 +1,21 @@
 """Steps that several methods share: computed once, and timed for each of them."""
 
 from collections.abc import Callable, Hashable
+from functools import partial
 from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
 Value = TypeVar("Value")
+
+
+def definition(compute: Callable[..., Any]) -> Hashable:
+    """What all closures of one `def` or `lambda` have in common, and no other function has."""
+    while isinstance(compute, partial):
+        compute = compute.func
+    if code := getattr(compute, "__code__", None):
+        # Not the code object: equal text in two files compares equal, and it cannot be pickled.
+        return code.co_filename, code.co_firstlineno, code.co_qualname
+    return compute.__call__  # type: ignore[operator]
 
 
 class _Step(NamedTuple):
@@ -21,7 +32,11 @@ class Memo:
         self._seconds_in_steps = 0.0
 
     def shared(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """The value for `key`, computed on first use. Callers must not change it."""
+        """The value of `compute` for `key`, computed on first use. Callers must not change it.
+
+        Each `definition` has keys of its own, so two steps cannot collide by having one name.
+        """
+        key = definition(compute), key
         step = self._steps.get(key)
         if step is None:
             value, seconds, costs = self._measure(compute)

@@ -33,6 +33,7 @@ class Pool:
         self.seeds = seeds
         self.memo = Memo()
         self._name: Hashable = None
+        self._lent: tuple[object, Pool] | None = None
 
     def __len__(self) -> int:
         return len(self.X)
@@ -57,7 +58,16 @@ class Pool:
         return blocks
 
     def shared(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """A step that depends only on this pool and `key`, computed once for all methods."""
+        """A step that is computed once for all the methods that reach this call.
+
+        Parameters
+        ----------
+        key
+            All that the step depends on besides the pool. It is compared only with the keys given
+            for the same `def` or `lambda`, so methods share a step by calling one function.
+        compute
+            Gives the value, which callers must not change.
+        """
         return self.memo.shared((self._name, key), compute)
 
     def derived(self, X: NDArray[np.float64], name: Hashable) -> "Pool":
@@ -65,6 +75,20 @@ class Pool:
         pool = Pool(X, self.seeds)
         pool.memo, pool._name = self.memo, (self._name, name)
         return pool
+
+    def private_to(self, owner: object) -> "Pool":
+        """The same rows, with steps that only `owner` sees and that last until the next owner."""
+        if self._lent is None or self._lent[0] is not owner:
+            if self._lent:
+                self._lent[1].clear()
+            self._lent = owner, Pool(self.X, self.seeds)
+        return self._lent[1]
+
+    def clear(self) -> None:
+        """Free the shared steps now."""
+        self.memo.clear()
+        if self._lent:
+            self._lent[1].clear()
 
 
 class Labels(NamedTuple):

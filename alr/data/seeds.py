@@ -3,7 +3,7 @@
 import random
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -12,6 +12,10 @@ import numpy as np
 from alr.errors import InputError
 
 RandomState = int | np.random.Generator | np.random.RandomState | None
+
+#: The objects behind `numpy.random.rand` and `random.random`. A user's object may hold one, as
+#: from `sklearn.utils.check_random_state(None)`, and a copy of it would escape the seeding.
+GLOBAL_GENERATORS = tuple(draw.__self__ for draw in (np.random.rand, random.random))  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
@@ -71,3 +75,8 @@ class Seeds:
         finally:
             np.random.set_state(numpy_state)  # noqa: NPY002
             random.setstate(python_state)
+
+
+def fixed_global_state() -> AbstractContextManager[None]:
+    """`as_global_state` for what all seeds have in common: importing a module, and loading data."""
+    return Seeds.of(0).as_global_state("loading")

@@ -2,12 +2,15 @@
 
 import copy
 import inspect
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from alr.data.pool import Labels, Pool
+from alr.data.seeds import GLOBAL_GENERATORS, Seeds
 from alr.errors import InputError
 from alr.numerics.compiled import Floats, Ints
 from alr.regressors.adaptor import fitted_estimator
@@ -60,14 +63,13 @@ class Selecting(Sampler):
     wrapped: Any
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
-        sampler = _seeded_copy(self.wrapped, pool.seeds.integer("own draws"))
-        if "y" in inspect.signature(sampler.select).parameters:
-            y = labels.as_vector(len(pool)) if len(labels.rows) else None
-            rows = sampler.select(pool.X.copy(), n, y=y)
+        arguments = {}
+        if "y" in inspect.signature(self.wrapped.select).parameters:
+            arguments["y"] = labels.as_vector(len(pool)) if len(labels.rows) else None
         elif len(labels.rows):
             raise InputError("To choose around labelled rows, select must take an argument y.")
-        else:
-            rows = sampler.select(pool.X.copy(), n)
+        with _seeded_copy(self.wrapped, pool.seeds) as sampler:
+            rows = sampler.select(pool.X.copy(), n, **arguments)
         return check_choice(rows, n, len(pool), labels.rows)
 
 
@@ -78,9 +80,9 @@ class Scoring(ModelBased):
     wrapped: Any
 
     def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
-        sampler = _seeded_copy(self.wrapped, pool.seeds.integer("own draws", len(labels.rows)))
         regressor = fitted_estimator(learner, pool, *labels)
-        returned = sampler.score(pool.X.copy(), labels.as_vector(len(pool)), regressor)
+        with _seeded_copy(self.wrapped, pool.seeds, len(labels.rows)) as sampler:
+            returned = sampler.score(pool.X.copy(), labels.as_vector(len(pool)), regressor)
         scores = np.array(returned, dtype=np.float64)
         if scores.shape != (len(pool),):
             raise InputError(
@@ -92,9 +94,12 @@ class Scoring(ModelBased):
         return scores
 
 
-def _seeded_copy(sampler: Any, seed: int) -> Any:
-    """A copy, so that nothing carries over from one call to the next."""
-    sampler = copy.deepcopy(sampler)
+@contextmanager
+def _seeded_copy(sampler: Any, seeds: Seeds, *numbers: int) -> Iterator[Any]:
+    """A copy for one call, so that nothing carries over to the next."""
+    sampler = copy.deepcopy(sampler, {id(generator): generator for generator in GLOBAL_GENERATORS})
     if hasattr(sampler, "random_state"):
+        seed = seeds.integer("own draws", *numbers)
         object.__setattr__(sampler, "random_state", seed)  # a frozen dataclass too
-    return sampler
+    with seeds.as_global_state("own draws", *numbers):
+        yield sampler

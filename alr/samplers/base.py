@@ -38,8 +38,18 @@ class Sampler(ABC):
     def choose(self, pool: Pool, n: int, labels: Labels) -> NDArray[np.int64]:
         """`n` different unlabelled rows, at least 1 and at most all. Nothing is validated.
 
-        Randomness comes from `pool.seeds`, and work that others can use from `pool.shared`.
+        Randomness comes from `pool.seeds`, and work worth keeping from `pool.shared`.
         """
+
+    def ask(self, pool: Pool, n: int, labels: Labels) -> NDArray[np.int64]:
+        """Call `choose`. A user's subclass gets a seeded global state and a cache of its own.
+
+        Its keys may leave out its parameters, and it may override what a built-in step calls.
+        """
+        if type(self).__module__.startswith("alr."):
+            return self.choose(pool, n, labels)
+        with pool.seeds.as_global_state("choose", len(labels.rows)):
+            return self.choose(pool.private_to(self), n, labels)
 
     def check_parameters(self) -> None:
         """Raise `InputError` for a parameter that cannot be used."""
@@ -56,7 +66,7 @@ class Sampler(ABC):
         unlabelled = len(features) - len(labels.rows)
         if check_count("n", n) > unlabelled:
             raise InputError(f"Cannot choose {n} rows: only {unlabelled} have no label.")
-        return self.choose(Pool(features, Seeds.of(self.random_state)), int(n), labels).copy()
+        return self.ask(Pool(features, Seeds.of(self.random_state)), int(n), labels).copy()
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The constructor's arguments, as `sklearn.clone` expects."""

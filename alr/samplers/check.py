@@ -2,8 +2,6 @@
 
 import copy
 import inspect
-import pickle
-import random
 from collections.abc import Iterator
 from typing import Any
 
@@ -71,14 +69,10 @@ def _faults(sampler: Any, X: Floats, n: int, y: Floats) -> Iterator[str]:
     wrapped, labels = as_sampler(sampler), Labels.of(y)
 
     def choose() -> list[int]:
-        rows = wrapped.choose(Pool(X.copy(), Seeds.of(0)), n, labels)
+        rows = wrapped.ask(Pool(X.copy(), Seeds.of(0)), n, labels)
         return check_choice(rows, n, len(X), labels.rows).tolist()
 
-    before = _global_state()
-    first = choose()
-    if _global_state() != before:
-        yield "It uses the global random state. Use numpy.random.default_rng(self.random_state)."
-    elif choose() != first:
+    if choose() != choose():
         yield "The same seed gave other rows. Draw from an attribute named random_state."
     if isinstance(wrapped, Selecting | Scoring) and _changes_its_input(sampler, X, n, y):
         yield "It changes X or y in place. Work on a copy."
@@ -87,12 +81,10 @@ def _faults(sampler: Any, X: Floats, n: int, y: Floats) -> Iterator[str]:
 def _changes_its_input(sampler: Any, X: Floats, n: int, y: Floats) -> bool:
     sampler, features, labels = copy.deepcopy(sampler), X.copy(), y.copy()
     known = ~np.isnan(y)
-    if isinstance(as_sampler(sampler), Scoring):
-        sampler.score(features, labels, build_preset("regressor", "ridge").fit(X[known], y[known]))
-    else:
-        sampler.select(features, n, **({"y": labels} if known.any() else {}))
+    with Seeds.of(0).as_global_state("check"):
+        if isinstance(as_sampler(sampler), Scoring):
+            ridge = build_preset("regressor", "ridge").fit(X[known], y[known])
+            sampler.score(features, labels, ridge)
+        else:
+            sampler.select(features, n, **({"y": labels} if known.any() else {}))
     return not (np.array_equal(features, X) and np.array_equal(labels, y, equal_nan=True))
-
-
-def _global_state() -> bytes:
-    return pickle.dumps((np.random.get_state(), random.getstate()))  # noqa: NPY002

@@ -55,7 +55,7 @@ class ModelBased(Sampler):
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
         if len(labels.rows) < self.start_size:
-            return self.start.choose(pool, n, labels)
+            return self.start.ask(pool, n, labels)
         learner = self._learner(self.regressor)
         chosen, best = np.empty(n, np.int64), self._picker(pool, n, labels, learner)
         for pick in range(n):

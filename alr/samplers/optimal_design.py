@@ -6,12 +6,12 @@ from typing import ClassVar
 import numpy as np
 
 from alr.data.pool import Labels, Pool
-from alr.data.scaling import Scaling
 from alr.data.validation import check_positive
 from alr.numerics.compiled import Floats, Ints
 from alr.regressors.views import Whitening, sample_rows
 from alr.samplers.base import Sampler
 from alr.samplers.shortlist import Process
+from alr.samplers.summary import scaling_of
 
 
 @dataclass(kw_only=True)
@@ -26,7 +26,7 @@ class _LinearDesign(Sampler):
         check_positive("penalty", self.penalty)
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
-        scaling = pool.shared("scaling", lambda: Scaling.of(pool.X))
+        scaling = scaling_of(pool)
 
         def covariance(these: Ints, those: Ints) -> Floats:
             return 1 + scaling.apply(pool.X[these]) @ scaling.apply(pool.X[those]).T

@@ -1,10 +1,11 @@
 """Designs on pools of any size: candidates and the pool are both thinned to a shortlist."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable
 from typing import NamedTuple
 
 import numpy as np
 
+from alr.data.memo import definition
 from alr.data.pool import Labels, Pool
 from alr.numerics.compiled import Floats, Ints
 from alr.numerics.distances import first_highest
@@ -37,7 +38,7 @@ class Process(NamedTuple):
             if len(known):
                 candidates, design = self._design(pool, known)
             else:
-                key = ("design", self.name, self.noise)
+                key = ("design", self._identity, self.noise, self.integrated)
                 candidates, design = pool.shared(key, lambda: self._design(pool, labels.rows))
             count = min(end - len(known), SHORTLIST // 2)
             sets, values = design.optima(count, pool.seeds.stream("design", len(known), count))
@@ -55,6 +56,11 @@ class Process(NamedTuple):
         across = self.covariance(rows, sample) - own.T @ others
         steps = np.linalg.solve(np.linalg.cholesky(within), across) ** 2 @ weights
         return np.cumsum(steps) / (self._variance(pool) - np.sum(others**2, axis=0) @ weights)
+
+    @property
+    def _identity(self) -> Hashable:
+        """The name tells apart only the processes that one covariance function serves."""
+        return definition(self.covariance), self.name
 
     def _hedged_values(self, pool: Pool, known: Ints, sets: Ints) -> Floats:
         _, sample, weights = summary_of(pool)
@@ -74,7 +80,7 @@ class Process(NamedTuple):
             variances = [self.covariance(block, block).diagonal() for block in blocks]
             return float(np.concatenate(variances) @ weights)
 
-        return pool.shared(("variance", self.name), compute)
+        return pool.shared(("variance", self._identity), compute)
 
     def _design(self, pool: Pool, known: Ints) -> tuple[Ints, Design]:
         free = np.ones(len(pool), bool)
@@ -82,7 +88,7 @@ class Process(NamedTuple):
         summary = summary_of(pool)
         sample, favoured = summary.sample, known[:0]
         if self.favourites and len(pool) - len(known) > SHORTLIST:
-            ranking = pool.shared(("favourites", self.name), self.favourites)
+            ranking = pool.shared(("favourites", self._identity), self.favourites)
             favoured = ranking[free[ranking]][: SHORTLIST // 2]
             free[favoured] = False
         candidates = np.union1d(favoured, summary.first(SHORTLIST - len(favoured), free))

@@ -25,7 +25,7 @@ class Summary(NamedTuple):
         if len(pool) <= size:
             return cls(np.zeros(len(pool)), np.arange(len(pool)), np.ones(len(pool)) / len(pool))
         chances = np.zeros(len(pool))
-        _extremes(pool.X, *pool.shared("scaling", lambda: Scaling.of(pool.X)), chances)
+        _extremes(pool.X, *scaling_of(pool), chances)
         chances += 1
         waits = pool.seeds.stream("shortlist").random(len(pool)) / chances
         order = np.argpartition(waits, size)
@@ -39,6 +39,11 @@ class Summary(NamedTuple):
         return (
             rows if len(rows) <= count else rows[np.argpartition(self.waits[rows], count)[:count]]
         )
+
+
+def scaling_of(pool: Pool) -> Scaling:
+    """The pool's means and spreads, which every design on it shares."""
+    return pool.shared("scaling", lambda: Scaling.of(pool.X))
 
 
 @compiled

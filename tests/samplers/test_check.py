@@ -22,6 +22,12 @@ def test_sound_samplers_pass():
     assert alr.check_sampler(scoring(lambda X, y, model: np.abs(model.predict(X)))) is None
 
 
+def test_the_global_state_is_no_fault_and_is_left_alone():
+    before = random.getstate()
+    alr.check_sampler(selecting(lambda self, X, n: random.sample(range(len(X)), n)))
+    assert random.getstate() == before
+
+
 @pytest.mark.parametrize(
     ("sampler", "fault"),
     [
@@ -29,7 +35,6 @@ def test_sound_samplers_pass():
         (selecting(lambda self, X, n: np.arange(n) * 1.0), "not integer positions"),
         (selecting(lambda self, X, n: np.arange(n) + 1), "every row of the pool: .* out of range"),
         (selecting(lambda self, X, n, y=None: np.arange(n)), "labelled already"),
-        (selecting(lambda self, X, n: random.sample(range(len(X)), n)), "global random state"),
         (
             selecting(lambda self, X, n: np.random.default_rng().permutation(len(X))[:n]),
             "same seed",

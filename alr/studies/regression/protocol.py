@@ -102,7 +102,7 @@ class ActiveLearning:
         try:
             yield Trial(split, self._budgets_on(dataset), self.batch_size, self.metrics, numbers)
         finally:
-            split.pool.memo.clear()
+            split.pool.clear()
 
     def _budgets_on(self, dataset: Dataset) -> list[int]:
         pool = least_pool_size(dataset, self.pool_share)

@@ -89,7 +89,7 @@ class Trial:
 
     def _checked(self, sampler: Sampler, n: int) -> Ints:
         pool = self._split.pool
-        return check_choice(sampler.choose(pool, n, NO_LABELS), n, len(pool), NO_LABELS.rows)
+        return check_choice(sampler.ask(pool, n, NO_LABELS), n, len(pool), NO_LABELS.rows)
 
     def _label_in_turn(self, sampler: ModelBased, n: int) -> Ints:
         """Play the user: ask for a batch, reveal its labels, and ask again."""
@@ -97,7 +97,7 @@ class Trial:
         rows = self._checked(sampler.start, sampler.start_size)
         while len(rows) < n:
             batch = min(self._batch_size, n - len(rows))
-            rows = np.concatenate([rows, sampler.choose(pool, batch, Labels(rows, y[rows]))])
+            rows = np.concatenate([rows, sampler.ask(pool, batch, Labels(rows, y[rows]))])
         return check_choice(rows, n, len(pool), NO_LABELS.rows)
 
     def _angles(self, regressor: Component, fits: Fits) -> Floats:
