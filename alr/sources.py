@@ -17,22 +17,19 @@ def source_digest(module_name: str) -> str:
 
 @cache
 def source_files(module_name: str) -> list[Path]:
-    """The file of an imported module, and those of all that it imports from its own project.
-
-    A project is a top-level package or, for a loose file, the folder that it lies in.
-    """
+    """The file of an imported module, and those of all that it imports from its own package."""
     filename = getattr(sys.modules[module_name], "__file__", None)
     if filename is None or not filename.endswith(".py"):
         return []
     start = Path(filename).resolve()
     root = start.parents[module_name.count(".") + (start.name == "__init__.py")]
-    prefix = module_name.partition(".")[0] if start.parent != root else ""
+    package = module_name.partition(".")[0]
     found, waiting = {start}, [start]
     while waiting:
         for name in _imported_names(waiting.pop(), root):
             stem = root.joinpath(*name.split("."))
             for path in (stem.with_name(f"{stem.name}.py"), stem / "__init__.py"):
-                if prefix in ("", name.partition(".")[0]) and path not in found and path.is_file():
+                if name.partition(".")[0] == package and path not in found and path.is_file():
                     found.add(path)
                     waiting.append(path)
     return sorted(found)

@@ -1,12 +1,15 @@
 """Samplers, regressors and protocols, built from their config entries."""
 
+import importlib
 import itertools
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from typing import Any
 
 import hydra.utils
 from hydra.errors import InstantiationException
 
+from alr.data.seeds import Seeds, fixed_global_state
 from alr.engine.code import code_of
 from alr.engine.plan import Component
 from alr.errors import InputError
@@ -29,7 +32,7 @@ def printed_name(key: str, entry: Entry, default: Entry, varied: Entry | None = 
 
 
 def variants(
-    key: str, entry: Entry, default: Entry, prepare: Callable[[Any], Any]
+    key: str, entry: Entry, default: Entry, prepare: Callable[[Any], Any], seed: int
 ) -> Iterator[Component]:
     """One component for each combination of the values of the parameters listed under `vary`."""
     vary = as_list(entry.get("vary", []))
@@ -39,7 +42,7 @@ def variants(
     for values in itertools.product(*(as_list(entry[parameter]) for parameter in vary)):
         varied = dict(zip(vary, values, strict=True))
         name = printed_name(key, entry, default, varied)
-        yield build(name, _parameters(entry) | varied, prepare, entry.get("linear"))
+        yield build(name, _parameters(entry) | varied, prepare, entry.get("linear"), seed)
 
 
 def build(
@@ -47,23 +50,30 @@ def build(
     parameters: Entry,
     prepare: Callable[[Any], Any] = lambda value: value,
     linear: bool | None = None,
+    seed: int = 0,
 ) -> Component:
     """Instantiate `parameters["_target_"]`. Whatever goes wrong is the config's fault."""
     if "_target_" not in parameters:
         raise InputError(f"{name} needs a _target_, such as my_module.MyClass.")
+    paths = list(_targets(parameters))
+    for path in paths:
+        # Apart, so that a constructor draws alike whether or not its module is loaded already.
+        with fixed_global_state(), suppress(Exception):  # which `instantiate` meets and explains
+            importlib.import_module(path.rpartition(".")[0])
     try:
-        instance = hydra.utils.instantiate(parameters, _convert_="all")
-        value = prepare(instance)
+        with Seeds.of(seed).as_global_state("constructor"):
+            instance = hydra.utils.instantiate(parameters, _convert_="all")
+            value = prepare(instance)
     except Exception as error:
         cause: BaseException = error
         while isinstance(cause, InstantiationException | ImportError) and cause.__cause__:
             cause = cause.__cause__
         detail = cause if isinstance(cause, InputError) else f"{type(cause).__name__}: {cause}"
         raise InputError(f"{name}: {detail}" if name else str(detail)) from None
-    targets = [type(instance), type(value), *map(hydra.utils.get_object, _targets(parameters))]
+    code = code_of([type(instance), type(value), *map(hydra.utils.get_object, paths)], paths)
     if linear is None:
         linear = type(instance).__module__.startswith("sklearn.linear_model")
-    return Component(name, value, parameters, code_of(targets), bool(linear))
+    return Component(name, value, parameters, code, bool(linear))
 
 
 def _parameters(entry: Entry) -> Entry:
@@ -85,6 +95,8 @@ def _flat(node: Entry, prefix: str = "") -> Entry:
 def _targets(node: Any) -> Iterator[str]:
     if isinstance(node, dict) and "_target_" in node:
         yield node["_target_"]
+        if str(node["_target_"]).startswith("hydra.utils.get_") and "path" in node:
+            yield node["path"]  # Hydra's way to pass a function or a class
     if isinstance(node, dict | list):
         for child in node.values() if isinstance(node, dict) else node:
             yield from _targets(child)

@@ -12,6 +12,7 @@ from alr.config.components import Entry
 from alr.config.sources import Sources
 from alr.data.catalogue import MissingDataError, load_builtin
 from alr.data.dataset import Dataset
+from alr.data.seeds import fixed_global_state
 from alr.data.tables.options import TableOptions
 from alr.data.validation import check_count
 from alr.engine.plan import Data
@@ -50,7 +51,8 @@ class DatasetLoader:
 
     def _read(self, name: str, entry: Entry) -> Data:
         if "loader" in entry:
-            return self._call_loader(name, entry)
+            with fixed_global_state():
+                return self._call_loader(name, entry)
         if "catalogue" in entry:
             if used := [key for key in SPLIT_KEYS if key in entry]:
                 raise InputError(f"{used[0]} is for your own tables, not for {name}. Add --data.")

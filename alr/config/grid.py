@@ -12,6 +12,7 @@ from alr.config.compose import Point
 from alr.config.datasets import SPLIT_KEYS, DatasetLoader
 from alr.data.catalogue import MissingDataError
 from alr.data.validation import check_count
+from alr.engine.code import code_of
 from alr.engine.plan import Cell, Component, Data, Plan, digest
 from alr.errors import InputError
 
@@ -33,15 +34,17 @@ class Grid:
     cells: dict[tuple[str, ...], Cell] = field(default_factory=dict)
     known: dict[tuple[str, str], Any] = field(default_factory=dict)
     missing: dict[str, str] = field(default_factory=dict)
+    data_code: dict[str, dict[str, str]] = field(default_factory=dict)
     objections: dict[str, tuple[bool, str]] = field(default_factory=dict)
 
     @classmethod
     def of(cls, point: Point) -> "Grid":
         config = point.config
-        protocol = build("", config["protocol"])
+        seed = check_count("seed", config["seed"], least=0)
+        protocol = build("", config["protocol"], seed=seed)
         protocol = replace(protocol, parameters=protocol.value.settings())  # however it was spelt
         variant = digest([config.get(key) for key in SPLIT_KEYS])
-        return cls(config["study"], protocol, check_count("seed", config["seed"], least=0), variant)
+        return cls(config["study"], protocol, seed, variant)
 
     @property
     def identity(self) -> tuple[Any, ...]:
@@ -76,7 +79,7 @@ class Grid:
         config = self.configs[0] | ({"sweep": self.configs} if len(self.configs) > 1 else {})
         return Plan(
             self.study["name"], self.study["report"], self.protocol, list(self.cells.values()),
-            self.seed, self.repeats, config, self.missing, self.variant,
+            self.seed, self.repeats, config, self.missing, self.variant, self.data_code,
         )  # fmt: skip
 
     def _leaves_out(self, components: list[Component]) -> bool:
@@ -92,7 +95,7 @@ class Grid:
         return [
             (key, self._the_one(group, component))
             for key, entry in entries.items()
-            for component in variants(key, entry, usual.get(key, entry), prepare)
+            for component in variants(key, entry, usual.get(key, entry), prepare, self.seed)
         ]
 
     def _datasets(self, point: Point, loader: DatasetLoader, table: Entry | None) -> list[Data]:
@@ -118,6 +121,9 @@ class Grid:
                 self.missing[name] = str(error)
                 continue
             self.protocol.value.describe(dataset)
+            if not type(dataset).__module__.startswith("alr."):
+                loaders = [str(entry["loader"]).replace(":", ".")]
+                self.data_code[dataset.name] = code_of([type(dataset)], loaders)
             datasets.append(self._the_one("dataset", dataset))
         return datasets
 

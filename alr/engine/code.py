@@ -2,43 +2,114 @@
 
 import hashlib
 import importlib
-from collections.abc import Iterable
+import importlib.metadata
+import sys
+from collections.abc import Iterable, Mapping
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import alr
+from alr.engine.imports import file_of, imported_by, locate, with_packages
 from alr.sources import source_digest
 
 # Libraries that are too large to read, and whose version says all.
 _BY_VERSION = ("numpy", "scipy", "sklearn")
 _TOOLBOX = "alr"
+_NOT_TOOLS = ("cli", "config", "engine", "report", "stats", "studies")
+# The two kinds of entry for another installed package, whose imports are not followed.
+_RELEASE, _WHOLE = " (release)", " (package)"
 
 
-def code_of(targets: Iterable[Any]) -> dict[str, str]:
-    """A digest for each module that defines one of these classes or functions, or their bases."""
-    modules = {"numpy"}
+def code_of(targets: Iterable[Any], paths: Iterable[str] = ()) -> dict[str, str]:
+    """A digest for each module on which these classes or functions depend.
+
+    Parameters
+    ----------
+    targets
+        The modules that define them or their bases count, with all that those import.
+    paths
+        The dotted names by which a config reached them, perhaps through other modules.
+    """
+    entries, outside = {"numpy"}, [path for path in paths if not path.startswith("alr.")]
     for target in targets:
         for definition in getattr(target, "__mro__", [target]):
             module = getattr(definition, "__module__", None) or "builtins"
             package = module.partition(".")[0]
-            if package in _BY_VERSION:
-                modules.add(package)
-            elif package == "alr":
-                modules.add(module)
+            if _is_known(module):
+                entries.add(module if package == "alr" else package)
             elif package not in ("builtins", "abc", "typing"):
-                modules |= {module, _TOOLBOX, *_BY_VERSION}  # a user's code may call any of it
-    return {module: module_digest(module) for module in sorted(modules)}
+                outside.append(module)
+    if outside:
+        entries |= {_TOOLBOX, *_BY_VERSION, *_reached(outside)}  # a user's code may call any of it
+    return {entry: module_digest(entry) for entry in sorted(entries)}
+
+
+def is_built_in(code: Mapping[str, str]) -> bool:
+    """Whether a result of `code_of` is for a config that names only alr's classes."""
+    return _TOOLBOX not in code
 
 
 @cache
-def module_digest(name: str) -> str:
-    """The digest, on this machine, of one entry of `code_of`."""
-    module = importlib.import_module(name)
-    if name in _BY_VERSION:
-        return module.__version__
-    if name != _TOOLBOX:
-        return source_digest(name)
-    folders = ("api", "data", "numerics", "regressors", "samplers")
-    paths = (path for f in folders for path in sorted(Path(alr.__path__[0], f).rglob("*.py")))
-    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
+def module_digest(entry: str) -> str:
+    """The digest, on this machine, of one entry of `code_of`. No user's module is run for it."""
+    if entry in _BY_VERSION:
+        return importlib.import_module(entry).__version__
+    if entry == _TOOLBOX:
+        root = Path(alr.__path__[0])
+        paths = sorted(root.glob("*/**/*.py"))
+        return _digest(path for path in paths if path.relative_to(root).parts[0] not in _NOT_TOOLS)
+    if entry.startswith("alr."):
+        return source_digest(importlib.import_module(entry).__name__)
+    if entry.endswith(_RELEASE):
+        return _release(entry.removesuffix(_RELEASE))
+    name = entry.removesuffix(_WHOLE)
+    files = {file_of(name)}
+    if entry.endswith(_WHOLE):
+        files.update(path for folder in _folders(name) for path in folder.rglob("*.py"))
+    return _digest(sorted(filter(None, files)))
+
+
+def _reached(names: list[str]) -> set[str]:
+    """The entries for these names, and for all that the user's modules among them import."""
+    entries, seen, waiting = set(), set(), list(names)
+    while waiting:
+        for name in with_packages(waiting.pop()):
+            places = [*filter(None, [file_of(name)]), *_folders(name)]
+            if not places or _is_known(name) or _is_standard(name, places[0]):
+                break
+            if {"site-packages", "dist-packages"} & set(places[0].parts):
+                entries.add(name + (_RELEASE if _release(name) else _WHOLE))
+                break
+            if name not in seen and file_of(name):
+                seen.add(name)
+                waiting += imported_by(name)
+    return entries | seen
+
+
+def _is_known(name: str) -> bool:
+    return name.partition(".")[0] in ("alr", *_BY_VERSION)
+
+
+def _is_standard(name: str, place: Path) -> bool:
+    return name in sys.stdlib_module_names and place.is_relative_to(sys.base_prefix)
+
+
+@cache
+def _release(package: str) -> str:
+    """The version of a package from an index. One built from a folder can change and keep it."""
+    for distribution in importlib.metadata.distributions(name=package):
+        return "" if distribution.read_text("direct_url.json") else distribution.version
+    return ""
+
+
+def _folders(name: str) -> list[Path]:
+    spec = locate(name)
+    return list(map(Path, (spec and spec.submodule_search_locations) or ()))
+
+
+def _digest(paths: Iterable[Path]) -> str:
+    digest = hashlib.sha256()
+    for path in paths:
+        digest.update(path.read_bytes())
+    return digest.hexdigest()[:16]

@@ -102,14 +102,16 @@ class Plan:
     config: dict[str, Any] = field(default_factory=dict)
     missing_datasets: dict[str, str] = field(default_factory=dict)  # the reason, by name
     variant: str = ""  # how the data sets are split, where the config and not the protocol says
+    #: By name, the code of data sets of a user's own class. The others are known by their values.
+    data_code: dict[str, dict[str, str]] = field(default_factory=dict)
 
     @cached_property
     def keys(self) -> list[str]:
         """For each cell, a digest of all that its results depend on, besides the repeat."""
         shared = [self.protocol.key, self.seed]
         return [
-            digest([shared, dataset.key, [component.key for component in components.values()]])
-            for dataset, components in self.cells
+            digest([shared, data.key, self.data_code.get(data.name), [c.key for c in own.values()]])
+            for data, own in self.cells
         ]
 
     @cached_property

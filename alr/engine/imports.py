@@ -1,0 +1,75 @@
+"""The modules that a user's code imports, found without running any of it."""
+
+import ast
+import importlib.util
+import sys
+from collections.abc import Iterator
+from functools import cache
+from importlib.machinery import ModuleSpec, PathFinder
+from pathlib import Path
+
+
+def locate(name: str) -> ModuleSpec | None:
+    """What `import name` would load, if anything."""
+    if spec := getattr(sys.modules.get(name), "__spec__", None):
+        return spec
+    package, _, last = name.rpartition(".")
+    if not package:
+        return None if name in sys.modules else importlib.util.find_spec(name)
+    parent = locate(package)
+    folders = parent and parent.submodule_search_locations
+    # By the last name alone: given the full one, the finder needs the package imported.
+    return PathFinder.find_spec(last, list(folders)) if folders else None
+
+
+def file_of(name: str) -> Path | None:
+    """The module's file. A built-in module and a folder without `__init__.py` have none."""
+    spec = locate(name)
+    return Path(spec.origin) if spec and spec.has_location and spec.origin else None
+
+
+def with_packages(name: str) -> list[str]:
+    """All that importing a name runs.
+
+    >>> with_packages("lab.models.linear")
+    ['lab', 'lab.models', 'lab.models.linear']
+    """
+    parts = name.split(".")
+    return [".".join(parts[: end + 1]) for end in range(len(parts))]
+
+
+def imported_by(name: str) -> list[str]:
+    """The names that a module imports anywhere in its source. Some may not be modules."""
+    path = file_of(name)
+    if path is None or path.suffix != ".py":
+        return []
+    package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+    return _imports(path.read_bytes(), package)
+
+
+@cache
+def _imports(source: bytes, package: str) -> list[str]:
+    try:
+        nodes = ast.walk(ast.parse(source))
+    except (SyntaxError, ValueError):  # which the call that imports it will report
+        return []
+    names = []
+    for name in (name for node in nodes for name in _names(node)):
+        level = len(name) - len(name.lstrip("."))
+        if not level or (package and level <= package.count(".") + 1):
+            names.append(importlib.util.resolve_name(name, package))
+    return [name for name in names if all(name.split("."))]
+
+
+def _names(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.Import(names):
+            yield from (alias.name for alias in names)
+        case ast.ImportFrom(module, names, level):
+            start = "." * level + (f"{module}." if module else "")
+            yield from (start + alias.name for alias in names)
+        case ast.Call(
+            ast.Name("import_module" | "__import__") | ast.Attribute(attr="import_module"),
+            [ast.Constant(str(name)), *_],
+        ):
+            yield name
