@@ -2,6 +2,7 @@
 
 import atexit
 import os
+import re
 import shutil
 import tempfile
 import uuid
@@ -11,6 +12,8 @@ from functools import cache
 from pathlib import Path
 
 import platformdirs
+
+from alr.errors import InputError
 
 _PACKAGE = Path(__file__).resolve().parent
 # A wheel carries conf/, datasets/, runners/ and reports/published/ inside the package.
@@ -42,3 +45,20 @@ def written_whole(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def is_draft(path: Path) -> bool:
+    """Whether `written_whole` gave a file this name."""
+    return bool(re.fullmatch(r"\.draft-[0-9a-f]{32}(\.\w+)?", path.name))
+
+
+def could_start_with(path: Path, opening: bytes) -> bool:
+    """Whether an unreadable file may be what a crash has left of one with this opening."""
+    with path.open("rb") as file:
+        start = file.read(len(opening) + 1).replace(b"\r", b"").rstrip(b"\0")
+    return opening.startswith(start[: len(opening)])
+
+
+def in_the_way(path: Path) -> InputError:
+    """The error for somebody else's file, where alr would write one of its own."""
+    return InputError(f"alr did not write {path}, and will not replace it. Move or rename it.")

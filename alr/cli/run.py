@@ -65,6 +65,8 @@ def run_request(request: "Request", folder: Path, command: list[str]) -> tuple[i
 
     page = None
     with claimed(folder):
+        if request.report:
+            ledger.check_ledger(folder)
         runs = execute(request.plans, folder, request.runner, request.limits, command)
         try:
             if request.report and any(map(_has_results, runs)):

@@ -2,48 +2,39 @@
 
 import errno
 import logging
-import shutil
 import sys
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
+from alr.engine.ownership import LOCK, SUPERSEDED, check_replaceable, sweep_folders, take
 from alr.engine.parts import Parts
 from alr.engine.plan import Plan, digest
-from alr.engine.publish import RUN_FILES, manifest_of, publish, record_failures, set_aside
+from alr.engine.publish import manifest_of, publish, record_failures, remove, set_aside
 from alr.engine.runners.base import Runner
-from alr.engine.stored import MANIFEST, NewerFormatError, Run
+from alr.engine.stored import Run
 from alr.engine.supervisor import Limits
 from alr.engine.tasks import Failure, missing_tasks
 from alr.errors import InputError
+from alr.files import is_draft
 
 _log = logging.getLogger(__name__)
 
 
 @contextmanager
 def claimed(folder: Path) -> Iterator[None]:
-    """Hold a folder for one command, after making sure that it holds nobody else's files."""
-    if folder.exists() and not folder.is_dir():
-        raise InputError(f"{folder} is a file. --out names a folder.")
+    """Hold a folder for one command, after making sure that it is new, empty or alr's own."""
     try:
-        Run.open(folder)
-    except NewerFormatError:
-        raise
-    except InputError:
-        taken = [name for name in (*RUN_FILES, "report.html") if (folder / name).exists()]
-        if taken and not (folder / "parts").is_dir():
-            raise InputError(
-                f"{folder} holds a {taken[0]} that is not a run's. Use another --out."
-            ) from None
-    try:
-        (folder / "parts").mkdir(parents=True, exist_ok=True)
-        with FileLock(folder / "parts" / ".lock", blocking=False):
-            for draft in (*folder.glob(".draft-*"), *folder.glob("seed-*/.draft-*")):
-                draft.unlink()  # left by a run that was killed
+        take(folder)
+        (folder / LOCK).parent.mkdir(exist_ok=True)
+        with FileLock(folder / LOCK, blocking=False):
+            for place in (folder, *sweep_folders(folder)):
+                for draft in filter(is_draft, list(place.iterdir())):
+                    draft.unlink()  # left by a run that was killed
             yield
     except Timeout:
         raise InputError(f"Another run is using {folder}. Wait, or use another --out.") from None
@@ -60,6 +51,9 @@ def execute(
     plans: Sequence[Plan], folder: Path, runner: Runner, limits: Limits, command: Sequence[str] = ()
 ) -> list[Run]:
     """Compute what is missing and store a run for each plan, in a folder that is `claimed`."""
+    folders = [folder] if len(plans) == 1 else [folder / _subfolder(plan) for plan in plans]
+    for place in folders:
+        check_replaceable(place)
     parts = Parts(folder)
     tasks = missing_tasks(plans, parts.finished())
     total = sum(len(plan.by_dataset) * plan.repeats for plan in plans)
@@ -72,7 +66,6 @@ def execute(
             failures = runner.run(tasks, parts, limits, bar.update)
 
     finished = parts.finished()
-    folders = [folder] if len(plans) == 1 else [folder / _subfolder(plan) for plan in plans]
     manifests = []
     for plan, place in zip(plans, folders, strict=True):
         place.mkdir(exist_ok=True)
@@ -90,18 +83,16 @@ def _subfolder(plan: Plan) -> str:
 
 def _make_way(folder: Path, manifests: dict[Path, dict[str, Any]]) -> None:
     """Afterwards the folder shows only this command's runs. No earlier result is lost."""
-    for place in (folder, *sorted(folder.glob("seed-*-??????"))):
-        with suppress(InputError):  # no run, or a damaged one
+    for place in (folder, *sweep_folders(folder)):
+        try:
             run = Run.open(place)
             run.verify()
-            if not any(_includes(manifest, run.manifest) for manifest in manifests.values()):
-                set_aside(run, folder / "superseded")
-            if place not in manifests:
-                for name in (MANIFEST, *RUN_FILES):
-                    (place / name).unlink(missing_ok=True)
-                shutil.rmtree(place / "failures", ignore_errors=True)
-                with suppress(OSError):
-                    place.rmdir()
+        except InputError:  # no run, or a damaged one
+            continue
+        if not any(_includes(manifest, run.manifest) for manifest in manifests.values()):
+            set_aside(run, folder / SUPERSEDED)
+        if place not in manifests:
+            remove(run)
 
 
 def _includes(new: dict[str, Any], old: dict[str, Any]) -> bool:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from alr.engine.ownership import part_files
 from alr.engine.tasks import Outcome
 from alr.files import written_whole
 
@@ -48,8 +49,9 @@ class Parts:
 
     def finished(self) -> dict[str, set[int]]:
         """The repeats that are stored for each key, by whichever process."""
-        for path in sorted(self.folder.glob("[!.]*.parquet")):
-            if path not in self._keys and (table := self._read(path, ["key", "repeat"])):
+        for path in part_files(self.folder.parent):
+            table = None if path in self._keys else self._read(path, ["key", "repeat"])
+            if table and table.num_columns == 2:  # other programs name Parquet files alike
                 self._index(path, table)
         return self._finished
 

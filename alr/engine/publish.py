@@ -6,7 +6,7 @@ import logging
 import platform
 import shutil
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,6 +17,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
+from alr.engine.ownership import RUN_FILES, check_replaceable
 from alr.engine.parts import Parts
 from alr.engine.plan import Cell, Plan, digest
 from alr.engine.stored import FORMAT_VERSION, MANIFEST, TABLES, Run
@@ -24,7 +25,6 @@ from alr.engine.tasks import Failure
 from alr.errors import InputError
 from alr.files import written_whole
 
-RUN_FILES = (*(f"{name}.parquet" for name in TABLES), MANIFEST)
 _PACKAGES = ("alr", "numpy", "scipy", "scikit-learn", "numba", "pandas", "pyarrow", "joblib")
 
 _log = logging.getLogger(__name__)
@@ -79,6 +79,7 @@ def record_failures(
 
 def publish(plan: Plan, manifest: dict[str, Any], folder: Path, parts: Parts) -> Run:
     """Write the run, unless the folder holds just this one already. `run.json` comes last."""
+    check_replaceable(folder)  # again, as computing takes long
     if (folder / MANIFEST).exists():
         try:
             stored = Run.open(folder)
@@ -97,11 +98,24 @@ def publish(plan: Plan, manifest: dict[str, Any], folder: Path, parts: Parts) ->
 def set_aside(run: Run, archive: Path) -> None:
     """Keep a whole copy of a run that is about to be replaced."""
     target = archive / run.manifest["id"]
+    check_replaceable(target)
     target.mkdir(parents=True, exist_ok=True)
     for name in RUN_FILES:
         with written_whole(target / name) as draft:
             shutil.copyfile(run.folder / name, draft)
     _log.info("The earlier run in %s does not match; it is kept in %s.", run.folder, target)
+
+
+def remove(run: Run) -> None:
+    """Delete a verified run's files and tracebacks, and the folders that this leaves empty."""
+    own = {f"{cell['key']}.txt" for cell in run.manifest["cells"]}
+    tracebacks = [path for path in run.folder.glob("failures/*") if path.name in own]
+    for path in [*(run.folder / name for name in RUN_FILES[::-1]), *tracebacks]:
+        path.unlink()
+        with suppress(OSError):
+            path.parent.rmdir()
+    with suppress(OSError):
+        run.folder.rmdir()
 
 
 def _write_tables(plan: Plan, parts: Parts, paths: Mapping[str, Path], run_id: str) -> None:

@@ -10,6 +10,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from alr.errors import InputError
+from alr.files import could_start_with
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -39,6 +40,9 @@ _MANIFEST_KEYS = {
 class NewerFormatError(InputError):
     """A later release wrote this run, so this one must neither read nor replace it."""
 
+    def __init__(self, folder: Path, version: int) -> None:
+        super().__init__(f"{folder} has format {version}, which needs a newer alr.")
+
 
 @dataclass(frozen=True)
 class Run:
@@ -56,12 +60,12 @@ class Run:
             manifest = json.loads(path.read_bytes())
             version = int(manifest["format"])
         except (ValueError, KeyError, TypeError) as error:
-            raise _damaged(path, repr(error)) from None
+            raise damaged(path, repr(error)) from None
         if version > FORMAT_VERSION:
-            raise NewerFormatError(f"{folder} has format {version}, which needs a newer alr.")
+            raise NewerFormatError(folder, version)
         for key, kind in _MANIFEST_KEYS.items():
             if not isinstance(manifest.get(key), kind):
-                raise _damaged(path, f"'{key}' is missing or malformed")
+                raise damaged(path, f"'{key}' is missing or malformed")
         return cls(folder, manifest)
 
     def table(self, name: str, columns: list[str] | None = None) -> "pd.DataFrame":
@@ -70,7 +74,7 @@ class Run:
             try:
                 table = file.read(columns)
             except (OSError, pa.ArrowException) as error:
-                raise _damaged(self.folder / f"{name}.parquet", str(error)) from None
+                raise damaged(self.folder / f"{name}.parquet", str(error)) from None
         return table.to_pandas(split_blocks=True, self_destruct=True)
 
     def verify(self) -> None:
@@ -83,10 +87,10 @@ class Run:
         try:
             file = pq.ParquetFile(pa.OSFile(os.fsencode(path)), page_checksum_verification=True)
         except (OSError, pa.ArrowException) as error:
-            raise _damaged(path, str(error) if path.exists() else "it is missing") from None
+            raise damaged(path, str(error) if path.exists() else "it is missing") from None
         if (file.schema_arrow.metadata or {}).get(b"alr_run") != self.manifest["id"].encode():
             file.close()
-            raise _damaged(path, f"it is not the file that {MANIFEST} describes")
+            raise damaged(path, f"it is not the file that {MANIFEST} describes")
         return file
 
 
@@ -96,13 +100,30 @@ def open_runs(folder: Path) -> list[Run]:
         raise InputError(f"There is no folder {folder}.")
     if (folder / MANIFEST).exists():
         return [Run.open(folder)]
-    runs = [Run.open(path.parent) for path in sorted(folder.glob(f"*/{MANIFEST}"))]
+    manifests = filter(is_manifest, sorted(folder.glob(f"*/{MANIFEST}")))
+    runs = [Run.open(path.parent) for path in manifests]
     if not runs and (folder / "parts").is_dir():
         raise InputError(f"The run in {folder} has not finished. Run its command again to resume.")
     return runs or [Run.open(folder)]
 
 
-def _damaged(path: Path, cause: str) -> InputError:
+def is_manifest(path: Path) -> bool:
+    """Whether alr wrote this file, whole or not. It raises for that of a later format."""
+    if not path.is_file():
+        return False
+    try:
+        manifest = json.loads(path.read_bytes())
+    except ValueError:
+        return could_start_with(path, b'{\n "format": ')
+    if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
+        return False
+    if manifest["format"] > FORMAT_VERSION:
+        raise NewerFormatError(path.parent, manifest["format"])
+    return len(manifest.keys() & _MANIFEST_KEYS) > len(_MANIFEST_KEYS) / 2
+
+
+def damaged(path: Path, cause: str) -> InputError:
+    """The error for a file of a run in which something was found wrong."""
     return InputError(
         f"{path} is damaged ({cause.strip()}). Run the command that made it again: "
         "that rebuilds it from the finished work."

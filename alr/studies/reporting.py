@@ -11,6 +11,7 @@ import json
 from pathlib import Path
 from types import ModuleType
 
+from alr.engine.ownership import check_reportable
 from alr.engine.stored import Run, open_runs
 from alr.errors import InputError, unknown_name
 from alr.files import ROOT
@@ -26,6 +27,8 @@ def write_report(folder: Path, jobs: int = -1) -> Path:
     from alr.report.writer import headline_text, report_files
 
     runs = _verified_runs(folder)
+    if not Ledger.read(folder).files:  # or else alr has written a report here before
+        check_reportable(folder)
     parts = _parts(runs)
     publish(folder, report_files(parts, jobs), _stamp(runs), headline_text(parts))
     return folder / PAGE

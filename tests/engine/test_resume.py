@@ -109,7 +109,10 @@ def test_two_runs_cannot_share_a_folder(tmp_path, capsys):
 
 @pytest.mark.parametrize(
     ("name", "content", "message"),
-    [("results.parquet", "mine", "not a run's"), ("run.json", json.dumps({"format": 99}), "newer")],
+    [
+        ("results.parquet", "mine", "not a run's folder"),
+        ("run.json", json.dumps({"format": 99}), "newer"),
+    ],
 )
 def test_other_files_are_never_overwritten(tmp_path, capsys, name, content, message):
     (tmp_path / name).write_text(content)

@@ -2,6 +2,7 @@ import json
 
 import pytest
 
+from alr import InputError
 from alr.report.ledger import LEDGER, PAGE, Ledger, publish
 
 FIRST = {PAGE: b"1", "tables/old.csv": b"a", "figures/old.png": b"b"}
@@ -40,3 +41,37 @@ def test_a_ledger_cannot_name_other_files(tmp_path, name):
 def test_a_damaged_ledger_is_an_empty_one(tmp_path, content):
     (tmp_path / LEDGER).write_bytes(content)
     assert not Ledger.read(tmp_path).is_whole(tmp_path)
+
+
+@pytest.mark.parametrize("name", [PAGE, "tables/old.csv", LEDGER])
+def test_a_file_that_no_report_wrote_is_not_replaced(tmp_path, name):
+    publish(tmp_path, {"tables/other.csv": b"c"}, "", "")
+    (tmp_path / name).write_bytes(b"mine")
+    with pytest.raises(InputError, match="did not write"):
+        publish(tmp_path, FIRST, "", "")
+    assert (tmp_path / name).read_bytes() == b"mine"
+    assert (tmp_path / "tables/other.csv").exists()
+
+
+def test_each_edit_is_kept_beside_the_new_file(tmp_path, caplog):
+    publish(tmp_path, FIRST, "", "")
+    for edit in (b"first edit", b"second edit"):
+        (tmp_path / "tables/old.csv").write_bytes(edit)
+        publish(tmp_path, FIRST, "", "")
+    assert {path.name: path.read_bytes() for path in tmp_path.glob("tables/*")} == {
+        "old.csv": b"a",
+        "old.edited-1.csv": b"first edit",
+        "old.edited-2.csv": b"second edit",
+    }
+    assert "kept as old.edited-2.csv" in caplog.text
+
+
+@pytest.mark.parametrize("victim", [PAGE, LEDGER])
+@pytest.mark.parametrize("length", [0, 20])
+def test_a_truncated_file_is_mended(tmp_path, victim, length):
+    files = {PAGE: b"<p>" * 20}
+    publish(tmp_path, files, "", "")
+    (tmp_path / victim).write_bytes((tmp_path / victim).read_bytes()[:length])
+    publish(tmp_path, files, "", "")
+    assert Ledger.read(tmp_path).is_whole(tmp_path)
+    assert files_in(tmp_path) == {PAGE}
