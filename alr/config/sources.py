@@ -37,16 +37,18 @@ class Sources:
         folder = (folder or Path("conf")).resolve()
         if folder == ROOT / "conf":
             return cls()
-        if not any((folder / group).is_dir() for group in GROUPS):
+        has_groups = any((folder / group).is_dir() for group in GROUPS)
+        for name, built_in in _built_in_files().items():
+            # Alone, a config.yaml belongs to some other program.
+            if (has_groups or name != "config.yaml") and _differs(folder / name, built_in):
+                raise InputError(
+                    f"{folder / name} has the name of a built-in config, which would hide it, and "
+                    "differs from it. Rename it or, in a clone of alr, run 'pip install .' again."
+                )
+        if not has_groups:
             if named:
                 raise InputError(f"{folder} has none of the subfolders {', '.join(GROUPS)}.")
             return cls()
-        clashes = [folder / g / path.name for g in GROUPS for path in BUILT_IN[g].glob("*.yaml")]
-        for path in (folder / "config.yaml", *clashes):
-            if path.exists():
-                raise InputError(
-                    f"{path} has the name of a built-in config, which would hide it. Rename it."
-                )
         for path in folder.glob("*/*.yml"):
             raise InputError(f"Hydra would not see {path}. Rename it to end in .yaml.")
         return cls(folder)
@@ -54,7 +56,10 @@ class Sources:
     def files(self, group: str) -> dict[str, Path]:
         """A group's YAML files by name: alr's, then the user's."""
         folders = [BUILT_IN[group], *([self.user / group] if self.user else [])]
-        return {path.stem: path for folder in folders for path in sorted(folder.glob("*.yaml"))}
+        files: dict[str, Path] = {}
+        for path in (path for folder in folders for path in sorted(folder.glob("*.yaml"))):
+            files.setdefault(path.stem, path)  # a clone of alr has a copy of each built-in one
+        return files
 
     def check(self, group: str, name: str) -> None:
         """Refuse a file that does not keep to its own entry, which Hydra would merge elsewhere."""
@@ -68,3 +73,15 @@ class Sources:
         if self.user:
             folders[:0] = *(self.user / group for group in GROUPS), self.user, self.user.parent
         sys.path += [str(path) for path in folders if path.is_dir() and str(path) not in sys.path]
+
+
+def _built_in_files() -> dict[str, Path]:
+    """By the path that each would have in a user's folder."""
+    conf = ROOT / "conf"
+    files = {path.relative_to(conf).as_posix(): path for path in sorted(conf.rglob("*.yaml"))}
+    return files | {f"runner/{path.name}": path for path in BUILT_IN["runner"].glob("*.yaml")}
+
+
+def _differs(path: Path, built_in: Path) -> bool:
+    """By lines, since git may check a file out with other line ends."""
+    return path.exists() and path.read_bytes().splitlines() != built_in.read_bytes().splitlines()
