@@ -1,28 +1,51 @@
 """A stored run's results, and the published figures beside them."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import cache
 
 import pandas as pd
 
-from alr.engine.stored import Run
+from alr.engine.stored import MANIFEST, Run, damaged
 from alr.errors import InputError
 from alr.files import ROOT
 
+# A column of names, the list in the manifest that must hold them, and its entries' key.
+_DESCRIBED = (
+    ("dataset", "datasets", "name"),
+    ("dataset", "cells", "dataset"),
+    ("method", "cells", "method"),
+)
 
-@contextmanager
-def reading_results(run: Run) -> Iterator[pd.DataFrame]:
-    """The run's results. If the block misses a column or a key, the run is called damaged."""
-    results = run.table("results")
+
+def read_results(run: Run, columns: Sequence[str], settings: Sequence[str] = ()) -> pd.DataFrame:
+    """The results of a run that has one `method` in each cell, checked against its manifest.
+
+    Parameters
+    ----------
+    run
+        It is called damaged only for what is found wrong here, never for an error of the caller.
+    columns
+        Those that the results must have, besides `dataset`, `method` and `repeat`.
+    settings
+        The keys that the manifest's protocol must have.
+    """
+    results, manifest = run.table("results"), run.manifest
     if results.empty:
         raise InputError(f"The run in {run.folder} has no results: every cell failed.")
-    try:
-        yield results
-    except InputError:
-        raise
-    except (KeyError, TypeError, ValueError) as error:
-        raise InputError(f"The run in {run.folder} is damaged ({error!r}).") from None
+    results_file, manifest_file = run.folder / "results.parquet", run.folder / MANIFEST
+    for column in ("dataset", "method", "repeat", *columns):
+        if column not in results:
+            raise damaged(results_file, f"the column '{column}' is missing")
+    for setting in settings:
+        if setting not in manifest["protocol"]:
+            raise damaged(manifest_file, f"the protocol has no '{setting}'")
+    for column, entries, key in _DESCRIBED:
+        names = [one.get(key) if isinstance(one, dict) else None for one in manifest[entries]]
+        if not all(isinstance(name, str) for name in names):
+            raise damaged(manifest_file, f"an entry of '{entries}' is malformed")
+        if not results[column].isin(names).all():
+            raise damaged(results_file, f"it has rows that {MANIFEST} does not describe")
+    return results
 
 
 def in_grid_order(run: Run, rows: pd.DataFrame, axis: str = "method") -> list[str]:

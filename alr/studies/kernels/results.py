@@ -9,7 +9,7 @@ import pandas as pd
 
 from alr.engine.stored import Run
 from alr.numerics.compiled import Floats
-from alr.studies.common.results import in_grid_order, published_tables, reading_results
+from alr.studies.common.results import in_grid_order, published_tables, read_results
 
 
 @dataclass(frozen=True)
@@ -44,18 +44,18 @@ class PartResults:
 
 def load_parts(run: Run) -> dict[str, PartResults]:
     """The parts that have results, by letter."""
-    with reading_results(run) as results:
-        frame = results.merge(run.table("timings"))
-        frame = frame.astype(dict.fromkeys(["dataset", "method", "part"], str))
-        infos = {info["name"]: info for info in run.manifest["datasets"]}
-        return {
-            str(letter): PartResults(
-                own,
-                [infos[name] for name in in_grid_order(run, own, "dataset")],
-                in_grid_order(run, own),
-            )
-            for letter, own in frame.groupby("part")
-        }
+    results = read_results(run, ["part", "rows", "error"])
+    frame = results.merge(run.table("timings"))
+    frame = frame.astype(dict.fromkeys(["dataset", "method", "part"], str))
+    infos = {info["name"]: info for info in run.manifest["datasets"]}
+    return {
+        str(letter): PartResults(
+            own,
+            [infos[name] for name in in_grid_order(run, own, "dataset")],
+            in_grid_order(run, own),
+        )
+        for letter, own in frame.groupby("part")
+    }
 
 
 @cache

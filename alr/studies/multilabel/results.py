@@ -5,7 +5,7 @@ import re
 import pandas as pd
 
 from alr.engine.stored import Run
-from alr.studies.common.results import in_grid_order, published_tables, reading_results
+from alr.studies.common.results import in_grid_order, published_tables, read_results
 
 PROPOSED = "Proposed"
 RIVALS = ("DNN", "VIME", "SDAT", "CutMix", "SCARF", "HiddenMix")
@@ -34,10 +34,10 @@ class Results:
 
     def __init__(self, run: Run) -> None:
         self.run, self.manifest = run, run.manifest
-        with reading_results(run) as results:
-            self.frame = results.astype({"dataset": str, "method": str})
-            done = set(self.frame["dataset"])
-            self.methods = in_grid_order(run, self.frame)
+        results = read_results(run, list(TITLES))
+        self.frame = results.astype({"dataset": str, "method": str})
+        done = set(self.frame["dataset"])
+        self.methods = in_grid_order(run, self.frame)
         self.infos = {i["name"]: i for i in self.manifest["datasets"] if i["name"] in done}
         self.sets = list(self.infos)
         self.variants = [method for method in self.methods if method.startswith(f"{PROPOSED} ")]

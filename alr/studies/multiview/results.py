@@ -9,7 +9,7 @@ import pandas as pd
 from alr.engine.stored import Run
 from alr.report.document import LeftOut
 from alr.stats.curves import Floats
-from alr.studies.common.results import in_grid_order, published_tables, reading_results
+from alr.studies.common.results import in_grid_order, published_tables, read_results
 
 #: The seven methods and the two variants, in a few words.
 MEANINGS = {
@@ -26,6 +26,7 @@ MEANINGS = {
 LAST, QUERIED = slice(-1, None), slice(1, None)  # of the rounds; round 0 precedes any query
 
 _KEYS = ["method", "label_size", "batch_size", "repeat", "round"]
+_SETTINGS = ["label_size", "batch_size", "label_sizes", "batch_sizes", "rounds", "top"]
 
 
 class Experiment(NamedTuple):
@@ -70,19 +71,19 @@ class Results:
 
     def __init__(self, run: Run) -> None:
         self.run, self.protocol = run, run.manifest["protocol"]
-        with reading_results(run) as results:
-            start, batch = self.protocol["label_size"], self.protocol["batch_size"]
-            self.rounds, self.top = self.protocol["rounds"], self.protocol["top"]
-            self.single = Experiment(f"{start} first labels, batches of {batch}", [(start, batch)])
-            self.by_label_size = Experiment(
-                "label sizes", [(size, batch) for size in self.protocol["label_sizes"]], 1
-            )
-            self.by_batch_size = Experiment(
-                "batch sizes", [(start, size) for size in self.protocol["batch_sizes"]], 2
-            )
-            frames = dict(iter(results.groupby("dataset", observed=True)))
-            infos = [info for info in run.manifest["datasets"] if info["name"] in frames]
-            self.sets = [self._set(info, frames[info["name"]]) for info in infos]
+        results = read_results(run, [*_KEYS, "precision", "average_precision", "curve"], _SETTINGS)
+        start, batch = self.protocol["label_size"], self.protocol["batch_size"]
+        self.rounds, self.top = self.protocol["rounds"], self.protocol["top"]
+        self.single = Experiment(f"{start} first labels, batches of {batch}", [(start, batch)])
+        self.by_label_size = Experiment(
+            "label sizes", [(size, batch) for size in self.protocol["label_sizes"]], 1
+        )
+        self.by_batch_size = Experiment(
+            "batch sizes", [(start, size) for size in self.protocol["batch_sizes"]], 2
+        )
+        frames = dict(iter(results.groupby("dataset", observed=True)))
+        infos = [info for info in run.manifest["datasets"] if info["name"] in frames]
+        self.sets = [self._set(info, frames[info["name"]]) for info in infos]
 
     @property
     def sweeps(self) -> list[Experiment]:

@@ -8,7 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from alr.engine.stored import MANIFEST, Run
+from alr.engine.stored import MANIFEST, Run, damaged
 from alr.errors import InputError
 from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores, SetScores
 
@@ -159,6 +159,4 @@ def _column(run: Run, name: str, table: pd.DataFrame, column: str, kinds: str) -
 
 
 def _damaged(run: Run, file: str, cause: str) -> InputError:
-    return InputError(
-        f"{run.folder / file} is damaged ({cause}). Run the command that made it again."
-    )
+    return damaged(run.folder / file, cause)
