@@ -1,4 +1,5 @@
 import itertools
+from pathlib import Path
 from types import SimpleNamespace
 
 import numpy as np
@@ -35,12 +36,12 @@ def bodies(scores, paper="corel5k", labelled_share=0.05, lost=()):
     info["fingerprint"] = "0"
     manifest = {key: [] for key in ("command", "failures", "missing_datasets")} | {
         "datasets": [info | {"name": "corel5k", "paper": paper, "credit": "", "generated": False}],
-        "cells": [{"method": method} for method in scores],
+        "cells": [{"dataset": "corel5k", "method": method} for method in scores],
         "protocol": {"test_share": 0.2, "labelled_share": labelled_share, "avoid_test_rows": 0},
         **{"repeats": 2, "seed": 0, "packages": {}, "machine": {}, "config": {}},
     }
     run = SimpleNamespace(manifest=manifest, table=lambda _: pd.DataFrame(rows))
-    run.folder = SimpleNamespace(name="run")
+    run.folder = Path("run")
     return {exhibit.name: exhibit.body for exhibit in build([run])[0].exhibits}
 
 
