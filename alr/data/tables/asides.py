@@ -38,6 +38,8 @@ Flags = NDArray[np.bool_]
 def drop_rows_without_data(table: Table) -> None:
     """Drop empty rows quietly, and set remarks and labelled summaries aside."""
     filled = _filled_cells(table)
+    if table.whole is not None:  # a row of units has been set aside
+        table.whole.keep_rows(~np.isin(table.whole.row_numbers, table.row_numbers[filled == 0]))
     table.keep_rows(filled > 0)
     table.set_aside(_remarks(table, filled[filled > 0] == 1), "only one cell")
     table.set_aside(_summaries(table), "totals or statistics")

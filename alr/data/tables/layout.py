@@ -91,8 +91,7 @@ def _header_position(rows: dict[int, Row], numeric: list[int], expected: set[str
     wide = [index for index, row in rows.items() if 2 * len(_filled(row)) > usual]
     first_full = next(index for index in wide if len(_filled(rows[index])) >= 0.75 * usual)
     if not numeric:
-        named = (index for index in wide if expected & set(map(folded, rows[index])))
-        return next(named, first_full)
+        return next((i for i in wide if expected & set(map(folded, rows[i]))), first_full)
 
     def merit(index: int) -> tuple[int, int]:
         names = set(map(folded, _filled(rows[index])))
@@ -104,6 +103,9 @@ def _header_position(rows: dict[int, Row], numeric: list[int], expected: set[str
     data = [index for index in wide if index >= first_full and most(index, looks_numeric)]
     too_late = data[_MOST_NUMERIC_TITLES] if len(data) > _MOST_NUMERIC_TITLES else max(rows) + 1
     worded = [i for i in wide if most(i, _is_word) and (i < too_late or merit(i)[0])]
+    worded += [  # a header that leaves only the row names, which may be numbers, without a name
+        i for i in wide if merit(i)[0] and all(rows[i][1:usual]) and not most(i, looks_numeric)
+    ]
     if worded:
         return max(worded, key=merit)
     if wide[0] >= first_full - 1 and not any(looks_numeric(rows[wide[0]][j]) for j in numeric):

@@ -147,6 +147,16 @@ def test_data_that_resembles_totals_stays(read, text):
     assert len(read(text).X) == text.count("\n") - 1
 
 
+def test_a_row_of_words_does_not_displace_the_header_that_names_the_target(read):
+    problem = read(",kind,y\nn.d.,ash,\n1.5,ash,2\n2.5,slag,\n3.5,slag,\n0.5,ash,\n", "y")
+    assert problem.table.row_numbers.tolist() == [2, 3, 4, 5, 6]
+
+
+def test_group_names_do_not_displace_the_names_below_them(read):
+    text = "sample,Recipe,,,strength\n,binder,cement,water,\n" + BODY
+    assert read(text, "strength").names == ["binder = slag", "cement", "water"]
+
+
 def test_a_first_row_with_a_number_is_not_units(read):
     problem = read("a,b,y\nn.d.,n.d.,4.2\n1.5,2,\n2.5,7,\n3.5,1,\n0.5,4,6\n", "y")
     assert problem.notes[-2:] == [

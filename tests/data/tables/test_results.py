@@ -39,7 +39,7 @@ def test_every_row_and_cell_is_in_the_output(read):
         ["Max", "4", "7", "8", "9", ""],
         ["", "", "", "", "", "checked"],
     ]
-    output = predicted(read(rows, "y"))
+    output = predicted(read([*rows, [""] * 6], "y"))
     assert [row[:6] for row in output] == rows
     assert [row[6] for row in output[1:]] == ["", "1.5", "", "", "", "2.5", "", "4", "3", "", ""]
 
