@@ -66,7 +66,7 @@ def score(dataset, repeat, pairs, budgets, covered=()):
         errors = np.sqrt(np.mean((fits.predict(split.test) - split.test_y) ** 2, axis=1))
         results |= {(sampler, regressor, n): e for n, e in zip(budgets, errors, strict=True)}
         for n in covered if (sampler, regressor) == DEFAULTS else ():
-            _, low, high = fits.mixtures[budgets.index(n)].bounded(split.test.X, 0.9)
+            _, low, high = fits.fits[budgets.index(n)].mixture.bounded(split.test.X, 0.9)
             results["coverage", n] = np.mean((low <= split.test_y) & (split.test_y <= high))
     return results
 

@@ -1,6 +1,8 @@
 """Checks on the arrays that users pass to the public classes."""
 
+from collections import Counter
 from numbers import Integral
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -42,6 +44,32 @@ def check_labels(y: ArrayLike | None, n_rows: int) -> NDArray[np.float64]:
     return labels.ravel()
 
 
+def check_same_order(X: Any, y: Any) -> None:
+    """Refuse pandas objects whose indexes pair their rows otherwise than by position."""
+    if not all(hasattr(getattr(values, "index", None), "equals") for values in (X, y)):
+        return
+    left, right = X.index, y.index
+    if not left.equals(right) and Counter(left) == Counter(right) and list(left) != list(right):
+        raise InputError(
+            "X and y have the same index in a different order. Pass y.loc[X.index] to pair their "
+            "rows by index, or y.to_numpy() to pair them by position."
+        )
+
+
+def with_gaps_as_nan(values: Any) -> Any:
+    """`values` with NaN for what is masked, NaT or pandas' NA. Others are returned as they are."""
+    if np.ma.isMaskedArray(values):
+        return np.where(np.ma.getmaskarray(values), np.nan, with_gaps_as_nan(values.data))
+    if (array := np.asarray(values)).dtype.kind not in "OMm":
+        return values
+    import pandas as pd
+
+    gaps = pd.isna(array)
+    if array.dtype.kind != "O":
+        return np.where(gaps, np.nan, array.astype(np.float64))
+    return np.where(gaps, np.nan, array) if gaps.any() else values
+
+
 def check_count(name: str, value: object, least: int = 1) -> int:
     """`value` as a whole number from `least` up."""
     if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
@@ -59,6 +87,8 @@ def check_positive(name: str, value: object) -> float:
 
 def _as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
     try:
+        if np.iscomplexobj(values := with_gaps_as_nan(values)):
+            raise TypeError("they are complex")
         return np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
         raise InputError(f"{name} must hold numbers only: {error}.") from None

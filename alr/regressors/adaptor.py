@@ -24,16 +24,23 @@ def as_learner(regressor: Any) -> Learner:
     return Wrapped(regressor)
 
 
+def holds_pipeline(regressor: Any) -> bool:
+    """Whether a regressor is a pipeline, or wraps one as a grid search does."""
+    from sklearn.pipeline import Pipeline
+
+    parts = regressor.get_params().values() if hasattr(regressor, "get_params") else ()
+    return any(isinstance(part, Pipeline) for part in (regressor, *parts))
+
+
 def fitted_estimator(
     learner: Learner, pool: Pool, rows: NDArray[np.int64], targets: NDArray[np.float64]
 ) -> Any:
     """A fresh scikit-learn estimator, fitted on these rows and seeded from the pool."""
     from sklearn.base import clone  # slow to import, and label-free samplers never need it
 
+    original, columns = learner if isinstance(learner, Wrapped) else (learner, None)
     with pool.seeds.as_global_state("fit"):
-        estimator = clone(
-            learner.estimator if isinstance(learner, Wrapped) else learner, safe=False
-        )
+        estimator = clone(original, safe=False)
         if hasattr(estimator, "get_params"):
             for name, value in estimator.get_params().items():
                 if name.rpartition("__")[2] == "random_state" and value is None:
@@ -41,19 +48,30 @@ def fitted_estimator(
         unlabelled = (
             {"pool": pool.X} if "pool" in inspect.signature(estimator.fit).parameters else {}
         )
-        estimator.fit(pool.X[rows], targets.copy(), **unlabelled)
+        estimator.fit(_copied(pool.X[rows], columns), targets.copy(), **unlabelled)
     return estimator
+
+
+def _copied(X: NDArray[np.float64], columns: list[str] | None) -> Any:
+    """A copy, as StandardScaler(copy=False) writes to its input. With names, a data frame."""
+    if columns is None:
+        return X.copy()
+    import pandas as pd
+
+    return pd.DataFrame(X, columns=columns, copy=True)
 
 
 class EstimatorFits(NamedTuple):
     """Fitted scikit-learn estimators."""
 
     estimators: list[Any]
+    columns: list[str] | None
 
     def predict(self, query: Pool) -> NDArray[np.float64]:
         with query.seeds.as_global_state("predict"):
-            # Copies, because a step such as StandardScaler(copy=False) writes to its input.
-            estimates = [np.ravel(model.predict(query.X.copy())) for model in self.estimators]
+            estimates = [
+                np.ravel(model.predict(_copied(query.X, self.columns))) for model in self.estimators
+            ]
         if not np.isfinite(estimates).all():
             raise InputError(f"{type(self.estimators[0]).__name__} predicted NaN or infinity.")
         return np.array(estimates, dtype=np.float64)
@@ -63,7 +81,8 @@ class Wrapped(NamedTuple):
     """Fits a clone for each training set."""
 
     estimator: Any
+    columns: list[str] | None = None  # if given, it is fitted on data frames
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> EstimatorFits:
         parts = [(sets.rows[part], sets.targets[part]) for part in sets.slices()]
-        return EstimatorFits([fitted_estimator(self, pool, *part) for part in parts])
+        return EstimatorFits([fitted_estimator(self, pool, *part) for part in parts], self.columns)

@@ -1,7 +1,7 @@
 """The scikit-learn face that all of our regressors share."""
 
 from abc import ABC, abstractmethod
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,6 +10,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
+from alr.data.validation import check_same_order, with_gaps_as_nan
 from alr.regressors.fits import Fits, TrainingSets
 
 
@@ -26,7 +27,7 @@ class Regressor(RegressorMixin, BaseEstimator, ABC):
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit on rows that all have a label."""
         self.check_parameters()
-        features, labels = validate_data(self, X, y, dtype=np.float64, y_numeric=True, copy=True)
+        features, labels = self._validated(X, y)
         everything = TrainingSets.single(np.arange(len(labels)), labels.astype(np.float64))
         self.fits_ = self.fit_many(Pool(features, Seeds.of(0)), everything)
         return self
@@ -35,6 +36,11 @@ class Regressor(RegressorMixin, BaseEstimator, ABC):
         """One estimate for each row."""
         query = self._query(X)
         return self.fits_.predict(query)[0]
+
+    def _validated(self, X: ArrayLike, y: ArrayLike) -> tuple[NDArray[np.float64], NDArray[Any]]:
+        check_same_order(X, y)
+        known = y if y is None else with_gaps_as_nan(y)  # scikit-learn would drop a mask
+        return validate_data(self, X, known, dtype=np.float64, y_numeric=True, copy=True)
 
     def _query(self, X: ArrayLike) -> Pool:
         check_is_fitted(self)

@@ -13,9 +13,10 @@ from alr.regressors.gp_prior import (
     COLUMNS,
     LENGTH,
     LOG_ODDS,
-    LOG_ODDS_OF_MISTAKE,
     NOISE,
     PLAIN,
+    ROUGH,
+    ROUGH_ABOVE,
     SMOOTH,
     SPARSITY,
     WHITENED,
@@ -37,8 +38,8 @@ class Draws(NamedTuple):
     sizes: Floats  # the variances of the three kernels and the noise, and the length
     relevances: Floats  # of the columns, summing to 1
     views: Ints
+    rough: Flags
     scales: Ints  # of the labels
-    doubts: Floats  # relative variances, of the labels that are taken for mistakes
 
 
 def effort(labels: int) -> int:
@@ -56,15 +57,12 @@ def draw(
     size = rows.shape[1]
     steps = int(np.clip(3e10 / (labels * size * (4 * width + size)), STEPS // 4, STEPS))
     bent = targets.bent(targets.median + targets.spread * targets.deviations)
-    states, mistaken, evidence = _walk(
+    states, evidence = _walk(
         prior.means,
         prior.indicators,
         np.ascontiguousarray(features[:, :, rows]),
         np.ascontiguousarray(bent.T[rows]),
         LOG_ODDS[:, : len(bent)] + blocks * (size - 1) * targets.log_slopes(),
-        rows,
-        targets.doubts,
-        np.flatnonzero(targets.doubts),
         count,
         max(1, 3 * effort(labels) * steps // (4 * count)),
         random,
@@ -72,7 +70,7 @@ def draw(
     drawn = [settings(state, prior.means, prior.indicators) for state in states]
     sizes, relevances, views = map(np.array, zip(*drawn, strict=True))
     scales = np.argmax(evidence + random.gumbel(size=evidence.shape), axis=1)
-    return Draws(sizes, relevances, views, scales, mistaken * targets.doubts)
+    return Draws(sizes, relevances, views, states[:, ROUGH] > ROUGH_ABOVE, scales)
 
 
 @compiled
@@ -82,54 +80,41 @@ def _walk(
     features: Floats,
     bent: Floats,
     offsets: Floats,
-    rows: Ints,
-    doubts: Floats,
-    suspects: Ints,
     count: int,
     stride: int,
     random: np.random.Generator,
-) -> tuple[Floats, Floats, Floats]:
-    """Every `stride`-th state after a warm-up, its mistaken labels and each scale's evidence."""
-    width = features.shape[-1]
-    state, mistaken = np.zeros(COLUMNS + width), np.zeros(len(doubts))
-    for row in suspects:
-        mistaken[row] = doubts[row] > 50.0**2
-    states, mistakes = np.empty((count, len(state))), np.empty((count, len(doubts)))
+) -> tuple[Floats, Floats]:
+    """Every `stride`-th state after a warm-up, and each scale's evidence in that state."""
+    blocks, size, width = features.shape[2:]
+    state, states = np.zeros(COLUMNS + width), np.empty((count, COLUMNS + width))
     evidences, evidence, current = np.empty((count, offsets.shape[1])), offsets[0], -np.inf
     # The products cost as much as the rest of a step, and last until a column's weight changes.
-    products = np.empty((2, len(rows), 2, rows.shape[1], rows.shape[1]))
+    products = np.empty((2, blocks, 2, size, size))
     kept = 0
     for step in range(-(count * stride) // 3, count * stride):
-        proposal, flipped, log_odds = state.copy(), mistaken.copy(), 0.0
-        reweighted = current == -np.inf
-        if step % 8 == 7 and len(suspects):
-            row = suspects[int(random.random() * len(suspects))]
-            flipped[row] = 1 - mistaken[row]
-            log_odds = LOG_ODDS_OF_MISTAKE * (flipped[row] - mistaken[row])
-        else:
-            first, choices, moves = 0, COLUMNS, 2
-            if step % 2:
-                first, choices, moves = COLUMNS, width, 1 + int(0.6 * width * random.random() ** 2)
-            reach = min(1.0, 2 * random.random())
-            for _ in range(moves):
-                i = first + int(random.random() * choices)
-                proposal[i] = np.sqrt(1 - reach**2) * proposal[i] + reach * random.standard_normal()
-                reweighted |= i >= SPARSITY
+        proposal, reweighted = state.copy(), current == -np.inf
+        first, choices, moves = 0, COLUMNS, 2
+        if step % 2:
+            first, choices, moves = COLUMNS, width, 1 + int(0.6 * width * random.random() ** 2)
+        reach = min(1.0, 2 * random.random())
+        for _ in range(moves):
+            i = first + int(random.random() * choices)
+            proposal[i] = np.sqrt(1 - reach**2) * proposal[i] + reach * random.standard_normal()
+            reweighted |= i >= SPARSITY
         sizes, relevances, view = settings(proposal, means, indicators)
         used, found = 1 - kept if reweighted else kept, offsets[view].copy()
         if reweighted:
             _multiply(features[view], relevances, products[used])
-        _add_evidence(sizes, products[used], bent, rows, doubts, flipped, found)
+        _add_evidence(sizes, proposal[ROUGH] > ROUGH_ABOVE, products[used], bent, found)
         total = found[0]
         for scale in range(1, len(found)):
             total = np.logaddexp(total, found[scale])
-        if np.log(random.random()) < total - current + log_odds:
-            state, mistaken, evidence, current, kept = proposal, flipped, found, total, used
+        if np.log(random.random()) < total - current:
+            state, evidence, current, kept = proposal, found, total, used
         if step >= 0 and step % stride == stride - 1:
             _store(state, states[step // stride])
-            _store(mistaken, mistakes[step // stride])
             _store(evidence, evidences[step // stride])
-    return states, mistakes, evidences
+    return states, evidences
 
 
 @compiled
@@ -140,33 +125,21 @@ def _store(values: Floats, place: Floats) -> None:
 
 @compiled
 def _add_evidence(
-    sizes: Floats,
-    products: Floats,
-    bent: Floats,
-    rows: Ints,
-    doubts: Floats,
-    mistaken: Floats,
-    evidence: Floats,
+    sizes: Floats, rough: bool, products: Floats, bent: Floats, evidence: Floats
 ) -> None:
     """Add the log marginal likelihood of the labels on each scale."""
-    size, scales = rows.shape[1], len(evidence)
-    total, decay = (
-        sizes[WHITENED] + sizes[PLAIN] + sizes[SMOOTH] + sizes[NOISE],
-        sizes[LENGTH] ** -2,
-    )
-    for block in range(len(rows)):
+    blocks, size, scales = bent.shape
+    decay = sizes[LENGTH] ** -2
+    for block in range(blocks):
         plain, whitened = products[block, 0], products[block, 1]
         # To the right of the covariance stand the labels on each scale, and ones for the mean.
         system = np.ones((size, size + scales + 1))
         for i in range(size):
             for j in range(i, size):
-                square = max(plain[i, i] + plain[j, j] - 2 * plain[i, j], 0.0)
+                square = decay * max(plain[i, i] + plain[j, j] - 2 * plain[i, j], 0.0)
                 linear = sizes[WHITENED] * whitened[i, j] + sizes[PLAIN] * plain[i, j]
-                system[i, j] = linear + sizes[SMOOTH] / (1 + decay * square)
-            row = rows[block, i]
-            system[i, i] += (
-                JITTER * system[i, i] + sizes[NOISE] + total * doubts[row] * mistaken[row]
-            )
+                system[i, j] = linear + sizes[SMOOTH] / (1 + (np.sqrt(square) if rough else square))
+            system[i, i] += JITTER * system[i, i] + sizes[NOISE]
             for scale in range(scales):
                 system[i, size + scale] = bent[block, i, scale]
         log_root, ones = _eliminate(system), 0.0

@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import ndtri, stdtrit
+from scipy.special import ndtri, stdtr, stdtrit
 
 from alr.data.seeds import Seeds
 from alr.numerics.compiled import Floats, Ints
@@ -29,8 +29,7 @@ class Processes:
         self._pull = np.concatenate([-2 * self._decays[:, None] * Z, squares], axis=2)
 
         self.precision = self._covariance(Z, U, slice(None))
-        total = draws.sizes[:, :LENGTH].sum(axis=1, keepdims=True)
-        for K, noise in zip(self.precision, self.sizes[NOISE] + total * draws.doubts, strict=True):
+        for K, noise in zip(self.precision, self.sizes[NOISE], strict=True):
             np.fill_diagonal(K, K.diagonal() * (1 + JITTER) + noise)
             K[:] = np.linalg.inv(K)
         self.bent = targets.bent(y)[draws.scales]
@@ -65,17 +64,21 @@ class Processes:
         return self.targets.straightened(means + lift, self.draws.scales)
 
     def held_out(self, rows: Ints) -> Floats:
-        """The estimate for each of these labelled rows from the other labels."""
-        own = self.precision[:, rows, rows] - self.pulls[:, rows] ** 2 / self.certainty
-        misses = self.weights[:, rows] / own
-        misfit = (self.misfit - misses * self.weights[:, rows]).clip(0)
-        return self.estimates(self.bent[:, rows] - misses, misfit, max(self.freedom - 1, 1))
+        """The estimate for these labelled rows, which have equal features, from all the others."""
+        pulls, weights = self.pulls[:, rows, None], self.weights[:, rows, None]
+        own = self.precision[:, rows[:, None], rows] - pulls * pulls.mT / self.certainty[:, None]
+        misses = np.linalg.solve(own, weights)
+        misfit = (self.misfit - np.sum(misses * weights, axis=1)).clip(0)
+        means = self.bent[:, rows[:1]] - misses[:, 0]
+        return self.estimates(means, misfit, max(self.freedom - len(rows), 1))[:, 0]
 
     def _closeness(self, Z: Floats, some: slice) -> Floats:
         pull = self._pull[some]
         spans = pull.reshape(-1, pull.shape[2]) @ np.vstack([Z.T, np.ones(len(Z))])
         spans = spans.reshape(len(pull), -1, len(Z))
         spans += (self._decays[some] @ Z.T**2)[:, None]
+        rough = self.draws.rough[some]
+        spans[rough] = 1 + np.sqrt((spans[rough] - 1).clip(0))
         return np.reciprocal(spans, out=spans)
 
     def _covariance(self, Z: Floats, U: Floats, some: slice) -> Floats:
@@ -97,18 +100,16 @@ class Mixture:
     def __init__(
         self, prior: Prior, features: Floats, y: Floats, seeds: Seeds, hidden: Ints | None = None
     ) -> None:
-        self.prior, self.features, self.y, self.seeds = prior, features, y, seeds
+        self.prior, self.y = prior, y
         seen = np.arange(len(y)) if hidden is None else np.delete(np.arange(len(y)), hidden)
         # More labels leave less doubt about the settings, and make each draw dearer.
         self.count = effort(len(seen)) * int(np.clip(1200 // len(seen), 2, 60))
-        targets = Targets.of(y[seen])
+        targets = Targets.of(y[seen], features[0, 0][np.ix_(seen, prior.indicators)])
         random = seeds.stream("gp", len(seen))
         draws = draw(prior, features[:, :, seen], targets, self.count, random)
-        doubts = np.zeros((self.count, len(y)))
-        doubts[:, seen] = draws.doubts
         self.groups = {}
         for view in np.unique(draws.views).tolist():
-            alike = Draws(*(part[draws.views == view] for part in (*draws[:-1], doubts)))
+            alike = Draws(*(part[draws.views == view] for part in draws))
             Z, U = features[view]
             self.groups[view] = Processes(alike, Z, U, targets, y)
 
@@ -120,17 +121,20 @@ class Mixture:
         """Estimates, lower bounds and upper bounds, as three rows."""
         return self._by_block(X, lambda block: self._bounds(block, 0.5 + level / 2))
 
-    def leave_one_out(self) -> Floats:
-        """Each label's estimate from all the others, under settings that were drawn without it."""
-        size = len(self.y)
-        cheap = size <= 25 and size * self.features.shape[-1] <= 5_000
-        folds = size if cheap else min(size, 5) if size <= 500 else 2
-        estimates = np.empty(size)
-        for fold in range(folds):
-            rows = np.arange(fold, size, folds)
-            groups = Mixture(self.prior, self.features, self.y, self.seeds, rows).groups.values()
-            estimates[rows] = np.vstack([group.held_out(rows) for group in groups]).mean(axis=0)
-        return estimates
+    def held_out(self, rows: Ints) -> float:
+        """The estimate for these labelled rows, which have equal features, from all the others."""
+        return float(np.hstack([group.held_out(rows) for group in self.groups.values()]).mean())
+
+    def tail_chances(self, X: Floats, y: Floats) -> Floats:
+        """For each new row, the chance of a label at least as far out as `y`, on that side."""
+        below = []
+        for view, group in self.groups.items():
+            features = self.prior.features(X, view)
+            misses = group.targets.bent(y)[group.draws.scales] - group.means(*features)
+            spreads = group.deviations(*features, slice(None)).clip(1e-150)
+            below.append(stdtr(group.freedom, misses / spreads))
+        share = np.vstack(below).mean(axis=0)
+        return np.minimum(share, 1 - share)
 
     def _by_block(self, X: Floats, compute: Callable[[Floats], Floats]) -> Floats:
         size = max(256, CELLS // (self.count * len(self.y)))

@@ -13,7 +13,7 @@ from alr.numerics.compiled import Flags, Floats, compiled
 from alr.regressors.views import Ranked, Unskewed, View, sample_rows
 
 # Positions in a state. Each column's relevance follows them.
-WHITENED, PLAIN, SMOOTH, NOISE, LENGTH, SPARSITY, INDICATORS, VIEW, COLUMNS = range(9)
+WHITENED, PLAIN, SMOOTH, NOISE, LENGTH, SPARSITY, INDICATORS, VIEW, ROUGH, COLUMNS = range(10)
 #: The first five are logarithms. `SPARSITY` is the spread of the columns' log relevances, and
 #: `INDICATORS` is added to those of two-valued columns, of which one category makes many.
 MEANS = np.array([-1.7, -0.7, -1.2, -2.7, 0.2, 1.1, -0.8])
@@ -25,8 +25,11 @@ BY_REDUNDANCY = np.array([1.5, 1.7, 0, -0.7, 0, 0, 0])
 
 VIEWS = (View, Ranked, Unskewed)
 #: For each view, the log odds of each of `Targets`' scales.
-LOG_ODDS = np.array([[0, -2.4, -1.5, -1.8], [-2.5, -4.1, -3.8, -2.3], [-1.2, -3.0, -3.1, -2.2]])
-LOG_ODDS_OF_MISTAKE = -8.0
+LOG_ODDS = np.array(
+    [[0, -2.4, -1.5, -1.8, -8], [-2.5, -4.1, -3.8, -2.3, -8], [-1.2, -3.0, -3.1, -2.2, -8]]
+)
+#: The smooth kernel has a cusp, which can follow a step, if its state is above this: one in ten.
+ROUGH_ABOVE = 1.2816
 _THIRD = 0.4307273  # a standard normal number is below minus this a third of the time
 
 

@@ -1,4 +1,4 @@
-"""The scales on which `gp` may model its labels, and the labels that may be mistakes."""
+"""The scales on which `gp` may model its labels."""
 
 from typing import NamedTuple
 
@@ -6,17 +6,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alr.data.scaling import ROUNDING
+from alr.regressors.gp_outliers import in_new_category
 
 Floats = NDArray[np.float64]
 
-#: A label may be a mistake if it lies more typical deviations than this from the median.
-SUSPECT = 5.0
-#: One that lies farther out than this is drawn in, or its rounding error would drown the others.
-FARTHEST = 1e9
-
 
 class Targets(NamedTuple):
-    """Labels as typical deviations t from their median, bent to log(1 + bend t) / bend."""
+    """Labels as deviations t from their median, of at most 1, bent to log(1 + bend t) / bend."""
 
     median: float
     spread: float
@@ -24,32 +20,31 @@ class Targets(NamedTuple):
     bends: Floats
 
     @classmethod
-    def of(cls, y: Floats) -> "Targets":
-        """The straight scale, one for each direction of skew, and nearly the logarithm."""
+    def of(cls, y: Floats, indicators: Floats) -> "Targets":
+        """The straight scale, one for each direction of skew, nearly the logarithm, and that."""
         median = float(np.median(y))
-        distances = np.abs(y - median)
-        distances = distances[distances > ROUNDING * abs(median)]
-        if not len(distances):
+        spread = float(np.abs(y - median).max())
+        if spread <= ROUNDING * abs(median):
             return cls(median, 0.0, np.zeros(len(y)), np.ones(1))
-        spread = float(np.median(distances))
-        t = (y - median).clip(-FARTHEST * spread, FARTHEST * spread) / spread
+        t = (y - median) / spread
         margin = 1.6 * t.std()
         # A scale is the logarithm of the distance from its pole; far away, that is a line.
         poles = [-1e9 * margin, t.min() - margin, t.max() + margin]
         if y.min() >= 0:
             poles.append(-(0.2 * y.mean() + median) / spread)
+        if y.min() > 0 and _has_tiers(y, indicators):
+            poles.append(-(1 + 1e-9) * median / spread)  # just below 0, which rounding may reach
         return cls(median, spread, t, -1 / np.array(poles))
 
-    @property
-    def doubts(self) -> Floats:
-        """The variance, relative to the process's, that each label gains if it is a mistake."""
-        return np.where(np.abs(self.deviations) > SUSPECT, self.deviations**2, 0.0)
-
     def bent(self, y: Floats) -> Floats:
-        """Labels on every scale, a row for each. They are held to the range of those seen."""
-        t = (y - self.median) / (self.spread or 1.0)
+        """Labels on every scale, a row for each.
+
+        Between the pole and the nearest label seen, the logarithm goes on as its tangent.
+        """
         bends = self.bends[:, None]
-        return np.log1p(bends * t.clip(self.deviations.min(), self.deviations.max())) / bends
+        reach = bends * (y - self.median) / (self.spread or 1.0)
+        within = np.maximum(reach, (bends * self.deviations).min(axis=1, keepdims=True))
+        return (np.log1p(within) + (reach - within) / (1 + within)) / bends
 
     def log_slopes(self) -> Floats:
         """The mean over the labels of each scale's log derivative."""
@@ -66,3 +61,18 @@ class Targets(NamedTuple):
         within = np.minimum(powers, top)
         t = (np.expm1(within) + np.exp(top) * (powers - within)) / bends
         return self.median + self.spread * t
+
+
+def _has_tiers(y: Floats, indicators: Floats) -> bool:
+    """Whether categories part positive labels into groups that lie a large factor apart.
+
+    Only then is the logarithm itself on offer. It would magnify a smooth model's errors around a
+    step in a number column.
+    """
+    ordered = np.sort(y)
+    tiers = (y > step for step in ordered[:-1][ordered[1:] > 5 * ordered[:-1]])
+    return any(
+        in_new_category(indicators, ~tier)[tier].all()
+        for upper in tiers
+        for tier in (upper, ~upper)
+    )

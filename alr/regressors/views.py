@@ -132,11 +132,22 @@ class Unskewed(View):
 
 
 def sample_rows(pool: Pool) -> Floats:
-    """Enough of a pool to learn its shape from, which is all of a small one."""
+    """Enough of a pool to learn its shape from, which is all of a small one.
+
+    A column that is constant in the sample would be ignored, whatever the labels say of it. So a
+    row is added for each that varies elsewhere, such as a rare category.
+    """
     size = int(np.clip(4_000_000 // pool.X.shape[1], 1_000, 20_000))
     if len(pool) <= size:
         return pool.X
-    return pool.X[pool.seeds.stream("prior").choice(len(pool), size, replace=False)]
+    sample = pool.X[pool.seeds.stream("prior").choice(len(pool), size, replace=False)]
+    unseen, added = np.flatnonzero(np.ptp(sample, axis=0) == 0), []
+    for start in range(0, len(pool), size):
+        differs = pool.X[start : start + size, unseen] != sample[0, unseen]
+        found = differs.any(axis=0)
+        added += np.unique(start + differs.argmax(axis=0)[found]).tolist()
+        unseen = unseen[~found]
+    return np.vstack([sample, pool.X[added[:size]]])
 
 
 def _ranking(ordered: Floats) -> tuple[Floats, Floats]:

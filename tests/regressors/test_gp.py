@@ -26,10 +26,11 @@ def rmse(estimates, y):
     return np.sqrt(np.mean((estimates - y) ** 2))
 
 
-def covariance(sizes, relevances, Z, U):
+def covariance(sizes, relevances, rough, Z, U):
     whitened, plain, smooth, noise, length = sizes
     Z, U = Z * np.sqrt(relevances), U * np.sqrt(relevances)
-    K = whitened * U @ U.T + plain * Z @ Z.T + smooth / (1 + (cdist(Z, Z) / length) ** 2)
+    spans = (cdist(Z, Z) / length) ** (1 if rough else 2)
+    K = whitened * U @ U.T + plain * Z @ Z.T + smooth / (1 + spans)
     return K + noise * np.eye(len(Z))
 
 
@@ -43,13 +44,15 @@ def log_evidence(K, y):
 
 def test_each_draw_is_ordinary_kriging():
     X, y = problem(20)
-    mixture = GP().fit(X[:12], y[:12], pool=X).mixture_
+    mixture = GP().fit(X[:12], y[:12], pool=X).fit_.mixture
     for view, group in mixture.groups.items():
         Z, U = mixture.prior.features(X, view)
         means = group.means(Z[12:], U[12:])
         deviations = group.deviations(Z[12:], U[12:], slice(None))
         for k, bent in enumerate(group.bent):
-            K = covariance(group.draws.sizes[k], group.draws.relevances[k], Z, U)
+            K = covariance(
+                group.draws.sizes[k], group.draws.relevances[k], group.draws.rough[k], Z, U
+            )
             system = np.block([[K[:12, :12], np.ones((12, 1))], [np.ones(12), 0]])
             sides = np.vstack([K[:12, 12:], np.ones(8)])
             weights = np.linalg.solve(system, sides)
@@ -62,14 +65,17 @@ def test_each_draw_is_ordinary_kriging():
 def test_the_chain_agrees_with_importance_sampling():
     rng, (X, y) = np.random.default_rng(0), problem(7, 2)
     features = np.array([[X, X[:, ::-1]], [np.tanh(X), X], [X[:, ::-1], np.sin(X)]])
-    targets, prior = Targets.of(y), gp_prior.Prior([], gp_prior.MEANS, np.array([True, False]))
+    targets = Targets.of(y, X[:, :0])
+    prior = gp_prior.Prior([], gp_prior.MEANS, np.array([True, False]))
     bent, noise = targets.bent(y), gp_prior.NOISE
-    offsets = gp_prior.LOG_ODDS + 6 * targets.log_slopes()
+    offsets = gp_prior.LOG_ODDS[:, : len(bent)] + 6 * targets.log_slopes()
     logs, facts = [], []
     for state in rng.normal(size=(8000, gp_prior.COLUMNS + 2)):
         sizes, relevances, _ = gp_prior.settings(state, prior.means, prior.indicators)
         view, scale = rng.integers(offsets.shape)
-        K = covariance(sizes, relevances, *features[view])
+        K = covariance(
+            sizes, relevances, state[gp_prior.ROUGH] > gp_prior.ROUGH_ABOVE, *features[view]
+        )
         logs.append(offsets[view, scale] + log_evidence(K, bent[scale]))
         facts.append([np.log(sizes[noise]) / 5, relevances[0], view == 1, view == 2, scale == 0])
     draws = [gp_chain.draw(prior, features, targets, 60, rng) for _ in range(30)]
@@ -87,10 +93,11 @@ def test_the_chain_agrees_with_importance_sampling():
 
 
 def test_scales_are_undone_and_have_the_stated_slopes():
-    y = np.random.default_rng(0).lognormal(size=15)
-    targets = Targets.of(y)
-    np.testing.assert_allclose(targets.straightened(targets.bent(y), np.arange(4)), [y] * 4)
-    step = 1e-7 * np.where(y > np.median(y), -1, 1)
+    strong = np.arange(15.0) % 2
+    y = np.random.default_rng(0).lognormal(size=15) * 1000**strong
+    targets = Targets.of(y, strong[:, None])
+    np.testing.assert_allclose(targets.straightened(targets.bent(y), np.arange(5)), [y] * 5)
+    step = 1e-6 * y * np.where(y > np.median(y), -1, 1)
     slopes = (targets.bent(y + step) - targets.bent(y)) / step * targets.spread
     np.testing.assert_allclose(targets.log_slopes(), np.log(slopes).mean(axis=1), atol=1e-5)
 
