@@ -1,15 +1,52 @@
 """The steps from a user's arguments to what samplers and regressors take."""
 
-from typing import Any
+import warnings
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
+from alr.data.frames import encode_rows
 from alr.data.scaling import Scaling
+from alr.data.tables.gaps import columns_with_codes, is_second_response, missing_value_codes
+from alr.data.tables.wording import listed, quoted, row_list
+from alr.data.validation import check_labels, check_same_order
 from alr.presets import build_preset
 
+Floats = NDArray[np.float64]
 
-def standardised(X: NDArray[np.float64]) -> NDArray[np.float64]:
+
+class Inputs(NamedTuple):
+    """A user's `X` and `y`, encoded but not scaled."""
+
+    X: Floats  # NaN for empty cells
+    y: Floats  # NaN where there is no label
+    names: list[str]  # of the columns of `X`
+
+
+def read_inputs(X: Any, y: Any) -> Inputs:
+    """Copies of `X` and `y`, without the values that the reader of files would leave out too."""
+    check_same_order(X, y)
+    features, names = encode_rows(X)
+    labels = check_labels(y, len(features)).copy()
+    _empty_the_codes(labels, "y")
+    for column in columns_with_codes(features):
+        _empty_the_codes(features[:, column], f"Column {quoted(names[column])}")
+    gappy = np.flatnonzero(np.isnan(np.einsum("ij->j", features)))
+    responses = [
+        j for j in gappy if is_second_response(~np.isnan(features[:, j]), ~np.isnan(labels))
+    ]
+    if responses:
+        features[:, responses] = np.nan  # not deleted, as a pipeline may count the columns
+        warnings.warn(
+            "Known only where y is, so taken for another response and not used: "
+            f"{listed([quoted(names[j]) for j in responses])}. To use it, fill its empty cells.",
+            stacklevel=3,
+        )
+    return Inputs(features, labels, names)
+
+
+def standardised(X: Floats) -> Floats:
     """Scale `X` in place, as the benchmark scales a pool, and fill its empty cells."""
     return Scaling.of(X).apply(X, in_place=True)
 
@@ -17,3 +54,14 @@ def standardised(X: NDArray[np.float64]) -> NDArray[np.float64]:
 def method(group: str, given: Any) -> Any:
     """The built-in sampler or regressor of that name, or else the user's object."""
     return build_preset(group, given) if isinstance(given, str) else given
+
+
+def _empty_the_codes(values: Floats, owner: str) -> None:
+    rows = np.flatnonzero(missing_value_codes(values))
+    if len(rows):
+        warnings.warn(
+            f"{owner} has {values[rows[0]]:.7g} at {row_list(rows)}, which is read as a code for "
+            "no value. If it is a real value, give the column in another unit.",
+            stacklevel=4,
+        )
+        values[rows] = np.nan

@@ -7,9 +7,8 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
-from alr.data.frames import encode_rows
+from alr.api.inputs import read_inputs
 from alr.data.scaling import Scaling
-from alr.data.validation import check_labels
 
 Floats = NDArray[np.float64]
 
@@ -27,9 +26,9 @@ def plot_choice(X: Any, rows: ArrayLike, y: ArrayLike | None = None) -> Figure:
     >>> figure = alr.plot_choice(X, alr.select(X, 5, sampler="gsx"))
     >>> figure.savefig(getfixture("tmp_path") / "choice.png")
     """
-    features, names = encode_rows(X)
+    features, labels, names = read_inputs(X, y)
     chosen = np.asarray(rows, np.int64)
-    labelled = np.flatnonzero(~np.isnan(check_labels(y, len(features))))
+    labelled = np.flatnonzero(~np.isnan(labels))
     return draw_choice(features, names, chosen, labelled, captions=chosen)
 
 

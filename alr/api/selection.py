@@ -4,15 +4,14 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import ArrayLike, NDArray
 
 from alr.api import defaults
-from alr.api.inputs import method, standardised
-from alr.data.frames import encode_rows
+from alr.api.inputs import method, read_inputs, standardised
 from alr.data.pool import Labels, Pool
+from alr.data.replicates import conditions
 from alr.data.seeds import RandomState, Seeds
-from alr.data.validation import check_count, check_labels
+from alr.data.validation import check_count
 from alr.errors import InputError
 from alr.samplers.adaptor import as_sampler, check_choice
 
@@ -42,8 +41,8 @@ def select(
     >>> alr.select(X, 1, sampler="rd", y=[nan, 7.5, nan, nan, nan, nan])
     array([4])
     """
-    pool = Pool(standardised(encode_rows(X)[0]), Seeds.of(random_state))
-    return choose_rows(pool, n, sampler, check_labels(y, len(pool)))
+    features, labels, _ = read_inputs(X, y)
+    return choose_rows(Pool(standardised(features), Seeds.of(random_state)), n, sampler, labels)
 
 
 def choose_rows(pool: Pool, n: int, sampler: Any, y: Floats) -> Ints:
@@ -57,29 +56,20 @@ def choose_rows(pool: Pool, n: int, sampler: Any, y: Floats) -> Ints:
         )
 
     def choose(part: Pool, labels: Labels) -> Ints:
-        return check_choice(chooser.choose(part, int(n), labels), n, len(part), labels.rows)
+        return check_choice(chooser.ask(part, int(n), labels), n, len(part), labels.rows)
 
     def choose_among(some: Ints) -> Ints:
         return choose(Pool(X[some], pool.seeds), Labels.of(y[some]))
 
     # The whole pool goes first, because a row that is repeated deserves its weight.
     rows = choose(pool, Labels.of(y))
-    kinds = _kinds(X[np.r_[labelled, rows]])
+    kinds = conditions(X[np.r_[labelled, rows]])
     if len(np.setdiff1d(kinds[len(labelled) :], kinds[: len(labelled)])) == n:
         return rows
-    return _choose_distinct(_kinds(X), labelled, int(n), choose_among)
+    return _choose_distinct(conditions(X), labelled, int(n), choose_among)
 
 
-def _kinds(X: Floats) -> NDArray[np.int32]:
-    """A number for each row, which equal rows share."""
-    raw = pa.py_buffer(np.ascontiguousarray(X + 0.0))  # the sum turns -0.0 into 0.0
-    rows = pa.Array.from_buffers(pa.binary(8 * X.shape[1]), len(X), [None, raw])
-    return rows.dictionary_encode().indices.to_numpy()
-
-
-def _choose_distinct(
-    kinds: NDArray[np.int32], labelled: Ints, n: int, choose: Callable[[Ints], Ints]
-) -> Ints:
+def _choose_distinct(kinds: Ints, labelled: Ints, n: int, choose: Callable[[Ints], Ints]) -> Ints:
     """Choose among one row of each new kind. If those are too few, repeat all kinds evenly."""
     unlabelled = np.ones(len(kinds), bool)
     unlabelled[labelled] = False

@@ -6,18 +6,19 @@ from typing import TYPE_CHECKING
 
 from alr.api import defaults
 from alr.cli.table_command import add_output_option, deliver, say
-from alr.cli.table_options import add_table_options, table_options
+from alr.cli.table_options import add_table_options, add_target_option, table_options
 from alr.errors import InputError
 
 if TYPE_CHECKING:
     from alr.api.prediction import Estimate
+    from alr.data.tables.problem import Problem
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The command's arguments."""
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="a CSV, TSV, Excel or Parquet table")
-    add("--target", metavar="COL", required=True, help="the column with your measurements")
+    add("file", type=Path, metavar="FILE", help="a CSV, TSV, Excel, Parquet or .npy table")
+    add_target_option(parser, "the column with your measurements", required=True)
     add("--regressor", metavar="NAME", default=defaults.REGRESSOR, help="(default: %(default)s)")
     add_output_option(parser)
     add_table_options(parser)
@@ -27,7 +28,6 @@ def main(args: argparse.Namespace) -> int:
     """Print the table with an estimate for each row."""
     import numpy as np
 
-    from alr.api.inputs import standardised
     from alr.api.prediction import estimate_rows
     from alr.data.tables.output import check_destination
     from alr.data.tables.problem import read_problem
@@ -39,35 +39,63 @@ def main(args: argparse.Namespace) -> int:
     regressor = build_preset("regressor", args.regressor)
     problem = read_problem(args.file, args.target, table_options(args))
     say(*problem.notes)
-    measured = problem.y[~np.isnan(problem.y)]
-    if len(measured) < 2:
+    if np.count_nonzero(~np.isnan(problem.y)) < 2:
         raise InputError(
             f"Estimates need at least 2 rows with a value of {args.target}, and better 10. "
             "'alr select' says which rows to measure."
         )
-    result = estimate_rows(standardised(problem.X), problem.y, regressor, defaults.INTERVAL_LEVEL)
+    result = estimate_rows(problem.X, problem.y, regressor, defaults.INTERVAL_LEVEL)
     columns = with_estimates(problem, [result.values, result.low, result.high])
     deliver(columns, problem, args.output)
-    say(*_verdict(result, len(measured), all_equal=np.ptp(measured) == 0))
+    say(*_verdict(result, problem))
     if result.low is not None:
         low, high = (column.name for column in columns[-2:])
         say(f"{low} to {high} is a {defaults.INTERVAL_LEVEL:.0%} interval.")
     return 0
 
 
-def _verdict(result: "Estimate", measured: int, all_equal: bool) -> list[str]:
-    if all_equal:
+def _verdict(result: "Estimate", problem: "Problem") -> list[str]:
+    """How far to trust the estimates, and which measurements they leave out."""
+    import numpy as np
+
+    from alr.data.tables.wording import listed, row_list
+
+    measured = np.flatnonzero(~np.isnan(problem.y))
+    if np.ptp(problem.y[measured]) == 0:
         return ["All measured values are equal, so they say nothing of how the rows differ."]
-    check = "Leave-one-out" if result.folds == measured else f"{result.folds}-fold cross-validated"
-    lines = [
-        f"{check} error (RMSE): {_figure(result.error)}, "
-        f"against {_figure(result.error_of_mean)} for predicting the mean."
-    ]
-    if not result.error < 0.95 * result.error_of_mean:
+    if result.conditions == 1:
+        return ["All measured rows have equal features, so they say nothing of the other rows."]
+    numbers = problem.table.row_numbers[problem.rows]
+    single = result.folds == result.conditions
+    check = "Leave-one-out" if single else f"{result.folds}-fold cross-validated"
+    lines = [f"{check} error (RMSE): {_against(result.error, result.error_of_mean)}"]
+    error, of_mean = result.error_without_discounted, result.error_of_mean_without_discounted
+    if len(result.discounted):
+        rows = row_list(numbers[result.discounted])
+        values = listed([f"{value:g}" for value in problem.y[result.discounted]], most=5)
+        lines += [
+            f"Without {rows}: {_against(error, of_mean)}",
+            f"The model leaves out {rows} ({values}): far from every other measurement, and from "
+            "what those predict.",
+            "Check for a typo. If it is right, measure it again: values that agree always count.",
+        ]
+    if result.conditions < len(measured):
         lines.append(
-            "That is little or no better than the mean: measure more rows, and check for typos."
+            f"Rows with equal features were held out together: the {len(measured):,} "
+            f"measurements are of {result.conditions:,} conditions."
+        )
+    if not error < 0.95 * of_mean:
+        sizes = np.where(np.isin(measured, result.discounted), 0, np.abs(result.misses))
+        worst = measured[np.argsort(-sizes, kind="stable")[: np.sum(sizes > sizes.max() / 2)]]
+        lines.append(
+            "That is little or no better than the mean: measure more rows, and check for typos. "
+            f"It misses most in {row_list(numbers[np.sort(worst[:3])])}."
         )
     return lines
+
+
+def _against(error: float, error_of_mean: float) -> str:
+    return f"{_figure(error)}, against {_figure(error_of_mean)} for predicting the mean."
 
 
 def _figure(value: float) -> str:

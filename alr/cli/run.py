@@ -9,7 +9,7 @@ from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from alr.cli.table_options import add_table_options, table_options
+from alr.cli.table_options import add_table_options, add_target_option, table_options
 from alr.cli.text import storable
 from alr.errors import InputError
 
@@ -24,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-m", "--multirun", action="store_true", help="sweep values such as seed=0,1"
     )
     parser.add_argument("--data", type=Path, metavar="FILE", help="run on your own table")
-    parser.add_argument("--target", metavar="COL", help="the column of --data to predict")
+    add_target_option(parser, "the column of --data to predict")
     add_table_options(parser)
 
 

@@ -9,8 +9,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from alr.api import defaults
-from alr.cli.table_command import add_output_option, deliver, say, spare_pandas
-from alr.cli.table_options import add_table_options, table_options
+from alr.cli.table_command import add_output_option, deliver, say
+from alr.cli.table_options import add_table_options, add_target_option, table_options
 from alr.errors import InputError
 
 if TYPE_CHECKING:
@@ -27,9 +27,9 @@ _MOST_ROWS_FOR_OUTLOOK = 2_000  # its cost is cubic in the measured and chosen r
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """The command's arguments."""
     add = parser.add_argument
-    add("file", type=Path, metavar="FILE", help="a CSV, TSV, Excel or Parquet table")
+    add("file", type=Path, metavar="FILE", help="a CSV, TSV, Excel, Parquet or .npy table")
     add("-n", type=int, required=True, help="how many rows to choose")
-    add("--target", metavar="COL", help="the column for your measurements; it may be empty")
+    add_target_option(parser, "the column for your measurements; it may be empty")
     add(
         "--exclude",
         metavar="ID",
@@ -66,7 +66,6 @@ def main(args: argparse.Namespace) -> int:
     if args.plot:
         check_destination(args.plot, args.file, _PLOT_SUFFIXES)
     sampler = build_preset("sampler", args.sampler)
-    spare_pandas(args.file)
     problem = read_problem(args.file, args.target, table_options(args), args.exclude)
     say(*problem.notes)
 
@@ -86,7 +85,7 @@ def main(args: argparse.Namespace) -> int:
 
 
 def _outlook(pool: "Pool", labelled: "NDArray[np.int64]", rows: "NDArray[np.int64]") -> list[str]:
-    """Two aligned lines on what each further label is worth."""
+    """Two aligned lines on where further labels stop adding much."""
     import numpy as np
 
     from alr.samplers.ivr import assumed_process
@@ -99,9 +98,11 @@ def _outlook(pool: "Pool", labelled: "NDArray[np.int64]", rows: "NDArray[np.int6
     if len(rows) > 15:
         counts = np.unique(np.linspace(0, len(rows), 11).round().astype(int).clip(1))
     return [
-        f"Expected to remove this share of the {'remaining ' if measured else ''}uncertainty:",
+        f"How much of the table's {'remaining ' if measured else ''}variety the first rows span. "
+        "This is not accuracy:",
         "  first rows" + "".join(f"{count:>5}" for count in counts),
-        "  removed   " + "".join(f"{shares[count - 1]:>5.0%}" for count in counts),
+        "  spanned   " + "".join(f"{shares[count - 1]:>5.0%}" for count in counts),
+        "It comes from the features alone. 'alr predict' gives the error, once rows are measured.",
     ]
 
 

@@ -22,28 +22,6 @@ def add_output_option(parser: argparse.ArgumentParser) -> None:
     )
 
 
-def spare_pandas(table: Path) -> None:
-    """Arrow imports pandas just to recognise its types, which takes a sixth of a short run.
-
-    It looks only once, and does without if it finds none. A text file holds no such types.
-    """
-    if table.suffix.lower() in (".csv", ".tsv"):
-        import pyarrow as pa
-
-        sys.meta_path.insert(0, _NoPandas)
-        try:
-            pa.array([""])
-        finally:
-            sys.meta_path.remove(_NoPandas)
-
-
-class _NoPandas:
-    @staticmethod
-    def find_spec(name: str, *_: object, **__: object) -> None:
-        if name == "pandas":
-            raise ModuleNotFoundError(name=name)
-
-
 def say(*lines: str) -> None:
     """Notes go to standard error, so that standard output is the table alone."""
     print(*lines, sep="\n", file=sys.stderr, flush=True)

@@ -1,6 +1,8 @@
 """The options that say how to read a user's table."""
 
 import argparse
+from collections.abc import Sequence
+from typing import Any
 
 from alr.data.tables.options import TableOptions
 
@@ -11,15 +13,36 @@ _COLUMN_LISTS = {
 }
 
 
+class _Once(argparse.Action):
+    """Refuses a second value, of which argparse would keep only the last."""
+
+    def __call__(
+        self,
+        parser: argparse.ArgumentParser,
+        namespace: argparse.Namespace,
+        values: str | Sequence[Any] | None,
+        option_string: str | None = None,
+    ) -> None:
+        first = getattr(namespace, self.dest)
+        if first not in (None, values):
+            parser.error(f"{option_string} takes one name, but got {first!r} and {values!r}.")
+        setattr(namespace, self.dest, values)
+
+
+def add_target_option(parser: argparse.ArgumentParser, about: str, required: bool = False) -> None:
+    """Add `--target`."""
+    parser.add_argument("--target", metavar="COL", action=_Once, required=required, help=about)
+
+
 def add_table_options(parser: argparse.ArgumentParser) -> None:
     """Add the options that `table_options` reads."""
     group = parser.add_argument_group(
         "reading the table", "To name several columns, repeat the option or put commas between."
     )
-    group.add_argument("--id", metavar="COL", help="the column that names the rows")
+    group.add_argument("--id", metavar="COL", action=_Once, help="the column that names the rows")
     for option, meaning in _COLUMN_LISTS.items():
         group.add_argument(option, metavar="COL", action="append", default=[], help=meaning)
-    group.add_argument("--sheet", metavar="NAME", help="the sheet of a workbook")
+    group.add_argument("--sheet", metavar="NAME", action=_Once, help="the sheet of a workbook")
     group.add_argument(
         "--encoding", metavar="NAME", help="of a text file, such as cp1252 (default: UTF-8)"
     )

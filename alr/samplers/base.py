@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from alr.data.pool import Labels, Pool
 from alr.data.seeds import RandomState, Seeds
-from alr.data.validation import check_count, check_features, check_labels
+from alr.data.validation import check_count, check_features, check_labels, check_same_order
 from alr.errors import InputError, unknown_name
 
 
@@ -61,6 +61,7 @@ class Sampler(ABC):
         `y` is NaN where a row has no label. Labelled rows shape the choice.
         """
         self.check_parameters()
+        check_same_order(X, y)
         features = check_features(X)
         labels = Labels.of(check_labels(y, len(features)))
         unlabelled = len(features) - len(labels.rows)

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from alr.data.pool import Labels, Pool
 from alr.data.seeds import Seeds
-from alr.data.validation import check_count, check_features, check_labels
+from alr.data.validation import check_count, check_features, check_labels, check_same_order
 from alr.errors import InputError
 from alr.numerics.compiled import Floats, Ints
 from alr.numerics.distances import first_highest
@@ -69,6 +69,7 @@ class ModelBased(Sampler):
     def score(self, X: ArrayLike, y: ArrayLike, regressor: Any = None) -> Floats:
         """How much each row of `X` is worth labelling, given the labels in `y` (NaN for none)."""
         self.check_parameters()
+        check_same_order(X, y)
         pool = Pool(check_features(X), Seeds.of(self.random_state))
         labels = Labels.of(check_labels(y, len(pool)))
         if not 0 < len(labels.rows) < len(pool):

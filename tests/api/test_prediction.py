@@ -1,7 +1,14 @@
+import warnings
+
 import numpy as np
+import pandas as pd
 import pytest
-from sklearn.linear_model import LinearRegression
-from sklearn.model_selection import LeaveOneOut, cross_val_predict
+from sklearn.compose import ColumnTransformer
+from sklearn.dummy import DummyRegressor
+from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut, LeaveOneOut, cross_val_predict
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
 import alr
 from alr.presets import preset_names
@@ -43,6 +50,7 @@ def test_the_default_gives_intervals():
     assert (narrow.high - narrow.low < result.high - result.low).all()
 
 
+@pytest.mark.filterwarnings("ignore:The model leaves out")
 @pytest.mark.parametrize("regressor", preset_names("regressor"))
 @pytest.mark.parametrize("case", ["two labels", "equal labels", "a wild label", "wide"])
 def test_awkward_labels_give_finite_estimates(regressor, case):
@@ -62,3 +70,77 @@ def test_one_label_is_too_few():
     X, y, _ = problem(labelled=1)
     with pytest.raises(alr.InputError, match="at least 2 labelled rows, not 1"):
         alr.predict(X, y)
+
+
+def test_replicates_are_held_out_together_as_scikit_learn_holds_out_groups():
+    X, y, _ = problem()
+    groups = np.r_[0, 1, 2, 3, 4, 5, 6, 0, 0, 0, 1, 1, 2, 7, 8]
+    X[:15] = X[groups] * (1 + 2e-16 * np.arange(15)[:, None])  # equal but for rounding
+    result = alr.estimate(X, y, LinearRegression())
+    for model, error in (
+        (LinearRegression(), result.error),
+        (DummyRegressor(), result.error_of_mean),
+    ):
+        held_out = cross_val_predict(model, X[:15], y[:15], groups=groups, cv=LeaveOneGroupOut())
+        assert error == pytest.approx(np.sqrt(np.mean((held_out - y[:15]) ** 2)))
+    assert result.folds == result.conditions == 9
+
+
+@pytest.mark.parametrize("regressor", preset_names("regressor"))
+@pytest.mark.parametrize("conditions", [12, 110])
+def test_replicates_of_unrelated_values_show_no_skill(regressor, conditions):
+    random = np.random.default_rng(0)
+    X, y = random.normal(size=(conditions, 6)), random.normal(size=conditions)
+    result = alr.estimate(np.tile(X, (3, 1)), np.tile(y, 3), regressor)
+    assert result.error > 0.8 * y.std()
+
+
+@pytest.mark.parametrize("regressor", ["gp", "ridge"])
+def test_one_condition_has_no_error_to_give(regressor):
+    result = alr.estimate([[1.0], [1.0], [2.0]], [4.0, 5.0, np.nan], regressor)
+    np.testing.assert_allclose(result.values, 4.5, atol=0.2)
+    assert np.isnan([result.error, result.error_of_mean]).all()
+
+
+def test_a_discounted_label_is_named_and_the_error_is_given_both_ways():
+    X, y, _ = problem()
+    X, y = X[::-1], y[::-1] + 20
+    clean = y.copy()
+    clean[50], y[50] = np.nan, 1000 * y[50]
+    with pytest.warns(UserWarning, match="leaves out y at row 50"):
+        result = alr.estimate(X, y)
+    with pytest.warns(UserWarning, match="leaves out y at row 50"):
+        np.testing.assert_allclose(alr.predict(X, y), result.values)
+    without = alr.estimate(X, clean)
+    assert result.discounted.tolist() == [50]
+    np.testing.assert_allclose(result.values, without.values)
+    assert result.error_without_discounted == pytest.approx(without.error)
+    assert result.error_of_mean_without_discounted == pytest.approx(without.error_of_mean)
+    assert result.error == pytest.approx((y[50] - result.values[50]) / 15**0.5)
+
+
+def test_a_pipeline_gets_filled_and_unscaled_columns_with_their_names():
+    random = np.random.default_rng(0)
+    X = pd.DataFrame({"dose": random.lognormal(size=30), "salt": ["KCl", "NaCl"] * 15})
+    y = np.where(np.arange(30) < 10, np.log(X.dose) + (X.salt == "NaCl"), np.nan)
+    X.loc[29, "dose"] = np.nan
+    steps = [
+        ("log", FunctionTransformer(np.log), ["dose"]),
+        ("as is", "passthrough", ["salt = NaCl"]),
+    ]
+    pipeline = make_pipeline(ColumnTransformer(steps), LinearRegression())
+    expected = np.log(X.dose.fillna(X.dose.mean())) + (X.salt == "NaCl")
+    search = GridSearchCV(pipeline, {"linearregression__fit_intercept": [True]}, cv=2)
+    with warnings.catch_warnings(action="error"):
+        np.testing.assert_allclose(alr.predict(X, y, search), expected, atol=1e-9)
+        assert alr.estimate(X, y, pipeline).error < 1e-9
+
+
+def test_a_pipeline_gets_an_array_for_an_array_and_a_bare_estimator_scaled_columns():
+    X, y, _ = problem()
+    X = X * [1, 10, 100] + 5
+    centre_rows = FunctionTransformer(lambda rows: rows - rows.mean(axis=1, keepdims=True))
+    pipeline = make_pipeline(centre_rows, Ridge())
+    np.testing.assert_allclose(alr.predict(X, y, pipeline), pipeline.fit(X[:15], y[:15]).predict(X))
+    Z = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
+    np.testing.assert_allclose(alr.predict(X, y, Ridge()), Ridge().fit(Z[:15], y[:15]).predict(Z))

@@ -2,8 +2,6 @@ import os
 import subprocess
 import sys
 
-import pytest
-
 from alr.files import ROOT
 
 
@@ -16,11 +14,12 @@ def test_only_a_run_that_compiles_says_so(tmp_path):
     assert runs[0].stdout == runs[1].stdout
 
 
-@pytest.mark.parametrize(("cell", "imported"), [("{}.5", False), ("2024-03-{:02}", True)])
-def test_select_imports_pandas_only_for_dates(tmp_path, cell, imported):
-    cells = [cell.format(day) for day in (1, 9, 10, 12, 28)]
-    (table := tmp_path / "table.csv").write_text("\n".join(["when", *cells]))
-    command = ["-X", "importtime", "-m", "alr", "select", table, "-n", "2", "--sampler", "gsx"]
-    run = subprocess.run([sys.executable, *command], capture_output=True, check=True)
-    assert run.stdout.decode().split() == ["row,when", f"5,{cells[3]}", f"6,{cells[4]}"]
-    assert (b"pandas.core" in run.stderr) == imported
+def test_the_command_leaves_arrow_able_to_read_pandas(tmp_path):
+    (table := tmp_path / "table.csv").write_text("dose\n1.5\n9.5\n10.5\n")
+    script = (
+        "import sys; from alr.cli.main import main; from alr.data.frames import encode_rows\n"
+        "main(['select', sys.argv[1], '-n', '1', '--sampler', 'gsx']); import pandas as pd\n"
+        "print(encode_rows(pd.DataFrame({'machine': pd.Categorical([7, 8, 9])}))[0].shape)"
+    )
+    run = subprocess.run([sys.executable, "-c", script, table], capture_output=True, check=True)
+    assert run.stdout.splitlines()[-1] == b"(3, 3)"

@@ -15,9 +15,9 @@ ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
     [
         ("select é/données.csv -n 2 --sampler rs -o é/où.parquet", "où.parquet"),
         (
-            "run --data é/données.csv --target mpg --out é "
+            "run --data é/données.csv --target mpg --out é/été "
             "sampler=rs regressor=ridge repeats=2 jobs=1",
-            "report.html",
+            "été/report.html",
         ),
     ],
 )

@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -46,7 +47,7 @@ def test_rows_are_printed_as_typed_with_their_numbers(run):
     assert header == ["row", *cells(MIXES)[0]]
     assert sorted(rows) == [[str(i + 1), *cells(MIXES)[i]] for i in (1, 2, 3)]
     assert "5 rows, 2 with strength\n  numbers: water, cement\n  left out: note (free" in err
-    assert "remaining uncertainty" in err
+    assert "remaining variety the first rows span. This is not accuracy" in err
 
 
 def test_the_command_chooses_and_estimates_as_python_does(run):
@@ -161,3 +162,48 @@ def test_slow_imports_are_spared(run, arguments, unwanted):
     imported = {line.rpartition("|")[2].strip() for line in log.splitlines()}
     assert "argparse" in imported
     assert not unwanted & imported
+
+
+def test_a_lone_label_is_named_by_its_row_with_the_error_both_ways(run):
+    x = np.arange(30.0)
+    y = np.where(x % 2, np.nan, 10 + x + 0.3 * np.sin(7 * x))
+    y[10] = 750
+    pd.DataFrame({"dose": 1.5 * x, "y": y}).to_csv("t.csv", index=False)
+    out, err = run("predict", "t.csv", "--target", "y")
+    assert "The model leaves out row 12 (750)" in err
+    with_it, without = map(float, re.findall(r"(?:RMSE\)|Without row 12): ([\d.]+)", err))
+    misses = pd.read_csv(io.StringIO(out)).y_estimate - y
+    assert with_it == pytest.approx(np.sqrt(np.mean(misses**2)), rel=0.01)
+    assert without < 0.5
+
+
+def test_two_typos_that_agree_are_pointed_out(run):
+    y = 10 + np.arange(20.0)
+    y[[4, 13]] *= 1000
+    pd.DataFrame({"dose": 1.5 * np.arange(20), "y": y}).to_csv("t.csv", index=False)
+    assert re.search(r"misses most in rows? .*15", run("predict", "t.csv", "--target", "y").err)
+
+
+@pytest.mark.parametrize("option", ["--target", "--id", "--sheet"])
+@pytest.mark.parametrize("command", ["predict", "select", "run"])
+def test_an_option_for_one_name_refuses_a_second(command, option, capsys):
+    with pytest.raises(SystemExit, match="2"):
+        main([command, option, "a", option, "b"])
+    assert f"{option} takes one name, but got 'a' and 'b'" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("table", ["t.parquet", "t.csv"])
+def test_an_embedding_gives_the_estimates_of_its_columns(run, table):
+    vectors = np.random.default_rng(0).normal(size=(30, 5))
+    y = np.where(np.arange(30) < 12, vectors[:, 0], np.nan)
+    frame = pd.DataFrame({"e": vectors.tolist(), "y": y})
+    (frame.to_csv if table == "t.csv" else frame.to_parquet)(table, index=False)
+    written = pd.read_csv(io.StringIO(run("predict", table, "--target", "y").out))
+    np.testing.assert_allclose(written.y_estimate, alr.predict(vectors, y), atol=1e-3)
+
+
+def test_a_condition_that_differs_only_by_rounding_is_not_measured_again(run):
+    doses = [0.1, 0.2, 0.3, 0.1 + 0.2, 0.4]
+    pd.DataFrame({"dose": doses, "y": [None, None, 5, None, None]}).to_csv("t.csv", index=False)
+    out, _ = run("select", "t.csv", "-n", "3", "--target", "y")
+    assert sorted(pd.read_csv(io.StringIO(out)).dose) == [0.1, 0.2, 0.4]

@@ -17,7 +17,7 @@ def as_text(cells: pa.ChunkedArray) -> pa.ChunkedArray:
     if pa.types.is_duration(cells.type):  # Arrow would give a count, without its unit
         texts = (None if cell is None else duration_text(cell) for cell in cells.to_pylist())
         return pa.chunked_array([list(texts)], pa.string())
-    if _holds_lists_of_numbers(cells.type):
+    if holds_lists_of_numbers(cells.type):
         starts = range(0, len(cells), _LIST_BATCH)
         parts = (part for start in starts for part in cells.slice(start, _LIST_BATCH).chunks)
         return pa.chunked_array(list(map(_list_text, parts)), pa.string())
@@ -44,7 +44,8 @@ def duration_text(duration: datetime.timedelta) -> str:
     return f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds:02}{fraction}"
 
 
-def _holds_lists_of_numbers(kind: pa.DataType) -> bool:
+def holds_lists_of_numbers(kind: pa.DataType) -> bool:
+    """Whether a type is that of lists of numbers."""
     return isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType) and (
         pa.types.is_floating(kind.value_type) or pa.types.is_integer(kind.value_type)
     )

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from alr.data.encoding import Feature
 from alr.data.tables.counters import counts_up, numbers_the_rows
+from alr.data.tables.embeddings import spread_out
 from alr.data.tables.estimates import named_like_estimates, outdated_estimates
 from alr.data.tables.gaps import is_second_response, missing_value_codes
 from alr.data.tables.kinds import LeftOut, read_categories, read_quantities
@@ -48,7 +49,13 @@ class FeatureReader:
     def read(self) -> tuple[list[Feature], NDArray[np.float64], Flags, Flags]:
         """The usable rows' features and, for all rows: labels, usable, and free to be chosen."""
         declared = self._overruled()
-        candidates = self._candidates()
+        candidates = [
+            part
+            for column in self._candidates()
+            for part in (
+                [column] if column in declared else spread_out(column, self.table.row_numbers)
+            )
+        ]
         labels = self._read_numbers([column for column in candidates if column not in declared])
         for column in candidates:
             self._read_feature(column)
@@ -219,7 +226,8 @@ class FeatureReader:
     def _describe(self, usable: Flags) -> None:
         features = self._features.values()
         numbers = {column.name: read for column, read in self._numbers.items()}
-        left_out = [column for column in self.table.columns if column in self._left_out]
+        places = {column: place for place, column in enumerate(self.table.columns)}
+        left_out = sorted(self._left_out, key=lambda column: places.get(column, len(places)))
         lines = {
             "numbers": [f.name for f in features if not f.levels],
             "categories": [f"{f.name} ({len(f.levels)})" for f in features if f.levels],

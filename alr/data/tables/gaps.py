@@ -40,6 +40,11 @@ def missing_value_codes(values: NDArray[np.float64]) -> NDArray[np.bool_]:
     return np.isin(values, [code for code in np.unique(values[suspects]) if _is_far(code, others)])
 
 
+def columns_with_codes(X: NDArray[np.float64]) -> NDArray[np.int64]:
+    """The few columns of a matrix in which `missing_value_codes` may find something."""
+    return np.flatnonzero(_is_code(np.fmin.reduce(X)) | _is_code(np.fmax.reduce(X)))
+
+
 def is_second_response(
     known: NDArray[np.bool_], measured: NDArray[np.bool_], fewest_gaps: int = 1
 ) -> bool:
