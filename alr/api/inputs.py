@@ -6,12 +6,12 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from alr.data.frames import encode_rows
 from alr.data.scaling import Scaling
-from alr.data.tables.gaps import columns_with_codes, is_second_response, missing_value_codes
-from alr.data.tables.wording import listed, quoted, row_list
 from alr.data.validation import check_labels, check_same_order
 from alr.presets import build_preset
+from alr.tables.frames import encode_rows
+from alr.tables.gaps import columns_with_codes, is_second_response, missing_value_codes
+from alr.tables.wording import listed, quoted, row_list
 
 Floats = NDArray[np.float64]
 

@@ -12,11 +12,11 @@ from alr.data.pool import Labels, Pool
 from alr.data.replicates import conditions
 from alr.data.scaling import Scaling
 from alr.data.seeds import Seeds
-from alr.data.tables.wording import row_list
 from alr.errors import InputError
 from alr.parameters import check_parameters
 from alr.regressors.adaptor import Wrapped, as_learner, fitted_estimator, holds_pipeline
 from alr.regressors.fits import Learner, TrainingSets
+from alr.tables.wording import row_list
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]

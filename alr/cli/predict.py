@@ -11,7 +11,7 @@ from alr.errors import InputError
 
 if TYPE_CHECKING:
     from alr.api.prediction import Estimate
-    from alr.data.tables.problem import Problem
+    from alr.tables.problem import Problem
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -29,10 +29,10 @@ def main(args: argparse.Namespace) -> int:
     import numpy as np
 
     from alr.api.prediction import estimate_rows
-    from alr.data.tables.output import check_destination
-    from alr.data.tables.problem import read_problem
-    from alr.data.tables.results import with_estimates
     from alr.presets import build_preset
+    from alr.tables.output import check_destination
+    from alr.tables.problem import read_problem
+    from alr.tables.results import with_estimates
 
     if args.output:
         check_destination(args.output, args.file)
@@ -58,7 +58,7 @@ def _verdict(result: "Estimate", problem: "Problem") -> list[str]:
     """How far to trust the estimates, and which measurements they leave out."""
     import numpy as np
 
-    from alr.data.tables.wording import listed, row_list
+    from alr.tables.wording import listed, row_list
 
     measured = np.flatnonzero(~np.isnan(problem.y))
     if np.ptp(problem.y[measured]) == 0:

@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
     from alr.data.pool import Pool
-    from alr.data.tables.problem import Problem
+    from alr.tables.problem import Problem
 
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg")
 _MOST_ROWS_FOR_OUTLOOK = 2_000  # its cost is cubic in the measured and chosen rows
@@ -53,11 +53,11 @@ def main(args: argparse.Namespace) -> int:
     from alr.api.selection import choose_rows
     from alr.data.pool import Pool
     from alr.data.seeds import Seeds
-    from alr.data.tables.output import check_destination
-    from alr.data.tables.problem import read_problem
-    from alr.data.tables.results import chosen_rows
     from alr.data.validation import check_count
     from alr.presets import build_preset
+    from alr.tables.output import check_destination
+    from alr.tables.problem import read_problem
+    from alr.tables.results import chosen_rows
 
     check_count("-n", args.n)
     check_count("--seed", args.seed, least=0)

@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from alr.data.tables.problem import Problem
-    from alr.data.tables.table import Column
+    from alr.tables.problem import Problem
+    from alr.tables.table import Column
 
 
 def add_output_option(parser: argparse.ArgumentParser) -> None:
@@ -29,7 +29,7 @@ def say(*lines: str) -> None:
 
 def deliver(columns: Sequence["Column"], problem: "Problem", output: Path | None) -> None:
     """Print the table, or write it in the manner of the input."""
-    from alr.data.tables.output import print_table, write_table
+    from alr.tables.output import print_table, write_table
 
     if output is None:
         print_table(columns, sys.stdout.buffer)

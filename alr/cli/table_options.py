@@ -4,7 +4,7 @@ import argparse
 from collections.abc import Sequence
 from typing import Any
 
-from alr.data.tables.options import TableOptions
+from alr.tables.options import TableOptions
 
 _COLUMN_LISTS = {
     "--ignore": "a column that is not a feature",

@@ -13,11 +13,11 @@ from alr.config.sources import Sources
 from alr.data.catalogue import MissingDataError, load_builtin
 from alr.data.dataset import Dataset
 from alr.data.seeds import fixed_global_state
-from alr.data.tables.options import TableOptions
 from alr.data.validation import check_count
 from alr.engine.plan import Data
 from alr.errors import InputError, unknown_name
 from alr.parameters import as_list
+from alr.tables.options import TableOptions
 
 SPLIT_KEYS = ("group", "test_file")
 _DESCRIPTION_KEYS = ("name", "about", "credit", "licence")
@@ -87,7 +87,7 @@ class DatasetLoader:
         return replace(dataset, **credits) if credits else dataset
 
     def _read_table(self, name: str, entry: Entry) -> Dataset:
-        from alr.data.tables import read_dataset
+        from alr.tables import read_dataset
 
         _check_keys(name, entry, ["file", "target", *SPLIT_KEYS, *_OPTIONS, "components"])
         if not entry.get("file") or entry.get("target") is None:

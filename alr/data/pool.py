@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alr.data.memo import Memo
+from alr.data.scaling import two_valued
 from alr.data.seeds import Seeds
 
 Value = TypeVar("Value")
@@ -28,9 +29,12 @@ class Pool:
     #: What a regressor may spend on values that it keeps for these rows.
     cache_bytes = 2**26
 
-    def __init__(self, X: NDArray[np.float64], seeds: Seeds) -> None:
+    def __init__(
+        self, X: NDArray[np.float64], seeds: Seeds, indicators: NDArray[np.bool_] | None = None
+    ) -> None:
         self.X = np.require(X, np.float64, ["C", "W"])  # one layout, so kernels compile once
         self.seeds = seeds
+        self._indicators = indicators
         self.memo = Memo()
         self._name: Hashable = None
         self._lent: tuple[object, Pool] | None = None
@@ -42,6 +46,13 @@ class Pool:
     def columns(self) -> NDArray[np.float64]:
         """`X` transposed, the layout in which loops over rows vectorise."""
         return np.ascontiguousarray(self.X.T)
+
+    @property
+    def indicators(self) -> NDArray[np.bool_]:
+        """Which columns say yes or no: as the encoder knew or, for a bare array, by their values."""
+        if self._indicators is None:
+            self._indicators = two_valued(self.X)
+        return self._indicators
 
     def by_block(self, compute: "Callable[[Pool], NDArray[np.float64]]") -> NDArray[np.float64]:
         """A number for each row, computed on blocks so that temporaries stay in the cache."""
@@ -81,7 +92,7 @@ class Pool:
         if self._lent is None or self._lent[0] is not owner:
             if self._lent:
                 self._lent[1].clear()
-            self._lent = owner, Pool(self.X, self.seeds)
+            self._lent = owner, Pool(self.X, self.seeds, self._indicators)
         return self._lent[1]
 
     def clear(self) -> None:

@@ -47,6 +47,21 @@ class Scaling(NamedTuple):
         return scaled
 
 
+def two_valued(X: NDArray[np.float64]) -> NDArray[np.bool_]:
+    """Which columns hold exactly two different values, besides NaN.
+
+    >>> two_valued(np.array([[0, 1, 5], [1, 2, 5], [np.nan, 3, 5]]))
+    array([ True, False, False])
+    """
+    columns = np.arange(X.shape[1])
+    for part in (X[:64], X):  # the first rows rule out nearly every column of numbers
+        cells = part if len(columns) == X.shape[1] else part[:, columns]
+        low, high = np.fmin.reduce(cells), np.fmax.reduce(cells)
+        plain = ~((low < cells) & (cells < high)).any(axis=0)
+        columns, varied = columns[plain], (low < high)[plain]
+    return np.isin(np.arange(X.shape[1]), columns[varied])
+
+
 def _blocks(X: NDArray[np.float64]) -> list[slice]:
     """Rows few enough to stay in the processor's cache from one step to the next."""
     step = 1 + 2**15 // max(X.shape[1], 1)

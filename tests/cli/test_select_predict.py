@@ -12,7 +12,7 @@ import pytest
 
 import alr
 from alr.cli.main import main
-from alr.data.tables import output
+from alr.tables import output
 
 MIXES = """\
 sample,water,cement,note,strength

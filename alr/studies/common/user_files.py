@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from alr.data.tables.options import TableOptions
-from alr.data.tables.problem import Problem, interpret
-from alr.data.tables.spellings import category_key
-from alr.data.tables.table import Column, Table, distinct
 from alr.errors import InputError
+from alr.tables.options import TableOptions
+from alr.tables.problem import Problem, interpret
+from alr.tables.spellings import category_key
+from alr.tables.table import Column, Table, distinct
 
 _log = logging.getLogger(__name__)
 

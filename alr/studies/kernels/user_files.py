@@ -8,17 +8,17 @@ from typing import Any
 import numpy as np
 from sklearn.datasets import load_svmlight_file
 
-from alr.data.tables.kinds import read_quantities
-from alr.data.tables.limits import check_size
-from alr.data.tables.options import TableOptions
-from alr.data.tables.problem import interpret
-from alr.data.tables.reader import read_table
-from alr.data.tables.wording import counted
 from alr.data.validation import check_features
 from alr.errors import InputError
 from alr.numerics.compiled import Floats
 from alr.studies.common.user_files import class_names, features_besides, refuse_options, with_notes
 from alr.studies.kernels.dataset import LabelledSet
+from alr.tables.kinds import read_quantities
+from alr.tables.limits import check_size
+from alr.tables.options import TableOptions
+from alr.tables.problem import interpret
+from alr.tables.reader import read_table
+from alr.tables.wording import counted
 
 #: A target with up to this many different whole numbers is taken for classes.
 MOST_NUMBERED_CLASSES = 26

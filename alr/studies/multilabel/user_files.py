@@ -10,14 +10,14 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
-from alr.data.tables.numbers import read_numbers
-from alr.data.tables.options import TableOptions
-from alr.data.tables.reader import read_table
-from alr.data.tables.table import distinct
 from alr.errors import InputError, unknown_name
 from alr.studies.common.user_files import features_besides, refuse_options
 from alr.studies.multilabel import formats
 from alr.studies.multilabel.dataset import LabelledTable
+from alr.tables.numbers import read_numbers
+from alr.tables.options import TableOptions
+from alr.tables.reader import read_table
+from alr.tables.table import distinct
 
 _WORDS = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0, "": np.nan, "?": np.nan}
 _ADVICE = "Name them with --target, as in --target 'sport,news' or --target 'Class*'."

@@ -7,11 +7,11 @@ from typing import Any
 
 import numpy as np
 
-from alr.data.tables.options import TableOptions
-from alr.data.tables.reader import read_table
 from alr.errors import InputError
 from alr.studies.common.user_files import class_names, features_besides, read_matlab, refuse_options
 from alr.studies.multiview.dataset import MultiViewData, from_views
+from alr.tables.options import TableOptions
+from alr.tables.reader import read_table
 
 _log = logging.getLogger(__name__)
 

@@ -1,0 +1,123 @@
+"""Dates and times, as numbers of days on a spreadsheet's scale."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from alr.errors import InputError
+from alr.tables.numbers import NO_VALUE, Numbers
+from alr.tables.table import Column, distinct, matching
+from alr.tables.wording import quoted
+
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+_FIELD = rf"(?:\d{{1,4}}|{_MONTH}[a-z]*)"
+_DATE = rf"{_FIELD}[-/., ]+{_FIELD}[-/., ]+\d{{1,4}}"
+_HALF_DAY = r" ?[ap]\.?m\.?"
+_TIME = rf"\d\d?:\d\d(?::\d\d(?:\.\d+)?)?(?:{_HALF_DAY})?(?:z| ?[-+]\d\d:?\d\d)?"
+_MOMENT = rf"^(?P<date>{_DATE})(?:[t ]+(?P<time>{_TIME}))?$"
+_CLOCK = (
+    r"^(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
+    rf"(?P<half>{_HALF_DAY})?$"
+)
+_ORDERS = ("%Y-%m-%d", "%d-%b-%Y", "%b-%d-%Y", "%d-%b-%y", "%Y-%b-%d")
+_DAY_FIRST, _MONTH_FIRST = ("%d-%m-%Y", "%d-%m-%y"), ("%m-%d-%Y", "%m-%d-%y")
+_DAY_ZERO = np.datetime64("1899-12-30")
+_DAY = np.timedelta64(1, "D")
+_UNIT = "dates or times, in days"
+
+
+def read_dates(column: Column) -> Numbers | None:
+    """None unless most of the cells that hold something are dates, or else times."""
+    no_cells = np.zeros(len(column.cells), bool)
+    if pa.types.is_timestamp(column.cells.type) or pa.types.is_date(column.cells.type):
+        return Numbers((column.cells.to_numpy() - _DAY_ZERO) / _DAY, no_cells, unit=_UNIT)
+    if pa.types.is_duration(column.cells.type):
+        return Numbers(column.cells.to_numpy() / _DAY, no_cells, unit=_UNIT)
+    cells, codes = distinct(column.text)
+    cells = pc.utf8_lower(cells)
+    filled = ~matching(cells, NO_VALUE)
+    if _most(matching(cells, _MOMENT), filled):
+        days = _moments(cells, column.name)
+    elif _most(matching(cells, _CLOCK), filled) and not _are_ratios(cells.filter(filled)):
+        days = _times(cells, column.name)
+    else:
+        return None
+    known = ~np.isnan(days)
+    if not _most(known, filled):
+        return None
+    return Numbers(days[codes], (filled & ~known)[codes], unit=_UNIT)
+
+
+def _most(cells: NDArray[np.bool_], filled: NDArray[np.bool_]) -> bool:
+    return 2 * cells.sum() > filled.sum()
+
+
+def _moments(cells: pa.Array, name: str) -> NDArray[np.float64]:
+    import pandas as pd
+
+    found = pc.extract_regex(cells, _MOMENT)
+    dates, date_codes = distinct(pa.chunked_array([pc.struct_field(found, "date").fill_null("")]))
+    times, time_codes = distinct(pa.chunked_array([pc.struct_field(found, "time").fill_null("")]))
+    stamps = [f"1899-12-30 {time or '0:00'}".upper() for time in times.to_pylist()]
+    clock = pd.to_datetime(stamps, format="mixed", utc=True, errors="coerce").tz_localize(None)
+    return _days(dates, name)[date_codes] + ((clock.to_numpy() - _DAY_ZERO) / _DAY)[time_codes]
+
+
+def _days(dates: pa.Array, name: str) -> NDArray[np.float64]:
+    short = pc.replace_substring_regex(dates, rf"({_MONTH})[a-z]*", r"\1")
+    dashed = pc.replace_substring_regex(short, "[-/., ]+", "-").to_pylist()
+    day_first = _parsed(dashed, _ORDERS + _DAY_FIRST)
+    month_first = _parsed(dashed, _ORDERS + _MONTH_FIRST)
+    proofs = [
+        np.isnan(b) & ~np.isnan(a) for a, b in ((day_first, month_first), (month_first, day_first))
+    ]
+    if proofs[0].any() != proofs[1].any():
+        return day_first if proofs[0].any() else month_first
+    doubtful = (np.abs(day_first - month_first) > 0) & ~matching(dates, r"^\d+\.")  # 1.2. is d.m.
+    if doubtful.any():
+        raise InputError(
+            f"Column {quoted(name)} has dates such as {dates[doubtful.argmax()]}, which could "
+            "start with the day or the month. Write them as YYYY-MM-DD, or --ignore the column."
+        )
+    return np.where(np.isnan(day_first), month_first, day_first)
+
+
+def _parsed(dates: list[str], formats: tuple[str, ...]) -> NDArray[np.float64]:
+    import pandas as pd
+
+    days = np.full(len(dates), np.nan)
+    for form in formats:
+        moments = pd.to_datetime(dates, format=form, errors="coerce").to_numpy()
+        days = np.where(np.isnan(days), (moments - _DAY_ZERO) / _DAY, days)
+    return days
+
+
+def _are_ratios(cells: pa.Array) -> bool:
+    """Whether cells such as 1:20 and 70:30 are dilutions or mixtures."""
+    pairs = cells.filter(matching(cells, r"^\d+:\d+$"))
+    parts = pc.split_pattern(pairs, ":").flatten().cast(pa.float64()).to_numpy().reshape(-1, 2)
+    return 2 * len(pairs) > len(cells) and bool(
+        not matching(pairs, _CLOCK).all()
+        or matching(pairs, r"^1:[1-9]").all()
+        or (parts.sum(axis=1) == 100).all()
+    )
+
+
+def _times(cells: pa.Array, name: str) -> NDArray[np.float64]:
+    """Times of day and durations."""
+    found = pc.extract_regex(cells, _CLOCK)
+    part = {spec.name: pc.struct_field(found, spec.name).fill_null("") for spec in found.type}
+    hours, minutes, seconds = (
+        pc.if_else(pc.equal(text, ""), None, text).cast(pa.float64()).to_numpy(zero_copy_only=False)
+        for text in (part["hours"], part["minutes"], part["seconds"])
+    )
+    doubtful = np.isnan(seconds) & (hours > 24)
+    if doubtful.any() and not np.isnan(seconds).all():
+        raise InputError(
+            f"Column {quoted(name)} has times such as {cells[doubtful.argmax()]}, which could "
+            "start with hours or minutes. Write them as H:MM:SS, or --ignore the column."
+        )
+    on_twelve_hour_clock = hours % 12 + 12 * matching(part["half"], "p")
+    hours = np.where(matching(part["half"], "."), on_twelve_hour_clock, hours)
+    return (3600 * hours + 60 * minutes + np.nan_to_num(seconds)) / 86_400

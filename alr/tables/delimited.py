@@ -1,0 +1,159 @@
+"""CSV and TSV files. Arrow reads regular ones quickly, and Python's reader takes all others."""
+
+import codecs
+import csv
+import io
+import itertools
+import os
+import re
+from collections.abc import Iterator
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.csv
+
+from alr.errors import InputError
+from alr.tables.apostrophes import remove_protection
+from alr.tables.dialect import Dialect, find_dialect
+from alr.tables.limits import MOST_COLUMNS, check_size
+from alr.tables.table import Column, Table, may_hold
+from alr.tables.wording import quoted
+
+_LONGEST_LINE = MOST_COLUMNS * 1_000
+_BATCH_CELLS = 200_000
+_ENCODING_ADVICE = (
+    "Save it as 'CSV UTF-8', or name its encoding: --encoding cp1252 for Excel's plain CSV in "
+    "Western Europe and America, --encoding utf-16 for its Unicode text."
+)
+
+
+def read_delimited(path: Path, encoding: str | None) -> Table:
+    """Every row of a text file, titles and empty rows included."""
+    usual_limit = csv.field_size_limit(_LONGEST_LINE)  # a setting of the whole process
+    try:
+        dialect = find_dialect(_lines(path, encoding or "utf-8"), encoding or "utf-8")
+        _check_length(path, dialect.width)
+        table = _read_regular(path, dialect) or _read_irregular(path, dialect)
+    except UnicodeError:
+        name = encoding or "UTF-8"
+        raise InputError(f"{path.name} is not {name} text. {_ENCODING_ADVICE}") from None
+    finally:
+        csv.field_size_limit(usual_limit)
+    remove_protection(table)
+    return table
+
+
+def _opened(path: Path, buffer_size: int | None = None) -> pa.NativeFile:
+    """Arrow is given the name as bytes: as text it would have to be UTF-8."""
+    compression = "gzip" if path.suffix.lower() == ".gz" else None
+    return pa.input_stream(pa.OSFile(os.fsencode(path)), compression, buffer_size)
+
+
+def _lines(path: Path, encoding: str) -> Iterator[str]:
+    with _opened(path, buffer_size=2**16) as stream:
+        try:
+            text = io.TextIOWrapper(stream, encoding, newline="")
+        except LookupError:
+            raise InputError(f"--encoding {quoted(encoding)} is no known encoding.") from None
+        line = text.readline(_LONGEST_LINE).removeprefix("\ufeff")
+        while line:
+            if len(line) >= _LONGEST_LINE:
+                raise InputError(f"{path.name} has a line of over {_LONGEST_LINE:,} characters.")
+            yield line
+            line = text.readline(_LONGEST_LINE)
+
+
+def _rows(path: Path, dialect: Dialect) -> Iterator[list[str]]:
+    lines = itertools.islice(_lines(path, dialect.encoding), dialect.hidden_lines, None)
+    rows = csv.reader(
+        lines, delimiter=dialect.delimiter, skipinitialspace=dialect.spaced, strict=True
+    )
+    done = 0
+    try:
+        for row in rows:
+            done += 1
+            yield row
+    except csv.Error as error:
+        raise InputError(
+            f"Row {done + 1} of {path.name} has a quotation mark that does not close at the end "
+            f"of its cell ({error})."
+        ) from None
+
+
+def _check_length(path: Path, width: int) -> None:
+    """Counting lines is far quicker than parsing them, so the refusal comes at once."""
+    lines = size = 0
+    with _opened(path) as stream:
+        while len(block := np.frombuffer(stream.read_buffer(2**18), np.uint8)):
+            lines += int(np.count_nonzero(block == 10) or np.count_nonzero(block == 13))
+            size += len(block)
+            check_size(lines, width, size)
+
+
+def _has_inner_quote(path: Path, delimiter: str) -> bool:
+    """Whether a quotation mark stands within a cell: Arrow reads `"Big" one` as `Big one`."""
+    edges = delimiter.encode() + b'\r\n"'
+    inner = re.compile(rb'"(?<=[^%b]") *[^%b ]' % (re.escape(edges), re.escape(edges)))
+    is_inside = ~np.isin(np.arange(256), list(edges))
+    with _opened(path) as stream:
+        block = stream.read(2**20).removeprefix(codecs.BOM_UTF8)
+        while True:
+            codes = np.frombuffer(block, np.uint8)
+            before = np.flatnonzero(codes[1:-1] == ord('"'))  # far quicker than the pattern alone
+            suspects = before[is_inside[codes[before]] & is_inside[codes[before + 2]]]
+            if any(inner.match(block, position + 1) for position in suspects):
+                return True
+            if not (more := stream.read(2**20)):
+                return False
+            block = block[-100:] + more
+
+
+def _read_regular(path: Path, dialect: Dialect) -> Table | None:
+    """None unless each row below the titles is one line with the same number of fields."""
+    if dialect.spaced or _has_inner_quote(path, dialect.delimiter):
+        return None
+    titles = list(itertools.takewhile(lambda row: len(row) < dialect.width, _rows(path, dialect)))
+    names = [str(index) for index in range(dialect.width)]
+    try:
+        with _opened(path) as stream:
+            body = pyarrow.csv.read_csv(
+                stream,
+                pyarrow.csv.ReadOptions(
+                    block_size=2**22,
+                    skip_rows=dialect.hidden_lines + len(titles),
+                    column_names=names,
+                    encoding=dialect.encoding,
+                ),
+                pyarrow.csv.ParseOptions(delimiter=dialect.delimiter, ignore_empty_lines=False),
+                pyarrow.csv.ConvertOptions(column_types=dict.fromkeys(names, pa.string())),
+            )
+    except pa.ArrowInvalid:
+        return None
+    if any(may_hold(cells, b"\n", b"\r") for cells in body.columns):
+        return None  # a quotation mark that was left open would swallow rows unseen
+    pairs = zip(_transposed(titles, dialect.width), body.columns, strict=True)
+    columns = [Column(pa.chunked_array([above, *cells.chunks])) for above, cells in pairs]
+    widths = np.r_[[*map(len, titles)], np.full(len(body), dialect.width)] if titles else None
+    return Table(path, columns, np.arange(len(titles) + len(body)) + 1, dialect.delimiter, widths)
+
+
+def _read_irregular(path: Path, dialect: Dialect) -> Table:
+    rows = _rows(path, dialect)
+    chunks: list[list[pa.Array]] = []
+    widths: list[int] = []
+    while batch := list(itertools.islice(rows, _BATCH_CELLS // dialect.width)):
+        width = max(len(chunks), *map(len, batch))
+        check_size(len(widths) + len(batch), width)
+        while len(chunks) < width:
+            chunks.append([pa.repeat("", len(widths))])
+        for column, cells in zip(chunks, _transposed(batch, width), strict=True):
+            column.append(cells)
+        widths += map(len, batch)
+    columns = [Column(pa.chunked_array(column)) for column in chunks]
+    return Table(path, columns, np.arange(1, len(widths) + 1), dialect.delimiter, np.array(widths))
+
+
+def _transposed(rows: list[list[str]], width: int) -> list[pa.Array]:
+    columns = itertools.zip_longest([""] * width, *rows, fillvalue="")
+    return [pa.array(column[1:], pa.string()) for column in columns]

@@ -1,0 +1,64 @@
+"""Columns whose cells are lists of numbers, such as embeddings, spectra and fingerprints."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from alr.errors import InputError
+from alr.tables.cell_text import holds_lists_of_numbers
+from alr.tables.limits import check_size
+from alr.tables.table import Column, matching
+from alr.tables.wording import quoted
+
+_LIST_START = r"^\s*\[\s*[-+.\d][-+.\deE]*[,\s]+[-+.\d]"
+_SAMPLE_CELLS = 100
+
+
+def spread_out(column: Column, row_numbers: Sequence[int] | NDArray[np.int64]) -> list[Column]:
+    """A number column for each position in a column's lists. Any other column stays as it is.
+
+    >>> cells = pa.chunked_array([["[0.5, 2]", "", "[1e-3 4]"]])
+    >>> [(c.name, c.cells.to_pylist()) for c in spread_out(Column(cells, name="e"), range(3))]
+    [('e[0]', [0.5, None, 0.001]), ('e[1]', [2.0, None, 4.0])]
+    """
+    lists = column.cells if holds_lists_of_numbers(column.cells.type) else _parsed(column)
+    if lists is None:
+        return [column]
+    lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
+    rows = np.flatnonzero(lengths)
+    if not len(rows):
+        return [column]
+    width = int(lengths[rows[0]])
+    for row in rows[lengths[rows] != width][:1]:
+        raise InputError(
+            f"Column {quoted(column.name)} holds lists of different lengths: {width} in row "
+            f"{row_numbers[rows[0]]} and {lengths[row]} in row {row_numbers[row]}. Make them "
+            "equal, or leave the column out."
+        )
+    check_size(len(lists), width)
+    values = np.full((width, len(lists)), np.nan)
+    items = pc.list_flatten(lists).cast(pa.float64(), safe=False)
+    values[:, rows] = items.to_numpy().reshape(-1, width).T
+    names = (f"{column.name}[{position}]" for position in range(width))
+    return [
+        Column(pa.chunked_array([pa.array(cells, from_pandas=True)]), name, name)
+        for name, cells in zip(names, values, strict=True)
+    ]
+
+
+def _parsed(column: Column) -> pa.ChunkedArray | None:
+    """Lists as Python, NumPy and alr print them. None unless every filled cell is one."""
+    if not matching(column.rows(slice(_SAMPLE_CELLS)).text, _LIST_START).any():
+        return None
+    text = pc.utf8_trim_whitespace(column.text)
+    if not matching(text, r"(?s)^(\[.*\])?$").all():
+        return None
+    inside = pc.replace_substring(pc.utf8_trim(text, "[] \t\r\n"), "null", "nan")
+    items = pc.split_pattern_regex(pc.if_else(pc.equal(inside, ""), None, inside), r"[,\s]+")
+    try:
+        return items.cast(pa.list_(pa.float64()))
+    except pa.ArrowInvalid:
+        return None

@@ -1,0 +1,285 @@
+"""Which columns of a table are features, and which rows can be used."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from alr.errors import InputError
+from alr.tables.counters import counts_up, numbers_the_rows
+from alr.tables.embeddings import spread_out
+from alr.tables.encoding import Feature
+from alr.tables.estimates import named_like_estimates, outdated_estimates
+from alr.tables.gaps import is_second_response, missing_value_codes
+from alr.tables.kinds import LeftOut, read_categories, read_quantities
+from alr.tables.limits import check_size
+from alr.tables.marks import settle_marks
+from alr.tables.numbers import Numbers, read_numbers
+from alr.tables.options import TableOptions
+from alr.tables.spellings import likely_typos
+from alr.tables.table import Column, Table, matching
+from alr.tables.usable import Flags, ends_in_totals, in_rows, without_features
+from alr.tables.wording import counted, listed, quoted, row_list
+
+_MOST_BAD_SHARE = 0.1  # beyond it, and beyond a few cells, words in a column are no accident
+_FEW_BAD_CELLS = 3
+_DASH = r"^\s*([-\x{2013}\x{2014}]+|\.)\s*$"
+
+
+@dataclass
+class FeatureReader:
+    """Reads every column, leaves out those that are no features, then finds the usable rows."""
+
+    table: Table
+    target: Column | None
+    id: Column | None
+    options: TableOptions
+    fewest_gaps: int = 1  # that make a column a second response
+    decimal: str = "point"
+    column_notes: list[str] = field(default_factory=list)
+    estimates: list[Column] = field(default_factory=list)
+    _forced: set[Column] = field(default_factory=set)
+    _features: dict[Column, Feature] = field(default_factory=dict)
+    _numbers: dict[Column, Numbers] = field(default_factory=dict)
+    _spellings: dict[Column, list[str]] = field(default_factory=dict)
+    _left_out: dict[Column, str] = field(default_factory=dict)
+
+    def read(self) -> tuple[list[Feature], NDArray[np.float64], Flags, Flags]:
+        """The usable rows' features and, for all rows: labels, usable, and free to be chosen."""
+        declared = self._overruled()
+        candidates = [
+            part
+            for column in self._candidates()
+            for part in (
+                [column] if column in declared else spread_out(column, self.table.row_numbers)
+            )
+        ]
+        labels = self._read_numbers([column for column in candidates if column not in declared])
+        for column in candidates:
+            self._read_feature(column)
+        self._leave_out_sparse(labels)
+        usable = self._usable_rows(measured=~np.isnan(labels.values))
+        self._keep_rows(usable)
+        self._describe(usable)
+        self._numbers.clear()
+        features = list(self._features.values())
+        check_size(int(usable.sum()), sum(feature.width for feature in features))
+        return features, labels.values, usable, ~labels.bad
+
+    def _overruled(self) -> set[Column]:
+        """Takes in the user's options, and returns the columns declared to be categories."""
+        declared = set(self.table.named(self.options.category))
+        self._forced = declared | set(self.table.named(self.options.keep))
+        self._left_out = dict.fromkeys(self.table.named(self.options.ignore), "--ignore")
+        for column in filter(self._forced.__contains__, self.table.columns):
+            is_declared_target = column is self.target and column in declared
+            if column in self._left_out or column is self.id or is_declared_target:
+                raise InputError(
+                    f"Column {quoted(column.name)} cannot be a feature and also be given to "
+                    "--ignore, --id or --target."
+                )
+        if self.target is not None and self.target is self.id:
+            raise InputError("--id and --target must be different columns.")
+        return declared
+
+    def _candidates(self) -> list[Column]:
+        spoken_for = {self.target, self.id, *self._forced, *self._left_out}
+        if self.target is not None:
+            outdated = outdated_estimates(self.table, self.target)
+            self.estimates = outdated if spoken_for.isdisjoint(outdated) else []
+        for reason, columns in (
+            ("an earlier estimate", self.estimates),
+            ("named like an estimate", named_like_estimates(self.table)),
+            ("the index of a pandas frame", [c for c in self.table.columns if c.is_index]),
+        ):
+            for column in set(columns) - spoken_for:
+                self._left_out.setdefault(column, reason)
+        others = {self.target, self.id, *self._left_out}
+        return [column for column in self.table.columns if column not in others]
+
+    def _read_numbers(self, columns: list[Column]) -> Numbers:
+        """Reads those of the columns that hold numbers, and returns the target's."""
+        with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow lets go of Python's lock
+            readings = zip(columns, threads.map(read_quantities, columns), strict=True)
+            self._numbers = {column: numbers for column, numbers in readings if numbers}
+        labels = self._read_labels()
+        if self.target is not None:
+            self._numbers[self.target] = labels
+        self.decimal = settle_marks(self.table, self._numbers, self.options.decimal)
+        for column, numbers in self._numbers.items():
+            self._empty_the_codes(column, numbers)
+        return labels
+
+    def _read_labels(self) -> Numbers:
+        if self.target is None:
+            return Numbers(np.full(len(self.table), np.nan), np.zeros(len(self.table), bool))
+        labels = read_numbers(self.target)
+        labels.bad = _failures(self.target, labels)
+        good, bad = labels.counts()
+        if bad > max(good, len(self.table) / 2):
+            raise InputError(
+                f"The target {quoted(self.target.name)} must hold numbers, but it has "
+                f"{self._first(self.target, labels.bad)}. Leave the cells of rows that are still "
+                "to be measured empty."
+            )
+        self._note_bad_cells("neither measured nor to be chosen", self.target, labels.bad)
+        return labels
+
+    def _empty_the_codes(self, column: Column, numbers: Numbers) -> None:
+        codes = missing_value_codes(numbers.values)
+        if not codes.any():
+            return
+        found = listed([f"{code:.7g}" for code in np.unique(numbers.values[codes])])
+        where = f"{found} in {column.name}, {row_list(self.table.row_numbers[codes])}"
+        if column in self._forced:
+            self.table.notes.append(f"read as a number, given --keep: {where}")
+        else:
+            self.table.notes.append(f"read as a code for no value, unless you give --keep: {where}")
+            numbers.values = np.where(codes, np.nan, numbers.values)
+
+    def _read_feature(self, column: Column) -> None:
+        forced, numbers = column in self._forced, self._numbers.get(column)
+        feature: Feature | LeftOut
+        if numbers is None:
+            feature = read_categories(column, forced, self._spellings.setdefault(column, []))
+        elif numbers.counts() == (0, 0):
+            hint = "; give it to --target if it is to be measured" if self.target is None else ""
+            feature = LeftOut("empty" + hint)
+        elif not forced and numbers_the_rows(self.table, column, numbers.values):
+            feature = LeftOut("a row counter")
+        else:
+            feature = Feature(column.name, numbers.values)
+        if isinstance(feature, LeftOut):
+            self._leave_out(column, feature.reason)
+        else:
+            self._features[column] = feature
+
+    def _leave_out(self, column: Column, reason: str) -> None:
+        self._left_out[column] = reason
+        self._features.pop(column, None)
+        self._numbers.pop(column, None)
+
+    def _leave_out_sparse(self, labels: Numbers) -> None:
+        """Rows that say nothing, such as the numbered lines of a form, do not count."""
+        measured = ~np.isnan(labels.values)
+        rows = np.ones(len(self.table), bool)
+        if len(self._features) > 1:
+            rows = ~without_features(self._features.values(), measured)
+        for column, feature in list(self._features.items()):
+            known, numbers = ~np.isnan(feature.values), self._numbers.get(column)
+            if column in self._forced or known.all():
+                continue
+            good, bad = numbers.counts() if numbers else (np.count_nonzero(known), 0)
+            failed = labels.bad | _failures(column, numbers) if numbers else labels.bad
+            telling = rows & ~failed
+            if is_second_response(known[telling], measured[telling], self.fewest_gaps):
+                self._leave_out(column, "another response: known only where the target is")
+            elif 2 * (good + bad) < rows.sum():
+                if self.target is None and numbers and column.header.strip() and good > bad:
+                    raise InputError(
+                        f"Column {quoted(column.name)} is mostly empty: it has a value in "
+                        f"{good:,} of {rows.sum():,} rows. If those are your measurements, give "
+                        "it to --target. If not, give it to --ignore or --keep."
+                    )
+                self._leave_out(column, "mostly empty")
+
+    def _usable_rows(self, measured: Flags) -> Flags:
+        usable = np.ones(len(self.table), bool)
+        for column, numbers in self._numbers.items():
+            if column is not self.target and numbers.bad.any():
+                self._refuse_mixed(column, numbers)
+                self._note_bad_cells("set aside", column, numbers.bad & usable)
+                usable &= ~numbers.bad
+        if not self._features:
+            return usable
+        blank = usable & without_features(self._features.values(), measured)
+        self.table.note_rows("set aside", blank, "no features")
+        usable &= ~blank
+        if usable[-1] and ends_in_totals(self._features.values()):
+            usable[-1] = False
+            self.table.notes.append(f"set aside: row {self.table.row_numbers[-1]} (totals)")
+        if not usable.any():
+            raise InputError(f"No row can be used: {'; '.join(self.table.notes)}.")
+        self.table.note_rows("measured, but not used", measured & ~usable, "set aside")
+        return usable
+
+    def _refuse_mixed(self, column: Column, numbers: Numbers) -> None:
+        good, bad = numbers.counts()
+        if bad > max(_MOST_BAD_SHARE * (good + bad), min(_FEW_BAD_CELLS, good / 2)):
+            raise InputError(
+                f"Column {quoted(column.name)} mixes numbers with {counted(bad, 'other cell')}, "
+                f"such as {self._first(column, numbers.bad)}. Correct those, or give the column "
+                "to --category, --ignore or --id."
+            )
+
+    def _keep_rows(self, usable: Flags) -> None:
+        for column in list(self._features):
+            feature = self._features[column] = in_rows(self._features[column], usable)
+            if column in self._numbers:  # so that a large table is never held twice
+                self._numbers[column].values = feature.values
+            varies = np.fmin.reduce(feature.values) < np.fmax.reduce(feature.values)
+            if not varies and column not in self._forced:
+                self._leave_out(column, "constant")
+
+    def _describe(self, usable: Flags) -> None:
+        features = self._features.values()
+        numbers = {column.name: read for column, read in self._numbers.items()}
+        places = {column: place for place, column in enumerate(self.table.columns)}
+        left_out = sorted(self._left_out, key=lambda column: places.get(column, len(places)))
+        lines = {
+            "numbers": [f.name for f in features if not f.levels],
+            "categories": [f"{f.name} ({len(f.levels)})" for f in features if f.levels],
+            "left out": [f"{column.name} ({self._left_out[column]})" for column in left_out],
+            "units": [f"{name} ({read.unit})" for name, read in numbers.items() if read.unit],
+            "empty cells, filled with the column's mean": [
+                f"{f.empty_cells:,} in {f.name}" for f in features if f.empty_cells
+            ],
+        }
+        most = {"left out": 100}  # each of these is a decision that the user may want to undo
+        self.column_notes = [
+            f"{title}: {listed(items, most.get(title, 12))}"
+            for title, items in lines.items()
+            if items
+        ]
+        if not features:
+            reasons = f" Left out: {listed(lines['left out'])}. --keep overrules that."
+            raise InputError(
+                f"{self.table.path.name} has no column that can serve as a feature."
+                f"{reasons if left_out else ''}"
+            )
+        self._note_doubts(self.table.row_numbers[usable])
+
+    def _note_doubts(self, row_numbers: NDArray[np.int64]) -> None:
+        notes = self.table.notes
+        for column, numbers in self._numbers.items():
+            if numbers.negated:
+                notes.append(f"{quoted(numbers.negated)} in {column.name} is read as negative")
+        for column, feature in self._features.items():
+            if feature.levels:
+                notes += self._spellings[column] + [
+                    f"{column.name} is {quoted(rare)} only in row {row_numbers[position]}: "
+                    f"a typo for {quoted(common)}?"
+                    for position, rare, common in likely_typos(feature)[:3]
+                ]
+            elif column not in self._forced and counts_up(feature.values):
+                notes.append(
+                    f"{column.name} counts up by one, and is a feature. If it only numbers the "
+                    "rows, give it to --id or --ignore."
+                )
+
+    def _note_bad_cells(self, verdict: str, column: Column, bad: Flags) -> None:
+        if bad.any():
+            example = quoted(column.cell(int(bad.argmax())))
+            reason = f"{example} in {column.name} is not a number like the others"
+            self.table.note_rows(verdict, bad, reason)
+
+    def _first(self, column: Column, cells: Flags) -> str:
+        position = int(cells.argmax())
+        return f"{quoted(column.cell(position))} in row {self.table.row_numbers[position]}"
+
+
+def _failures(column: Column, numbers: Numbers) -> Flags:
+    """A response's cells that are no number, nor a dash for one that is still to be measured."""
+    return numbers.bad & ~matching(column.text, _DASH) if numbers.bad.any() else numbers.bad

@@ -1,0 +1,189 @@
+"""Numbers as people write them: 1,234.5 and 1.234,5, with signs, currencies and units."""
+
+import re
+from contextlib import suppress
+from dataclasses import dataclass, field
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from alr.data.validation import LARGEST_VALUE
+from alr.tables.table import Column, distinct, matching, may_hold
+from alr.tables.units import CURRENCY, are_names, in_usual_unit
+
+NO_VALUE = (
+    r"(?i)^(|na|n/a|n\.a\.|#n/a|<na>|nan|nat|null|\?|missing|unknown|"
+    r"pending|planned|tb[acd]|to ?do|unmeasured|not (yet )?(measured|tested|run))$"
+)
+_SPACE = r"[\s\p{Zs}]*"
+_MINUS = "-\u2212\u2013"
+_PARTS = (
+    rf"^(?P<before>[{_MINUS}+(]?{_SPACE}(?:{CURRENCY}{_SPACE}[{_MINUS}(]?)?)"
+    r"(?P<digits>[\d.,](?:[\d.,'\x{2019}\p{Zs}]*[\d.])?)(?P<exponent>(?:[eE][-+]?\d+)?)"
+    r"(?P<after>-?)"
+    r"(?P<unit>\p{Zs}+[\pL\p{Sc}\p{So}%‰][^\s)]*|[\pL\p{Sc}\p{So}%‰][\pL/²³]*|)"
+    rf"{_SPACE}(?P<close>\)?)$"
+)
+_MARKS = {"point": (".", ","), "comma": (",", ".")}  # the decimal mark, and that of thousands
+_LOOKS_NUMERIC = re.compile(
+    rf"\s*[{_MINUS}+($€£¥\s]*[.,]?\d(?:[\d.,'\s]*\d)?\.?(?:[eE][-+]?\d+)?\s*[-%€$)]?\s*"
+)
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
+_EVIDENCE_CELLS = 1_000
+
+
+@dataclass
+class Numbers:
+    """A column read as numbers. `values` is NaN where a cell is empty or `bad`."""
+
+    values: NDArray[np.float64]
+    bad: NDArray[np.bool_]  # holds something, but not a number
+    near_misses: int = 0  # bad cells that were surely meant as numbers, such as <0.05
+    marks: set[str] = field(default_factory=set)  # decimal marks that some cell proves
+    #: Positions of cells like 1,234. `values` reads a decimal point, `alternatives` a comma.
+    doubtful: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
+    alternatives: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    unit: str = ""  # of most cells
+    negated: str = ""  # a cell that is negative as in bookkeeping, such as (5) or 5-
+
+    def counts(self) -> tuple[int, int]:
+        """How many cells are numbers, and how many are bad."""
+        unknown = int(np.count_nonzero(np.isnan(self.values)))
+        return len(self.values) - unknown, int(np.count_nonzero(self.bad))
+
+
+def looks_numeric(cell: str) -> bool:
+    """A quick test, good enough to tell a header from data."""
+    return _LOOKS_NUMERIC.fullmatch(cell) is not None
+
+
+def means_no_value(cell: str) -> bool:
+    """Whether a cell is empty, or says so."""
+    return re.match(NO_VALUE, cell.strip()) is not None
+
+
+def read_numbers(column: Column) -> Numbers:
+    """Read every cell that can be read as a number."""
+    if column.is_numeric:
+        numbers = Numbers(column.stored_numbers(), np.zeros(len(column.cells), bool))
+    elif pa.types.is_decimal(column.cells.type):
+        numbers = _cast(column.text)
+    elif column.stored is not None:
+        numbers = _read_around(column.text, column.stored)
+    else:
+        numbers = _read_text(column.text)
+    beyond = (numbers.values > LARGEST_VALUE) | (numbers.values < -LARGEST_VALUE)
+    if beyond.any():
+        numbers.values = np.where(beyond, np.nan, numbers.values)
+        numbers.bad |= beyond
+        numbers.near_misses += int(beyond.sum())
+    return numbers
+
+
+def _cast(cells: pa.ChunkedArray) -> Numbers:
+    try:
+        values = cells.cast(pa.float64())
+    except pa.ArrowInvalid:
+        values = pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.float64())
+    return Numbers(values.to_numpy(), np.zeros(len(cells), bool))
+
+
+def _read_text(text: pa.ChunkedArray) -> Numbers:
+    """Bare numbers go through Arrow's quick cast, and only the others through the patterns."""
+    mark = "comma" if may_hold(text[:_EVIDENCE_CELLS], b",") else "point"
+    decimal, thousands = _MARKS[mark]
+    if mark == "point" or not may_hold(text, thousands.encode()):
+        with suppress(pa.ArrowInvalid):
+            return _read_bare(text, mark)
+    bare = matching(text, rf"^-?\d+([{decimal}]\d+)?([eE][-+]?\d+)?$")
+    if not bare.any():
+        return _read_any(text)
+    plain = _read_bare(pc.if_else(bare, text, None), mark)
+    others = _read_around(text, plain.values)
+    others.marks |= plain.marks
+    good = ~others.bad[plain.doubtful]
+    others.doubtful = np.r_[plain.doubtful[good], others.doubtful]
+    others.alternatives = np.r_[plain.alternatives[good], others.alternatives]
+    return others
+
+
+def _read_bare(text: pa.ChunkedArray, mark: str) -> Numbers:
+    """Numbers without thousands or units. Raises `ArrowInvalid` for any other cell."""
+    numbers = _cast(text if mark == "point" else pc.replace_substring(text, ",", "."))
+    decimal = _MARKS[mark][0]
+    proof = rf"[{decimal}](\d{{0,2}}|\d{{4,}}|\d+[eE].*)$|^[-+]?(0\d*|\d{{4,}})?[{decimal}]"
+    if any(re.search(proof, cell or "") for cell in text[:20].to_pylist()):
+        numbers.marks = {mark}
+    elif may_hold(text, decimal.encode()):
+        text = text.fill_null("")
+        if matching(text, proof).any():
+            numbers.marks = {mark}
+        else:
+            numbers.doubtful = np.flatnonzero(pc.match_substring(text, decimal))
+            small = numbers.values[numbers.doubtful]
+            large = np.round(small * 1000)
+            numbers.values = numbers.values.copy()
+            numbers.values[numbers.doubtful] = small if mark == "point" else large
+            numbers.alternatives = large if mark == "point" else small
+    return numbers
+
+
+def _read_around(text: pa.ChunkedArray, known: NDArray[np.float64]) -> Numbers:
+    """Read only the cells whose value is not known yet, such as a workbook's text cells."""
+    unknown = np.isnan(known)
+    if not unknown.any():
+        return Numbers(known.copy(), unknown)
+    stand_ins = pc.if_else(known == 0, "0", "1")  # they still count as numbers without a unit
+    numbers = _read_any(pc.if_else(unknown, text, stand_ins))
+    numbers.values = np.where(unknown | numbers.bad, numbers.values, known)
+    return numbers
+
+
+def _read_any(text: pa.ChunkedArray) -> Numbers:
+    cells, codes = distinct(text)
+    counts = np.bincount(codes, minlength=len(cells))
+    if may_hold(text, b"\xef\xbc"):
+        cells = pa.array([cell.translate(_FULL_WIDTH) for cell in cells.to_pylist()])
+    found = pc.extract_regex(cells, _PARTS)
+    part = {spec.name: pc.struct_field(found, spec.name).fill_null("") for spec in found.type}
+    point, comma = (_with_mark(part["digits"], part["exponent"], mark) for mark in _MARKS)
+    values = np.where(np.isnan(point), comma, point)
+    filled = ~matching(cells, NO_VALUE)
+    readable = ~np.isnan(values) & ~are_names(part, counts * (filled & matching(cells, r"[\pL\d]")))
+    good = readable & (matching(part["before"], r"\(") == matching(part["close"], r"\)"))
+    usual, unit = in_usual_unit(part, counts * good)
+    good &= usual | (values == 0)
+    negated = good & (matching(part["before"], r"\(") | matching(part["after"], "-"))
+    negative = negated | matching(part["before"], f"[{_MINUS}]")
+    sign = np.where(good, np.where(negative, -1.0, 1.0), np.nan)
+    bad = filled & ~good
+    near = bad & (readable | matching(cells, r"^([<>≤≥~≈]=?\s*-?[\d.,]+|#[A-Z/0]+[!?]|-?[Ii]nf)$"))
+    proofs = {"point": np.isnan(comma), "comma": np.isnan(point)}
+    doubtful = np.flatnonzero((good & ((point < comma) | (point > comma)))[codes])
+    return Numbers(
+        (sign * values)[codes],
+        bad[codes],
+        int(counts[near].sum()),
+        {mark for mark, proof in proofs.items() if (proof & good).any()},
+        doubtful,
+        (sign * comma)[codes[doubtful]],
+        unit if good.any() else "",
+        cells[negated.argmax()].as_py() if negated.any() else "",
+    )
+
+
+def _with_mark(digits: pa.Array, exponent: pa.Array, mark: str) -> NDArray[np.float64]:
+    """The values if the decimal mark is `mark`, and NaN where it cannot be."""
+    decimal, thousands = _MARKS[mark]
+    gap = rf"[{thousands}'\x{{2019}}\p{{Zs}}]"
+    whole = rf"\d+|[1-9]\d{{0,2}}({gap}\d{{3}})+"
+    if mark == "point":
+        whole += r"|[1-9]\d?(,\d\d)+,\d{3}"  # as in India
+    fits = matching(digits, rf"^(({whole})([{decimal}]\d*)?|[{decimal}]\d+)$")
+    fits &= ~(matching(exponent, ".") & matching(digits, gap))  # 1.234e5 has no thousands
+    bare = pc.replace_substring(pc.replace_substring_regex(digits.filter(fits), gap, ""), ",", ".")
+    values = np.full(len(digits), np.nan)
+    values[fits] = pc.binary_join_element_wise(bare, exponent.filter(fits), "").cast(pa.float64())
+    return values

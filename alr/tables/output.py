@@ -1,0 +1,113 @@
+"""Writes tables: verbatim to standard output, and safe for a spreadsheet to a file."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from alr.errors import InputError
+from alr.files import written_whole
+from alr.tables.apostrophes import protected
+from alr.tables.cell_types import with_one_type
+from alr.tables.table import Column, may_hold, raw_bytes
+
+SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
+_BATCH_CELLS = 500_000
+_BATCH_BYTES = 2**25
+
+
+def check_destination(path: Path, source: Path, suffixes: Sequence[str] = SUFFIXES) -> None:
+    """Refuse, before any work is done, a file that cannot or must not be written."""
+    if path.exists() and source.exists() and path.samefile(source):
+        raise InputError(f"{path} is the input, which is never overwritten. Give another name.")
+    if path.exists() and not path.is_file():
+        raise InputError(f"{path} exists and is not a plain file. Give another name.")
+    if not path.parent.is_dir():
+        raise InputError(f"There is no folder {path.parent} to write {path.name} in.")
+    if path.suffix.lower() not in suffixes:
+        raise InputError(f"The name {path.name} must end in one of: {', '.join(suffixes)}.")
+
+
+def number_column(header: str, values: NDArray[np.float64] | NDArray[np.int64]) -> Column:
+    """A column of ours, to go beside the user's. NaN gives an empty cell."""
+    return Column(pa.chunked_array([pa.array(values, from_pandas=True)]), header, header)
+
+
+def print_table(columns: Sequence[Column], stream: BinaryIO) -> None:
+    """UTF-8 CSV with every cell as it was typed."""
+    for batch in _batches(columns, "point"):
+        stream.write(_lines(batch, ","))
+    stream.flush()
+
+
+def write_table(
+    columns: Sequence[Column], path: Path, delimiter: str | None = None, decimal: str = "point"
+) -> None:
+    """Write whole or not at all, in the format of the suffix.
+
+    `delimiter` and `decimal` are the input's. A CSV file keeps its semicolons and decimal mark,
+    to open in the same spreadsheet. Text becomes numbers only if it came from a text file.
+    """
+    suffix, from_text_file = path.suffix.lower(), delimiter is not None
+    with written_whole(path) as draft:
+        if suffix == ".parquet":
+            from alr.tables.parquet import write_parquet
+
+            typed = [replace(c, cells=with_one_type(c, from_text_file, decimal)) for c in columns]
+            write_parquet(typed, draft)
+        elif suffix == ".xlsx":
+            from alr.tables.sheet_output import write_workbook
+
+            write_workbook(columns, draft, from_text_file, decimal)
+        else:
+            separator = "\t" if suffix != ".csv" else ";" if delimiter == ";" else ","
+            _write_text(columns, draft, separator, decimal)
+
+
+def _write_text(columns: Sequence[Column], path: Path, delimiter: str, decimal: str) -> None:
+    texts = (chunk for c in columns if not c.is_numeric for chunk in c.text.chunks)
+    headers = "".join(column.header for column in columns)
+    with path.open("wb") as file:
+        if not (headers.isascii() and all(raw_bytes(text).isascii() for text in texts)):
+            file.write("\ufeff".encode())  # without it, Excel does not read UTF-8
+        for batch in _batches(columns, decimal):
+            file.write(_lines([protected(text) for text in batch], delimiter))
+
+
+def _batches(columns: Sequence[Column], decimal: str) -> Iterator[list[pa.ChunkedArray]]:
+    yield [pa.chunked_array([[column.header]]) for column in columns]
+    rows, size = len(columns[0].cells), sum(column.cells.nbytes for column in columns)
+    step = max(min(_BATCH_CELLS // len(columns), _BATCH_BYTES * rows // (size + 1)), 1)
+    for start in range(0, rows, step):
+        parts = (column.rows(slice(start, start + step)) for column in columns)
+        yield [_with_decimal_commas(part) if decimal == "comma" else part.text for part in parts]
+
+
+def _with_decimal_commas(column: Column) -> pa.ChunkedArray:
+    """Only in cells that are stored as numbers. Beside 12,5 a 1.234 would be read as 1234."""
+    if column.is_numeric or pa.types.is_decimal(column.cells.type):
+        return pc.replace_substring(column.text, ".", ",")
+    if column.stored is None:
+        return column.text
+    commas = pc.replace_substring(column.text, ".", ",")
+    return pc.if_else(np.isnan(column.stored), column.text, commas)
+
+
+def _lines(batch: list[pa.ChunkedArray], delimiter: str) -> bytes:
+    cells = [_in_quotes(text, delimiter) for text in batch]
+    cells[-1] = pc.binary_join_element_wise(cells[-1], "\n", "")
+    return b"".join(map(raw_bytes, pc.binary_join_element_wise(*cells, delimiter).chunks))
+
+
+def _in_quotes(text: pa.ChunkedArray, delimiter: str) -> pa.ChunkedArray:
+    """Quote only the cells that need it; Arrow's own writer would quote every one."""
+    # A spreadsheet in another locale splits at semicolons, which could set a formula free.
+    if not may_hold(text, delimiter.encode(), b'"', b"\n", b"\r", b";", b"\t"):
+        return text
+    quoted = pc.binary_join_element_wise('"', pc.replace_substring(text, '"', '""'), '"', "")
+    return pc.if_else(pc.match_substring_regex(text, f'[{delimiter}";\n\r\t]'), quoted, text)

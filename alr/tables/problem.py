@@ -1,0 +1,134 @@
+"""From a table to features and labels, with notes on all that was concluded along the way."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from alr.errors import InputError
+from alr.tables.encoding import encode
+from alr.tables.features import FeatureReader
+from alr.tables.options import TableOptions
+from alr.tables.reader import read_table
+from alr.tables.table import Column, Table, distinct
+from alr.tables.wording import counted, folded, quoted
+
+_TARGET_ADVICE = "If nothing is measured yet, an empty column with that name will do."
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """A table's usable rows as numbers. `X` and `y` have one row for each entry of `rows`.
+
+    >>> path = getfixture("tmp_path") / "mixes.csv"
+    >>> _ = path.write_text("water,strength\\n0.4,31.5\\n0.7,\\n0.5,\\n")
+    >>> problem = read_problem(path, "strength", TableOptions())
+    >>> problem.names, problem.rows.tolist()
+    (['water'], [0, 1, 2])
+    """
+
+    table: Table
+    rows: NDArray[np.int64]  # positions in `table`; the others were set aside or excluded
+    X: NDArray[np.float64]  # encoded but not scaled, and NaN where a cell is empty
+    y: NDArray[np.float64]  # NaN where there is no label
+    available: NDArray[np.bool_]  # false if excluded, or if the target's cell says "failed"
+    target: Column | None
+    estimates: list[Column]  # of the target, by an earlier `alr predict`: new ones replace them
+    names: list[str]  # of the columns of `X`
+    features: int  # columns before encoding
+    decimal: str  # "point" or "comma"
+    notes: list[str]
+
+
+def read_problem(
+    path: Path, target: str | None, options: TableOptions, exclude: Sequence[str] = ()
+) -> Problem:
+    """Read a file. `exclude` holds values of the id column or, without one, row numbers.
+
+    >>> path = getfixture("tmp_path") / "mixes.csv"
+    >>> _ = path.write_text("water;binder;strength\\n0,4;slag;31,5\\n0,5;ash;\\n0,6;Slag;\\n")
+    >>> problem = read_problem(path, "strength", TableOptions())
+    >>> problem.X.tolist(), problem.y.tolist()
+    ([[0.4, 1.0], [0.5, 0.0], [0.6, 1.0]], [31.5, nan, nan])
+    """
+    table = read_table(path, options, [name for name in (target, options.id) if name])
+    problem = interpret(table, target, options, exclude)
+    pa.default_memory_pool().release_unused()  # NumPy cannot reuse what Arrow has freed
+    return problem
+
+
+def interpret(
+    table: Table,
+    target: str | None,
+    options: TableOptions,
+    exclude: Sequence[str] = (),
+    *,
+    fewest_gaps: int = 1,
+) -> Problem:
+    """Decide what each column is, and encode the rows that can be used.
+
+    A column is taken for a second response only if `fewest_gaps` rows lack it and the target.
+    """
+    target_column = None if target is None else table.column(target, _TARGET_ADVICE)
+    id_column = None if options.id is None else table.column(options.id)
+    reader = FeatureReader(table, target_column, id_column, options, fewest_gaps)
+    features, y, usable, available = reader.read()
+    available &= ~_excluded(table, id_column, exclude)
+    y = np.where(available, y, np.nan)
+    rows = np.flatnonzero(usable)
+    summary = f"{table.path.name}: {counted(len(rows), 'row')}"
+    if target_column is not None:
+        summary += f", {np.count_nonzero(~np.isnan(y[rows])):,} with {target_column.name}"
+    if exclude:
+        summary += f", {np.count_nonzero(~available[rows]):,} ruled out"
+    return Problem(
+        table,
+        rows,
+        encode(features),
+        y[rows],
+        available[rows],
+        target_column,
+        reader.estimates,
+        [name for feature in features for name in feature.column_names],
+        len(features),
+        reader.decimal,
+        [summary, *(f"  {note}" for note in reader.column_notes + table.notes)],
+    )
+
+
+def _excluded(table: Table, ids: Column | None, wanted: Sequence[str]) -> NDArray[np.bool_]:
+    excluded = np.zeros(len(table), bool)
+    if not wanted:
+        return excluded
+    if ids is None:
+        for name in (part.strip() for entry in wanted for part in entry.split(",")):
+            if not name.isdecimal() or int(name) not in table.row_numbers:
+                raise InputError(
+                    f"--exclude {quoted(name)} is not the number of a row with data. "
+                    "To exclude by name, give the column of names with --id."
+                )
+            excluded |= table.row_numbers == int(name)
+        return excluded
+    cells, codes = distinct(ids.text)
+    names = cells.to_numpy(zero_copy_only=False)
+
+    def holding(name: str) -> NDArray[np.bool_]:
+        exact = names == name.strip()
+        if exact.any():
+            return exact
+        alike = np.array([folded(n) for n in names]) == folded(name)
+        return alike & (len(set(names[alike])) == 1)  # co is neither Co nor CO
+
+    for entry in wanted:
+        for name in [entry] if "," not in entry or holding(entry).any() else entry.split(","):
+            found = holding(name)
+            if not found.any():
+                raise InputError(
+                    f"--exclude {quoted(name)} is not in column {quoted(ids.name)}, "
+                    f"whose values are like {quoted(names[0])}."
+                )
+            excluded |= found[codes]
+    return excluded

@@ -1,0 +1,179 @@
+"""A table's cells as they were typed, and where each row stands in the file."""
+
+import difflib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from alr.errors import InputError
+from alr.tables.cell_text import as_text
+from alr.tables.wording import folded, listed, quoted, row_list
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    """Cells are text, except in Parquet files and data frames, whose columns have types."""
+
+    cells: pa.ChunkedArray
+    header: str = ""  # as typed
+    name: str = ""  # as messages and options spell it: never empty, and unique in its table
+    stored: NDArray[np.float64] | None = None  # a workbook's number cells, and NaN for the others
+    typed: NDArray[np.object_] | None = None  # its dates, times and booleans; None for the others
+    hidden: bool = False  # in its workbook
+    is_index: bool = False  # of the pandas frame that a Parquet file holds
+    is_name: bool = False  # its cells are ids or categories, so 1.10 must never become 1.1
+
+    @property
+    def text(self) -> pa.ChunkedArray:
+        """The cells as text, which is empty where there is no value."""
+        text = as_text(self.cells)
+        return text.fill_null("") if text.null_count else text
+
+    @property
+    def is_numeric(self) -> bool:
+        """Whether the column's type is one of numbers, so that no text needs reading."""
+        return pa.types.is_integer(self.cells.type) or pa.types.is_floating(self.cells.type)
+
+    def stored_numbers(self) -> NDArray[np.float64]:
+        """The cells that the file stores as numbers, and NaN for the others."""
+        if self.is_numeric:
+            return self.cells.cast(pa.float64(), safe=False).to_numpy()
+        return np.full(len(self.cells), np.nan) if self.stored is None else self.stored
+
+    def cell(self, position: int) -> str:
+        """One cell as text."""
+        return self.rows(slice(position, position + 1)).text[0].as_py()
+
+    def rows(self, which: slice | NDArray[np.bool_]) -> "Column":
+        """Some of the rows. A slice copies nothing."""
+        cells = self.cells[which] if isinstance(which, slice) else self.cells.filter(which)
+        stored = None if self.stored is None else self.stored[which]
+        typed = None if self.typed is None else self.typed[which]
+        return replace(self, cells=cells, stored=stored, typed=typed)
+
+    def take(self, positions: NDArray[np.int64]) -> "Column":
+        """Some different rows, in the given order."""
+        wanted = np.zeros(len(self.cells), bool)
+        wanted[positions] = True
+        few, order = self.rows(wanted), positions.argsort().argsort()  # Arrow's take copies all
+        stored = None if few.stored is None else few.stored[order]
+        typed = None if few.typed is None else few.typed[order]
+        return replace(self, cells=few.cells.take(order), stored=stored, typed=typed)
+
+
+@dataclass(eq=False)
+class Table:
+    """A reader gives all the rows of a file, and `layout` leaves only those that hold data."""
+
+    path: Path
+    columns: list[Column]
+    row_numbers: NDArray[np.int64]  # as a spreadsheet shows them
+    delimiter: str | None = None  # of a text file
+    widths: NDArray[np.int64] | None = None  # fields in each row, if a text file's rows differ
+    notes: list[str] = field(default_factory=list)
+    whole: "Table | None" = None  # the same columns with the rows set aside, if there are any
+
+    def __len__(self) -> int:
+        return len(self.row_numbers)
+
+    def keep_rows(self, which: slice | NDArray[np.bool_]) -> None:
+        """Drop the other rows, a column at a time so that a large table is never held twice."""
+        if not isinstance(which, slice):
+            kept = np.flatnonzero(which)
+            if len(kept) and kept[-1] - kept[0] + 1 == len(kept):
+                which = slice(int(kept[0]), int(kept[-1]) + 1)
+        for index, column in enumerate(self.columns):
+            self.columns[index] = column.rows(which)
+        self.row_numbers = self.row_numbers[which]
+        self.widths = None if self.widths is None else self.widths[which]
+
+    def set_aside(self, rows: NDArray[np.bool_], reason: str) -> None:
+        """Take rows out of the data, with a note. They stay in `whole`, for the output."""
+        if rows.any():
+            self.note_rows("set aside", rows, reason)
+            self.whole = self.whole or replace(self, columns=self.columns.copy())
+            self.keep_rows(~rows)
+
+    def note_rows(self, verdict: str, rows: NDArray[np.bool_], reason: str) -> None:
+        """Say what became of some rows, if there are any."""
+        if rows.any():
+            self.notes.append(f"{verdict}: {row_list(self.row_numbers[rows])} ({reason})")
+
+    def peek(self, rows: slice) -> list[list[str]]:
+        """A few rows as Python text."""
+        columns = (column.rows(rows).text.to_pylist() for column in self.columns)
+        return [list(row) for row in zip(*columns, strict=True)]
+
+    def column(self, name: str, advice: str = "") -> Column:
+        """The column that a user means by `name`."""
+        matches = self._matches(name)
+        if len(matches) == 1:
+            return matches[0]
+        if matches:
+            raise InputError(
+                f"{self.path.name} has {len(matches)} columns named {quoted(name)}. Rename one."
+            )
+        names = {folded(column.name): column.name for column in self.columns}
+        nearest = difflib.get_close_matches(folded(name), names, n=1)
+        hint = f" Did you mean {quoted(names[nearest[0]])}?" if nearest else ""
+        choices = listed([column.name for column in self.columns], most=40)
+        raise InputError(
+            f"{self.path.name} has no column {quoted(name)}.{hint} "
+            f"Its columns are: {choices}. {advice}".rstrip()
+        )
+
+    def has(self, name: str) -> bool:
+        """Whether some column answers to `name`."""
+        return bool(self._matches(name))
+
+    def named(self, names: Iterable[str]) -> list[Column]:
+        """The columns of an option, whose values may be lists with commas."""
+        parts = ([name] if self.has(name) else name.split(",") for name in names)
+        return [self.column(name) for part in parts for name in part]
+
+    def _matches(self, name: str) -> list[Column]:
+        return (
+            [column for column in self.columns if column.header.strip() == name.strip() != ""]
+            or [column for column in self.columns if folded(column.header) == folded(name) != ""]
+            or [column for column in self.columns if folded(column.name) == folded(name)]
+        )
+
+
+def may_hold(text: pa.ChunkedArray, *pieces: bytes) -> bool:
+    """False if no cell holds any of the pieces. It reads raw bytes, far faster than cells."""
+    return any(piece in raw for raw in map(raw_bytes, text.chunks) for piece in pieces)
+
+
+def only_figures(text: pa.ChunkedArray) -> bool:
+    """True only if no cell holds a space or a word. It reads raw bytes too."""
+    for chunk in text.chunks:
+        raw = np.frombuffer(raw_bytes(chunk), np.uint8)
+        others = raw[(raw < ord("+")) | (raw > ord("9"))]
+        if (others | 32 != ord("e")).any():
+            return False
+    return True
+
+
+def raw_bytes(text: pa.StringArray) -> bytes:
+    """All the cells, end to end."""
+    if not len(text):
+        return b""
+    _, offsets, data = text.buffers()
+    first, last = np.frombuffer(offsets, np.int32)[[text.offset, text.offset + len(text)]]
+    return data[first:last].to_pybytes() if last > first else b""
+
+
+def matching(text: pa.ChunkedArray | pa.Array, pattern: str) -> NDArray[np.bool_]:
+    """Which cells match a regular expression."""
+    return pc.match_substring_regex(text, pattern).to_numpy(zero_copy_only=False)
+
+
+def distinct(text: pa.ChunkedArray) -> tuple[pa.StringArray, NDArray[np.int32]]:
+    """The different texts, trimmed, and the one that each cell holds."""
+    encoded = text.combine_chunks().dictionary_encode()
+    return pc.utf8_trim_whitespace(encoded.dictionary), encoded.indices.to_numpy()

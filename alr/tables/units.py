@@ -1,0 +1,55 @@
+"""What follows a number: a unit as in 5 mg, or the rest of a name as in 2-propanol and 1a."""
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from alr.tables.table import distinct, matching
+
+CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF)"
+_METRIC = "[GMkhdcmµμunp]?(g|l|L|m|M|s|mol|Pa|Hz|V|A|W|Wh|Ah|J|N|eV|Da|bar|Gy|Ω|U|cal)"
+_OTHER = (
+    "[CFKTXdhktxyÅ]|(?i:sec|second|min|minute|hr|hour|day|wk|week|month|yr|year|deg[cf]?|rpm|"
+    "pp[mbt]|psi|atm|torr|eq|equiv|cc|cp|in|ft|lb|oz|k?bp|db|iu|[kmg]pa|[kmgt]b)"
+)
+_UNIT = rf"^(({_METRIC}|{_OTHER})[23²³]?(/.*|\.)?|{CURRENCY}|[^\pL].*|.*%|)$"
+
+#: The pieces of each different cell: before, digits, exponent, after, unit and close.
+Parts = dict[str, pa.Array]
+
+
+def are_names(part: Parts, counts: NDArray[np.int64]) -> NDArray[np.bool_]:
+    """Which cells only start like a number. `counts` says how many rows hold each.
+
+    An unfamiliar word is a unit if most cells have it, after a space or a decimal fraction.
+    """
+    words, codes = distinct(pa.chunked_array([_unit(part)]))
+    attached = matching(part["unit"], r"^\pL") & matching(part["digits"], r"^\d+$")
+    usual = 2 * np.bincount(codes, counts, len(words)) > counts.sum()
+    apart = np.bincount(codes, ~attached, len(words)) > 0
+    names = ~(matching(words, _UNIT) | (usual & apart))[codes]
+    names |= attached & matching(part["after"], "-")
+    lettered = attached & matching(part["unit"], r"^\pL$")  # 1g is no weight beside 1e and 1f
+    return names | (lettered & (3 * counts[names & lettered].sum() > counts[lettered].sum()))
+
+
+def in_usual_unit(part: Parts, counts: NDArray[np.int64]) -> tuple[NDArray[np.bool_], str]:
+    """Which cells have the column's unit, and that unit. 5 g among milligrams has not."""
+    currencies = pc.replace_substring_regex(part["before"], r"[^\pL\p{Sc}]", "")
+    units, codes = distinct(
+        pa.chunked_array([pc.binary_join_element_wise(currencies, _unit(part), "")])
+    )
+    none, money = matching(units, "^$"), matching(units, f"^{CURRENCY}$")
+    uses = np.bincount(codes, counts, len(units))
+    usual = np.arange(len(units)) == uses.argmax()
+    if money.any() and (usual & (none | money)).any():  # a lone currency may be left unsaid
+        usual = none | (np.arange(len(units)) == np.argmax(money * (uses + 1)))
+    return usual[codes], units[uses.argmax()].as_py()
+
+
+def _unit(part: Parts) -> pa.Array:
+    """Without spaces or a plural, so that 1 day goes with 7 days."""
+    return pc.replace_substring_regex(
+        pc.utf8_trim_whitespace(part["unit"]), r"^(\pL{3,}|hr|lb|wk|yr)s$", r"\1"
+    )

@@ -1,0 +1,94 @@
+"""What stands beside the estimates, and what a later run makes of alr's own columns."""
+
+import numpy as np
+import pytest
+
+from alr.tables.results import chosen_rows, with_estimates
+
+ROWS = [["a", "b", "y"], ["1.5", "2", "3"], ["2.5", "7", ""], ["4", "1", "5"], ["3", "5", ""]]
+
+
+def cells(columns):
+    rows = zip(*(column.text.to_pylist() for column in columns), strict=True)
+    return [[column.header for column in columns], *map(list, rows)]
+
+
+def predicted(problem, interval=True):
+    """Estimates each row by its first feature."""
+    values = problem.X[:, 0]
+    limits = [values / 2, values * 2] if interval else [None, None]
+    return cells(with_estimates(problem, [values, *limits]))
+
+
+def beside(names, *rows):
+    return [row + more for row, more in zip(ROWS, [names, *rows], strict=True)]
+
+
+def test_every_row_and_cell_is_in_the_output(read):
+    rows = [
+        ["name", "a", "b", "", "y", ""],
+        ["", "kg", "m", "s", "MPa", ""],
+        ["p", "1.50", "2", "7", "3", ""],
+        ["q", "n.d.", "7", "8", "4", ""],
+        ["Subtotal", "1.5", "9", "15", "", ""],
+        ["Second day", "", "", "", "", ""],
+        ["r", "2.5", "1", "2", "failed", ""],
+        ["s", "", "", "", "9", ""],
+        ["t", "4", "5", "2", "5", ""],
+        ["u", "3", "3", "1", "", ""],
+        ["Max", "4", "7", "8", "9", ""],
+        ["", "", "", "", "", "checked"],
+    ]
+    output = predicted(read([*rows, [""] * 6], "y"))
+    assert [row[:6] for row in output] == rows
+    assert [row[6] for row in output[1:]] == ["", "1.5", "", "", "", "2.5", "", "4", "3", "", ""]
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        beside(["y_low", "y_high", "y_estimate"], *([f"{i}", "9", f"{i}.5"] for i in range(4))),
+        beside(["y_estimate", "y_low", "y_high"], *([f"{i}", "7", "9"] for i in range(4))),
+        beside(["y_estimate", "y_low", "y_high"], *([f"{i}", "-1", "9"] for i in range(4))),
+        beside(["y_estimate"], *([f"{i}.5"] for i in range(4))),
+    ],
+)
+def test_a_users_own_estimates_stay(read, rows):
+    problem = read(rows, "y")
+    assert problem.names == ["a", "b"]
+    output = predicted(problem)
+    assert [row[:-3] for row in output] == rows
+    assert output[0][-3:] == ["alr_y_estimate", "alr_y_low", "alr_y_high"]
+    assert predicted(read(output, "y")) == output
+
+
+def test_alrs_estimates_are_replaced_unless_the_user_names_them(read):
+    output = predicted(read(ROWS, "y"))
+    assert predicted(read(output, "y")) == output
+    assert [row[:6] for row in predicted(read(output, "y", ignore=("y_estimate",)))] == output
+
+
+@pytest.mark.parametrize("interval", [True, False])
+def test_estimates_of_another_target_are_no_features(read, interval):
+    output = predicted(read(ROWS, "y"), interval)
+    problem = read(output, "b", ignore=("y",))
+    assert problem.names == ["a"]
+    assert [row[:-3] for row in predicted(problem)] == output
+
+
+def test_features_named_like_no_other_columns_estimate_stay(read):
+    names = ["cost_estimate", "a_low", "a_high"]
+    rows = beside(names, *([f"{i}.5"] * 3 for i in range(4)))
+    assert read(rows, "y").names == ["a", "b", *names]
+
+
+@pytest.mark.parametrize("copies", [1, 3])
+def test_the_row_numbers_of_a_selection_are_no_feature(read, copies):
+    header, *rows = cells(chosen_rows(read(ROWS, "y"), np.array([3, 1])))
+    again = read([header, *rows * copies], "y")
+    assert again.names == ["a", "b"]
+    assert read(cells(chosen_rows(again, np.array([1, 0]))), "y").names == ["a", "b"]
+
+
+def test_the_rows_of_a_plate_are_a_feature(read):
+    assert read("row,col\n1,1\n1,2\n2,1\n2,2\n").names == ["row", "col"]
