@@ -49,7 +49,7 @@ class Pool:
 
     @property
     def indicators(self) -> NDArray[np.bool_]:
-        """Which columns say yes or no: as the encoder knew or, for a bare array, by their values."""
+        """Which columns say yes or no: as the encoder knew or, in a bare array, by their values."""
         if self._indicators is None:
             self._indicators = two_valued(self.X)
         return self._indicators
