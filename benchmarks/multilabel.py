@@ -21,8 +21,8 @@ from threadpoolctl import threadpool_limits
 from alr.multilabel import GeHuang, MultiLabelClassifier
 from alr.multilabel.inputs import column_ranges, scaled
 from alr.multilabel.metrics import average_precision
-from alr.studies.multilabel import paper_sets
-from alr.studies.multilabel.protocol import FewLabels
+from alr.multilabel.study import paper_sets
+from alr.multilabel.study.protocol import FewLabels
 from tests.multilabel.neural import reference
 
 SETS = ("corel5k", "rcv1-s1", "Corel16k-s1", "delicious", "tmc2007")

@@ -20,9 +20,9 @@ from threadpoolctl import threadpool_limits
 from alr.data.catalogue import MissingDataError
 from alr.data.seeds import Seeds
 from alr.multiview import A2, A7, Learner, Views
-from alr.studies.multiview import loaders
-from alr.studies.multiview.protocol import RelevanceFeedback
-from alr.studies.multiview.trial import first_labels, give_feedback
+from alr.multiview.study import loaders
+from alr.multiview.study.protocol import RelevanceFeedback
+from alr.multiview.study.trial import first_labels, give_feedback
 
 SIZE, ROUNDS = 50, 8
 

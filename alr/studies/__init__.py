@@ -1,1 +1,1 @@
-"""Named grids, each with a protocol and a report."""
+"""Active learning for regression: one protocol, its analysis, and the reports on it."""

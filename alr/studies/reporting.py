@@ -90,7 +90,9 @@ def _verified_runs(folder: Path) -> list[Run]:
 
 
 def _studies_with(module: str) -> list[str]:
-    return sorted(path.parent.name for path in _STUDIES.glob(f"*/{module}.py"))
+    own = [path.parent for path in _STUDIES.glob(f"*/{module}.py")]
+    companions = [path.parents[1] for path in _STUDIES.parent.glob(f"*/study/{module}.py")]
+    return sorted(folder.name for folder in own + companions)
 
 
 def _by_study(runs: list[Run]) -> dict[str, list[Run]]:
@@ -102,7 +104,8 @@ def _by_study(runs: list[Run]) -> dict[str, list[Run]]:
 
 
 def _module(study: str, name: str) -> ModuleType:
-    return importlib.import_module(f"alr.studies.{study}.{name}")
+    package = f"studies.{study}" if (_STUDIES / study / "report.py").exists() else f"{study}.study"
+    return importlib.import_module(f"alr.{package}.{name}")
 
 
 def _stamp(runs: list[Run]) -> str:
@@ -111,7 +114,7 @@ def _stamp(runs: list[Run]) -> str:
     described = json.dumps([[run.manifest[key] for key in keys] for run in runs], sort_keys=True)
     digest = hashlib.sha256(described.encode())
     sources = _STUDIES, _STUDIES.with_name("stats"), _STUDIES.with_name("report")
-    for folder in (*sources, ROOT / "reports" / "published"):
+    for folder in (*sources, *sorted(_STUDIES.parent.glob("*/study")), ROOT / "reports" / "published"):
         for path in sorted(folder.rglob("*.*")):
             if path.suffix in (".py", ".html", ".css", ".csv"):
                 digest.update(path.read_bytes())

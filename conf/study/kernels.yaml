@@ -7,7 +7,7 @@ study:
   name: kernels
   about: Kernel selection and large-scale kernel learners, in a few minutes
   report: kernels
-  loader: alr.studies.kernels.user_files.from_file
+  loader: alr.kernels.study.user_files.from_file
 
 repeats: 5
 parts: [A, B, C, D, E, F]
@@ -18,7 +18,7 @@ most_repeats: {}
 task: null
 
 protocol:
-  _target_: alr.studies.kernels.protocol.KernelStudy
+  _target_: alr.kernels.study.protocol.KernelStudy
   parts: ${parts}
   folds: ${folds}
   tuning_rows: ${tuning_rows}
@@ -27,16 +27,16 @@ protocol:
   task: ${task}
 
 dataset:
-  wdbc: {loader: &shipped alr.studies.kernels.loaders.shipped, source: wdbc, parts: A}
+  wdbc: {loader: &shipped alr.kernels.study.loaders.shipped, source: wdbc, parts: A}
   iris: {loader: *shipped, source: iris, parts: B}
   wine: {loader: *shipped, source: wine, parts: BF}
   digits: {loader: *shipped, source: digits, parts: CF}
-  digit_halves: {loader: alr.studies.kernels.loaders.digit_halves, parts: F}
-  friedman: {loader: alr.studies.kernels.loaders.friedman, rows: 20000, parts: D}
-  concrete: {loader: &embedded alr.studies.kernels.loaders.embedded, parts: CE}
+  digit_halves: {loader: alr.kernels.study.loaders.digit_halves, parts: F}
+  friedman: {loader: alr.kernels.study.loaders.friedman, rows: 20000, parts: D}
+  concrete: {loader: &embedded alr.kernels.study.loaders.embedded, parts: CE}
   airfoil: {loader: *embedded, parts: DE}
   # These are used if ALR_DATA_DIR holds them.
-  heart: {loader: &supplied alr.studies.kernels.loaders.supplied, parts: A}
+  heart: {loader: &supplied alr.kernels.study.loaders.supplied, parts: A}
   sonar: {loader: *supplied, parts: A}
   australian: {loader: *supplied, parts: A}
   glass: {loader: *supplied, parts: B}
@@ -48,7 +48,7 @@ dataset:
 method:
   sm: &a
     name: SM
-    _target_: &method alr.studies.kernels.method.Method
+    _target_: &method alr.kernels.study.method.Method
     part: A
     classifier: {_target_: alr.kernels.lssvm.LSSVM}
     most_rows: 5000

@@ -10,7 +10,7 @@ study:
 tuning_rows: {C: 1500}
 
 dataset:
-  a1a: &a {loader: alr.studies.kernels.loaders.supplied, parts: A}
+  a1a: &a {loader: alr.kernels.study.loaders.supplied, parts: A}
   a2a: *a
   anneal: {<<: *a, keep: [1, 2]}
   autos: {<<: *a, keep: [-2, -1]}

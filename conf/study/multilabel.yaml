@@ -4,7 +4,7 @@ study:
   name: multilabel
   about: Ge and Huang's multi-label study on two sets and one split (needs PyTorch)
   report: multilabel
-  loader: alr.studies.multilabel.user_files.read_file
+  loader: alr.multilabel.study.user_files.read_file
 
 repeats: 1
 test_share: 0.2
@@ -14,7 +14,7 @@ no_ablations_on: []
 if_missing: generate
 
 protocol:
-  _target_: alr.studies.multilabel.protocol.FewLabels
+  _target_: alr.multilabel.study.protocol.FewLabels
   test_share: ${test_share}
   labelled_share: ${labelled_share}
   avoid_test_rows: ${avoid_test_rows}
@@ -22,7 +22,7 @@ protocol:
 
 dataset:
   corel5k: &set
-    loader: alr.studies.multilabel.paper_sets.load
+    loader: alr.multilabel.study.paper_sets.load
     name: corel5k
     if_missing: ${if_missing}
   rcv1_s1: {<<: *set, name: rcv1-s1}

@@ -8,7 +8,7 @@ study:
   name: multiview
   about: Batches to label when items have several feature sets, on two views of the digits
   report: multiview
-  loader: alr.studies.multiview.user_files.from_file
+  loader: alr.multiview.study.user_files.from_file
 
 repeats: 5
 label_size: 50
@@ -21,7 +21,7 @@ returned: [10, 20, 30, 40, 50, 60, 70, 80, 90, 100]
 train_share: 0.7
 
 protocol:
-  _target_: alr.studies.multiview.protocol.RelevanceFeedback
+  _target_: alr.multiview.study.protocol.RelevanceFeedback
   label_size: ${label_size}
   batch_size: ${batch_size}
   label_sizes: ${label_sizes}

@@ -11,5 +11,5 @@ study:
 repeats: 10
 
 dataset:
-  corel: {loader: alr.studies.multiview.loaders.corel}
-  scene13: {loader: alr.studies.multiview.loaders.scenes, views: [0, 1]}
+  corel: {loader: alr.multiview.study.loaders.corel}
+  scene13: {loader: alr.multiview.study.loaders.scenes, views: [0, 1]}

@@ -9,8 +9,8 @@ from alr.config.sources import Sources
 from alr.engine.plan import Component
 from alr.multilabel import SCARF, VIME, MultiLabelClassifier
 from alr.multilabel.base import Classifier
-from alr.studies.multilabel.paper_sets import generate
-from alr.studies.multilabel.protocol import FewLabels
+from alr.multilabel.study.paper_sets import generate
+from alr.multilabel.study.protocol import FewLabels
 
 
 @pytest.mark.parametrize(

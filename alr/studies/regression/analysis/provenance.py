@@ -6,8 +6,8 @@ from collections.abc import Sequence
 import numpy as np
 
 from alr.report.document import Column, Exhibit, Section, Table
+from alr.report.provenance import missing_sets, pairs, run_facts
 from alr.report.wording import counted, listed
-from alr.studies.common.provenance import missing_sets, pairs, run_facts
 from alr.studies.regression.analysis.scores import Cell, Scores, SetScores
 
 

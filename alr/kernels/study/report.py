@@ -1,0 +1,124 @@
+"""The report of the kernel study."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from alr.engine.stored import Run
+from alr.kernels.study import figures, tables
+from alr.kernels.study.results import PartResults, load_parts
+from alr.report.document import Exhibit, Part, Section, attempt
+from alr.report.provenance import run_facts, run_title, run_warnings
+from alr.report.wording import counted, listed
+
+_TITLE = "Kernel selection and large-scale kernel learners"
+
+
+class _Layout(NamedTuple):
+    heading: str
+    about: str
+    measure: str
+    published: str = ""  # the table's name in reports/published
+    accuracy: bool = False
+
+
+_LAYOUTS = {
+    "A": _Layout(
+        "Choosing the kernel",
+        "Each criterion chooses one Gaussian kernel for a least-squares SVM, on 70% of the rows.",
+        "Test error (%) by criterion",
+        "5",
+    ),
+    "B": _Layout(
+        "Multiple kernel learning",
+        "80% of the rows are for training. The published code of Conv-MKL and SMSD-MKL tunes on "
+        "all rows and keeps the checkpoint that does best on the test rows; ours sees no test row.",
+        "Test accuracy (%) of multi-class learners",
+        "7",
+        accuracy=True,
+    ),
+    "C": _Layout(
+        "Spectral kernel learning",
+        "80% of the rows are for training, and regression targets run from 0 to 100. The "
+        "published RMSE on space_ga and cadata is worse than that of predicting the mean.",
+        "Test accuracy (%) or RMSE of spectral learners",
+        "9",
+        accuracy=True,
+    ),
+    "D": _Layout(
+        "Kernel ridge regression at scale",
+        "Up to 40% of the rows are labelled, and 20% are for testing. The table leaves out a "
+        "method that stops at fewer rows than the others.",
+        "Test RMSE of kernel ridge regression, with the most rows",
+    ),
+    "E": _Layout(
+        "Laplacian least squares",
+        "70% of the rows are for training, and a tenth of those are labelled. PCG is conjugate "
+        "gradients with the preconditioner in brackets, and CG has none.",
+        "Test RMSE of Laplacian least squares",
+    ),
+    "F": _Layout(
+        "Graph and tail penalties",
+        "70% of the rows are for training, and 30% of those are labelled. PS3VT has both terms.",
+        "Test error (%) or RMSE of semi-supervised linear models",
+        "PS3VT",
+    ),
+}
+
+
+def build(runs: Sequence[Run]) -> list[Part]:
+    """A part of the report for each run."""
+    return [_report(run, run_title(_TITLE, run, runs)) for run in runs]
+
+
+def _report(run: Run, title: str) -> Part:
+    parts, manifest = load_parts(run), run.manifest
+    used = [one for one in manifest["datasets"] if any(one in own.sets for own in parts.values())]
+    about = (
+        f"{'Parts' if len(parts) > 1 else 'Part'} {listed(parts)} on "
+        f"{counted(len(used), 'data set')}, with up to {counted(manifest['repeats'], 'split')} "
+        f"each, seed {manifest['seed']}. Parameters are chosen on training rows. Published figures "
+        "are from Jian Li's work, on 30 or 50 splits with the grids of study=kernels_full."
+    )
+    sections = [_section(letter, own) for letter, own in parts.items()]
+    sets = Exhibit("data-sets", "The data sets", tables.dataset_table(used))
+    sections.append(Section("The run", [sets, run_facts([run])]))
+    return Part(title, about, sections, run_warnings(run, "split") + _unconverged(parts))
+
+
+def _section(letter: str, part: PartResults) -> Section:
+    heading, about, measure, number, accuracy = _LAYOUTS[letter]
+    stem, label = (f"table-{number}", f"Table {number}") if number.isdecimal() else (letter, "")
+    errors = tables.error_table(part, number, accuracy)
+    items = [Exhibit(stem if label else f"{letter}-errors", measure, errors, label, headline=True)]
+    if letter == "A":
+        times = attempt(tables.relative_time_table, part)
+        items.append(Exhibit("table-6", "Time as a multiple of SM's", times, "Table 6"))
+    elif letter == "D":
+        items.append(
+            Exhibit("d-scaling", "Error and time against rows", figures.scaling_plot(part))
+        )
+    elif letter == "E":
+        steps = attempt(figures.iterations_plot, part)
+        items.append(Exhibit("e-iterations", "Iterations by preconditioner", steps))
+    folded = {
+        "tests": (
+            f"Paired t of {part.methods[0]} against the others",
+            attempt(tables.tests_table, part),
+        ),
+        "seconds": ("Median seconds for the final fit", tables.time_table(part)),
+    }
+    if number:
+        folded["published"] = "The published table in full", tables.published_table(number)
+    items += [Exhibit(f"{stem}-{key}", *content, folded=True) for key, content in folded.items()]
+    return Section(f"{letter}. {heading}", [about, *items])
+
+
+def _unconverged(parts: dict[str, PartResults]) -> list[str]:
+    warnings = []
+    for part in parts.values():
+        for method, rows in part.frame[~part.frame["converged"]].groupby("method"):
+            where = listed(dict.fromkeys(rows["dataset"]))
+            warnings.append(
+                f"{method} did not converge in {counted(len(rows), 'fit')}, on {where}."
+            )
+    return warnings

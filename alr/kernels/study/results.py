@@ -1,0 +1,74 @@
+"""A stored run by part, and the published figures that go with it."""
+
+from dataclasses import dataclass
+from functools import cache
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from alr.engine.results import in_grid_order, published_tables, read_results
+from alr.engine.stored import Run
+from alr.numerics.compiled import Floats
+
+
+@dataclass(frozen=True)
+class PartResults:
+    """The results and timings of one part, with its sets and methods in the run's order."""
+
+    frame: pd.DataFrame
+    sets: list[dict[str, Any]]  # as the manifest describes them
+    methods: list[str]
+
+    @property
+    def names(self) -> list[str]:
+        return [info["name"] for info in self.sets]
+
+    def of(self, dataset: str) -> pd.DataFrame:
+        """The rows of one data set."""
+        return self.frame[self.frame["dataset"] == dataset]
+
+    def samples(self, dataset: str, column: str = "error") -> Floats:
+        """By method and repeat, at the most labelled rows that were used; NaN for a gap."""
+        rows = self.of(dataset)
+        largest = rows[rows["rows"] == rows["rows"].max()]
+        table = largest.pivot(index="method", columns="repeat", values=column)
+        return table.reindex(self.methods).to_numpy(float)
+
+    def medians(self, column: str) -> Floats:
+        """By data set and method."""
+        return np.array(
+            [pd.DataFrame(self.samples(name, column)).median(axis=1) for name in self.names]
+        )
+
+
+def load_parts(run: Run) -> dict[str, PartResults]:
+    """The parts that have results, by letter."""
+    results = read_results(run, ["part", "rows", "error"])
+    frame = results.merge(run.table("timings"))
+    frame = frame.astype(dict.fromkeys(["dataset", "method", "part"], str))
+    infos = {info["name"]: info for info in run.manifest["datasets"]}
+    return {
+        str(letter): PartResults(
+            own,
+            [infos[name] for name in in_grid_order(run, own, "dataset")],
+            in_grid_order(run, own),
+        )
+        for letter, own in frame.groupby("part")
+    }
+
+
+@cache
+def published(table: str) -> dict[str, dict[str, tuple[float, float]]]:
+    """A published table's means and standard deviations, by data set and method."""
+    rows = published_tables("kernels")
+    cells: dict[str, dict[str, tuple[float, float]]] = {}
+    for _, dataset, method, mean, sd in rows[rows["table"] == table].to_numpy():
+        cells.setdefault(dataset, {})[method] = mean, sd
+    return cells
+
+
+def published_row(table: str, info: dict[str, Any]) -> dict[str, tuple[float, float]]:
+    """A data set's published cells. A user's file has none, whatever its name."""
+    cells = published(table) if info["published"] else {}
+    return cells.get(info["name"]) or cells.get(info["published"], {})

@@ -1,0 +1,159 @@
+"""The study's tables: errors beside the published ones, paired tests, and times."""
+
+import math
+from collections.abc import Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from alr.kernels.study.results import PartResults, published, published_row
+from alr.numerics.compiled import Floats
+from alr.report.document import Column, LeftOut, Table
+from alr.report.wording import counted, listed, significant
+from alr.stats.paired import Mean, mean_of
+
+_LEVEL = 0.05  # one-sided, which is t > 1.68 at 50 splits
+_GAP = (np.nan, np.nan)
+
+
+class _Row(NamedTuple):
+    dataset: str
+    source: str
+    cells: dict[str, tuple[float, float]]  # a mean and a standard deviation, by column
+    bold: Sequence[str] = ()
+
+
+def error_table(part: PartResults, number: str = "", accuracy: bool = False) -> Table:
+    """Each set's test figures, above those of the published table of that `number`."""
+    rows = []
+    for info in part.sets:
+        name, errors = info["name"], part.samples(info["name"])
+        constant = np.fmax.reduce(part.samples(name, "constant_error"))
+        shown = np.vstack([errors, constant])
+        means = map(mean_of, 100 - shown if accuracy and info["classes"] else shown)
+        titles = [*part.methods, "Constant"]
+        cells = {title: (one.mean, one.sd) for title, one in zip(titles, means, strict=True)}
+        best = [
+            method for method, kept in zip(part.methods, _unbeaten(errors), strict=True) if kept
+        ]
+        rows.append(_Row(name, counted(errors.shape[1], "split"), cells, best))
+        if theirs := published_row(number, info):
+            rows.append(_Row(name, "published", theirs))
+    numbers = [info["name"] for info in part.sets if not info["classes"]]
+    notes = [
+        "Figures are means over splits, with standard deviations in brackets.",
+        "Bold marks the best and all that it does not beat (paired t test, one-sided, 5%).",
+        "Constant predicts the commonest class or the mean.",
+    ]
+    if 0 < len(numbers) < len(part.sets):
+        notes.append(f"The figures for {listed(numbers)} are RMSE.")
+    return Table(_columns(rows, [*part.methods, "Constant"]), notes)
+
+
+def published_table(number: str) -> Table:
+    """A published table in full, with the sets and methods that were not run."""
+    rows = [_Row(name, "", cells) for name, cells in published(number).items()]
+    names, _, *columns = _columns(rows, list(rows[0].cells))
+    return Table([names, *columns])
+
+
+def tests_table(part: PartResults) -> Table:
+    """The first method against each other one, split by split."""
+    first, *others = part.methods
+    samples = [part.samples(name) for name in part.names]
+    if not others or max(errors.shape[1] for errors in samples) < 2:
+        raise LeftOut("A paired test needs two methods and two splits.")
+    columns, tallies = [Column("Data set", part.names)], []
+    for position, other in enumerate(others, 1):
+        leads = [_lead(errors[0], errors[position]) for errors in samples]
+        clear = [_is_clear(lead) for lead in leads]
+        columns.append(Column(other, [_t(lead) for lead in leads], "+.2f", bold=clear))
+        signs = [lead.mean > 0 for lead, counts in zip(leads, clear, strict=True) if counts]
+        tallies.append(f"{sum(signs)}:{len(signs) - sum(signs)} against {other}")
+    notes = [
+        f"Above 0, {first} has the lower error. Bold passes the one-sided test at 5%.",
+        f"In sets won and lost, {first} stands at {listed(tallies)}.",
+        "Splits share rows, so the test overstates how sure a difference is.",
+    ]
+    return Table(columns, notes)
+
+
+def relative_time_table(part: PartResults) -> Table:
+    """Each criterion's time as a multiple of SM's, which carries over between machines."""
+    if "SM" not in part.methods or len(part.methods) < 2:
+        raise LeftOut("It needs SM and another criterion.")
+    rows, others = [], [method for method in part.methods if method != "SM"]
+    for info, medians in zip(part.sets, part.medians("fit_seconds"), strict=True):
+        ours = dict(zip(part.methods, medians, strict=True))
+        theirs = {method: mean for method, (mean, _) in published_row("6", info).items()}
+        for source, seconds in (("measured", ours), ("published", theirs)):
+            cells = {name: (value / seconds["SM"], np.nan) for name, value in seconds.items()}
+            rows += [_Row(info["name"], source, cells)] if cells else []
+    note = "Ours time the choice and the final fit. The source does not say what it timed."
+    return Table(_columns(rows, others, ".1f"), [note])
+
+
+def time_table(part: PartResults) -> Table:
+    """Median seconds for the final fit."""
+    seconds = zip(part.methods, part.medians("fit_seconds").T, strict=True)
+    columns = [Column(name, own, partial(significant, digits=2)) for name, own in seconds]
+    return Table([Column("Data set", part.names), *columns])
+
+
+def dataset_table(infos: Sequence[dict[str, Any]]) -> Table:
+    """The size and the credit of each data set."""
+    counts = [
+        Column(key.capitalize(), [info[key] or np.nan for info in infos], ".0f")
+        for key in ("rows", "features", "classes", "targets")
+    ]
+    names, credits = ([info[key] for info in infos] for key in ("name", "credit"))
+    return Table([Column("Data set", names), *counts, Column("Credit", credits, wrap=True)])
+
+
+def _columns(rows: Sequence[_Row], titles: Sequence[str], form: str = "") -> list[Column]:
+    columns = [
+        Column("Data set", [row.dataset for row in rows]),
+        Column("From", [row.source for row in rows]),
+    ]
+    for title in titles:
+        means, spreads = zip(*(row.cells.get(title, _GAP) for row in rows), strict=True)
+        remarks = [
+            "" if math.isnan(spread) else f"{spread:.2f}" if mean >= 1 else _figure(spread)
+            for mean, spread in zip(means, spreads, strict=True)
+        ]
+        bold = [title in row.bold for row in rows]
+        columns.append(Column(title, means, form or _figure, bold=bold, remarks=remarks))
+    return columns
+
+
+def _figure(value: float) -> str:
+    """Two decimals, unless the target's unit is so large that they would hide the digits."""
+    if abs(value) >= 0.2 or value == round(value, 2):
+        return f"{value:.2f}"
+    return significant(value, 3 if value > 0.1 else 2)
+
+
+def _lead(errors: Floats, others: Floats) -> Mean:
+    """By how much `errors` are the lower. Differences from a solver's tolerance count as none."""
+    return mean_of(np.where(np.isclose(errors, others, rtol=1e-4, atol=0), 0.0, others - errors))
+
+
+def _is_clear(lead: Mean) -> bool:
+    return bool(lead.p / 2 < _LEVEL)
+
+
+def _t(lead: Mean) -> float:
+    if lead.sd == 0:
+        return math.copysign(math.inf, lead.mean) if lead.mean else 0.0
+    return lead.mean / lead.sd * math.sqrt(lead.repeats)
+
+
+def _unbeaten(errors: Floats) -> list[bool]:
+    best = errors[np.nanargmin([mean_of(own).mean for own in errors])]
+    leads = [_lead(best, own) for own in errors]
+    tested = [lead.mean == 0 or lead.repeats > 1 for lead in leads]
+    return [
+        ok and not (_is_clear(lead) and lead.mean > 0)
+        for ok, lead in zip(tested, leads, strict=True)
+    ]

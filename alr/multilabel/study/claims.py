@@ -1,0 +1,68 @@
+"""What the paper says of its method, tried on a run's results."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from alr.multilabel.study.results import PRECISION, PROPOSED, RIVALS, TITLES, Results
+from alr.report.document import Column, LeftOut, Table
+
+LITTLE_EFFECT = 0.01  # of average precision
+
+_PARTS = {
+    "Latent noise helps": "without DA",
+    "Neighbour attention helps": "without NA",
+    "Pseudo-labels help": "without pseudo-labels",
+    "The teacher beats temporal ensembling": "with temporal ensembling",
+}
+
+Claim = tuple[str, pd.Series, str]  # its words, whether it holds in each case, and the evidence
+
+
+def claims_table(results: Results) -> Table:
+    """A row for each claim whose methods the run has."""
+    claims = [claim for claim in _claims(results) if len(claim[1])]
+    if not claims:
+        raise LeftOut(f"The claims need {PROPOSED} and a method to compare it with.")
+    texts, cases, evidence = zip(*claims, strict=True)
+    return Table(
+        [
+            Column("Claim", texts),
+            Column("Holds in", [f"{held.sum()} of {len(held)}" for held in cases]),
+            Column("Evidence", evidence, wrap=True),
+        ],
+        [
+            "A case is a set, or in the first two claims a set and a metric. Methods are compared "
+            "by their means on the splits that they share, with no test of significance: set small "
+            "differences against the spread between splits."
+        ],
+    )
+
+
+def _claims(results: Results) -> Iterator[Claim]:
+    for text, rivals in (("is the best of the seven methods", RIVALS), ("beats DNN", RIVALS[:1])):
+        leads = {metric: results.lead(PROPOSED, list(rivals), metric) > 0 for metric in TITLES}
+        evidence = ", ".join(f"{TITLES[m]} {won.sum()}/{len(won)}" for m, won in leads.items())
+        yield f"{PROPOSED} {text}", pd.concat(leads.values()), evidence
+    for text, variant in _PARTS.items():
+        yield _gain(text, results.lead(PROPOSED, [f"{PROPOSED} {variant}"]))
+    betas = results.sweep("beta")
+    if 0 in betas and len(betas) > 1:
+        gains = [results.lead(method, [betas[0]]) for beta, method in betas.items() if beta]
+        yield _gain("β = 0 is the worst", pd.concat(gains, axis=1).min(axis=1))
+    if len(neighbours := results.sweep("neighbours")) > 1:
+        means = results.table(PRECISION).loc[list(neighbours.values())].dropna(axis=1)
+        spans = means.max() - means.min()
+        text = f"K has little effect (under {LITTLE_EFFECT})"
+        yield text, spans < LITTLE_EFFECT, f"Range of average precision: {_by_set(spans, '.4f')}"
+    if results.linear:
+        text = f"{PROPOSED} beats every linear model (not tried in the paper)"
+        yield _gain(text, results.lead(PROPOSED, results.linear))
+
+
+def _gain(text: str, gains: pd.Series) -> Claim:
+    return text, gains > 0, f"Gain in average precision: {_by_set(gains, '+.4f')}"
+
+
+def _by_set(values: pd.Series, form: str) -> str:
+    return ", ".join(f"{name} {value:{form}}" for name, value in values.items())

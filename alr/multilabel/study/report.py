@@ -1,0 +1,104 @@
+"""The report of the multi-label study."""
+
+from collections.abc import Sequence
+
+from alr.engine.stored import Run
+from alr.multilabel.study import exhibits
+from alr.multilabel.study.claims import claims_table
+from alr.multilabel.study.results import PRECISION, SWEEPS, TITLES, Results
+from alr.report.document import Exhibit, Part, Section, attempt
+from alr.report.provenance import run_facts, run_title, run_warnings
+from alr.report.wording import counted, listed
+
+_TITLE = "Semi-supervised learning for multi-label tables"
+_PANELS = 3  # in one chart; with more, the ticks collide
+_METHODS = (
+    "Proposed is the method of Ge and Huang (2026). The paper leaves its batch sizes and its "
+    "number of passes open: ours were chosen for Proposed outside the first three splits' test "
+    "rows, and its rivals share them. First reading is the same method with our first guess at "
+    "them, and Default is alr's blend of it with Kernel ridge. Prior, Ridge and Logistic use the "
+    "labelled rows alone."
+)
+_DOUBTS = (
+    "The paper's figures appear to come from one split. Its Hamming losses for SDAT and Proposed "
+    "are mostly those of predicting no label at all, and its coverage for VIME on Corel16k-s1 "
+    "repeats the macro AUC. Its tmc2007 has 981 features, and ours 500."
+)
+
+
+def build(runs: Sequence[Run]) -> list[Part]:
+    """A part for each run."""
+    return [_part(Results(run), run_title(_TITLE, run, runs)) for run in runs]
+
+
+def _part(results: Results, study_title: str) -> Part:
+    manifest = results.manifest
+    about = (
+        f"{listed(results.sets)}: {counted(manifest['repeats'], 'split')} with seed "
+        f"{manifest['seed']}, and {100 * manifest['protocol']['labelled_share']:g}% of the rows "
+        "labelled."
+    )
+    first, *others = [
+        Exhibit(
+            f"table-{2 + index // 3}-{metric.replace('_', '-')}",
+            title,
+            attempt(exhibits.metric_table, results, metric),
+            f"Table {2 + index // 3}{'abc'[index % 3]}",
+            headline=metric == PRECISION,
+        )
+        for index, (metric, title) in enumerate(TITLES.items())
+    ]
+    groups = [results.sets[i : i + _PANELS] for i in range(0, len(results.sets), _PANELS)]
+    charts = [
+        Exhibit(
+            f"precision-{number}",
+            f"Average precision on {listed(sets)}",
+            attempt(exhibits.precision_chart, results, sets),
+        )
+        for number, sets in enumerate(groups, 1)
+    ]
+    claims = Exhibit("claims", "The paper's claims", attempt(claims_table, results))
+    sections = [
+        Section("Results", [_METHODS, first, *charts, claims]),
+        Section("The other metrics", [*[_DOUBTS] * bool(results.paper_names), *others]),
+        _ablations(results),
+        _provenance(results),
+    ]
+    return Part(study_title, about, sections, _warnings(results))
+
+
+def _ablations(results: Results) -> Section:
+    about = (
+        "DA is the latent noise with its consistency loss, and NA the neighbour attention. With "
+        "the default of one pass, temporal ensembling has no earlier predictions to average, and "
+        "differs from Proposed only in predicting with the student."
+    )
+    title = "Average precision with a part removed or changed"
+    table = attempt(exhibits.ablation_table, results)
+    sweeps = [
+        Exhibit(
+            f"sweep-{parameter}",
+            f"Average precision against {symbol}",
+            attempt(exhibits.sweep_chart, results, parameter),
+        )
+        for parameter, (symbol, _) in SWEEPS.items()
+    ]
+    return Section("Ablations", [about, Exhibit("table-4", title, table, "Table 4"), *sweeps])
+
+
+def _provenance(results: Results) -> Section:
+    sets = Exhibit("data-sets", "The data sets", exhibits.dataset_table(results))
+    times = Exhibit("time", "Seconds for one fit", exhibits.time_table(results), folded=True)
+    return Section("The run", [sets, times, run_facts([results.run])])
+
+
+def _warnings(results: Results) -> list[str]:
+    found = run_warnings(results.run, "split")
+    if generated := [name for name, info in results.infos.items() if info["generated"]]:
+        found.append(
+            f"Generated data: {listed(generated)}. These scores show that the study runs, and say "
+            "nothing about the paper or about real tables."
+        )
+    if results.manifest["protocol"]["avoid_test_rows"]:
+        found.append("These scores are for choosing settings: they come from training rows.")
+    return found

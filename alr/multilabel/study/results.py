@@ -1,0 +1,77 @@
+"""A stored run and the published tables, as means by data set and method."""
+
+import re
+
+import pandas as pd
+
+from alr.engine.results import in_grid_order, published_tables, read_results
+from alr.engine.stored import Run
+
+PROPOSED = "Proposed"
+RIVALS = ("DNN", "VIME", "SDAT", "CutMix", "SCARF", "HiddenMix")
+PRECISION = "average_precision"
+TITLES = {
+    PRECISION: "Average precision",
+    "macro_auc": "Macro AUC",
+    "hamming_loss": "Hamming loss",
+    "one_error": "One-error",
+    "coverage": "Coverage",
+    "ranking_loss": "Ranking loss",
+}
+#: The sweeps, each with its symbol and the value that Proposed itself has.
+SWEEPS = {"beta": ("β", 1.0), "neighbours": ("K", 10.0)}
+
+_PAPERS_PROTOCOL = {"test_share": 0.2, "labelled_share": 0.05, "avoid_test_rows": 0}
+
+
+def sign(metric: str) -> int:
+    """1 if higher is better, and else -1."""
+    return 1 if metric in (PRECISION, "macro_auc") else -1
+
+
+class Results:
+    """The cells that have a result on at least one repeat, in the order of the grid."""
+
+    def __init__(self, run: Run) -> None:
+        self.run, self.manifest = run, run.manifest
+        results = read_results(run, list(TITLES))
+        self.frame = results.astype({"dataset": str, "method": str})
+        done = set(self.frame["dataset"])
+        self.methods = in_grid_order(run, self.frame)
+        self.infos = {i["name"]: i for i in self.manifest["datasets"] if i["name"] in done}
+        self.sets = list(self.infos)
+        self.variants = [method for method in self.methods if method.startswith(f"{PROPOSED} ")]
+        self.main = [method for method in self.methods if method not in self.variants]
+        self.linear = [m for m in self.methods if m.startswith(("Ridge", "Logistic"))]
+        comparable = self.manifest["protocol"] == _PAPERS_PROTOCOL
+        self.paper_names = {
+            n: i["paper"] for n, i in self.infos.items() if i["paper"] and comparable
+        }
+
+    def table(self, metric: str, statistic: str = "mean") -> pd.DataFrame:
+        """A statistic over the repeats, with a row for each method and a column for each set."""
+        values = self.frame.groupby(["method", "dataset"])[metric].agg(statistic)
+        return values.unstack().reindex(index=self.methods, columns=self.sets)
+
+    def paper(self, metric: str, ablations: bool = False) -> pd.DataFrame:
+        """The published means in the same layout, NaN where there is none to compare with."""
+        rows = published_tables("multilabel")
+        rows = rows[(rows["metric"] == metric) & ((rows["table"] == 4) == ablations)]
+        values = rows.pivot(index="method", columns="dataset", values="mean")
+        names = [self.paper_names.get(name, "") for name in self.sets]
+        return values.reindex(index=self.methods, columns=names).set_axis(self.sets, axis=1)
+
+    def lead(self, method: str, others: list[str], metric: str = PRECISION) -> pd.Series:
+        """By set, how much better `method` is than the best of `others`, on shared repeats."""
+        scores = self.frame.pivot(index=["dataset", "repeat"], columns="method", values=metric)
+        shared = sign(metric) * scores.reindex(columns=[method, *others]).dropna()
+        means = shared.groupby("dataset").mean()
+        return (means[method] - means[others].max(axis=1)).reindex(self.sets).dropna()
+
+    def sweep(self, parameter: str) -> dict[float, str]:
+        """The methods of a sweep by their value, in order. Empty if the run has no such sweep."""
+        pattern = rf"{PROPOSED}(?: sweep)?\({parameter}=([\d.e+-]+)\)"
+        found = {float(m[1]): name for name in self.methods if (m := re.fullmatch(pattern, name))}
+        if found and PROPOSED in self.methods:
+            found.setdefault(SWEEPS[parameter][1], PROPOSED)
+        return dict(sorted(found.items()))

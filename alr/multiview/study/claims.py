@@ -1,0 +1,158 @@
+"""Which of the orderings in the paper's tables hold here."""
+
+from typing import NamedTuple
+
+import numpy as np
+from scipy.stats import false_discovery_control
+
+from alr.multiview.study.results import QUERIED, Experiment, Results, SetResults
+from alr.multiview.study.tables import mean_column
+from alr.report.document import Column, LeftOut, Table
+from alr.report.wording import listed, p_value
+from alr.stats.paired import Mean, mean_of
+from alr.stats.ranks import ALPHA, spearman
+
+#: The better and the worse method. Each pair is in this order in all four published columns.
+CLAIMS = [
+    *(("A7", f"A{number}") for number in range(1, 7)),
+    ("A6", "A4"),
+    ("A5", "A4"),
+    ("A4", "A3"),
+    ("A4", "A2"),
+    ("A2", "A1"),
+]
+_TEST = (
+    "A claim holds or is reversed if a paired t test over the repeats gives p < 0.05, after "
+    "Benjamini-Hochberg's adjustment within each data set and experiment. Otherwise it is unclear."
+)
+_PLAINLY = {
+    "holds": "Holds in every comparison",
+    "holds in part": "Holds in some comparisons, and is unclear in the others",
+    "mixed": "Holds in some comparisons, and is reversed in others",
+    "unclear": "No clear difference",
+    "reversed in part": "Reversed in some comparisons, and unclear in the others",
+    "reversed": "Reversed in every comparison",
+}
+
+
+class Outcome(NamedTuple):
+    """One claim on one data set in one experiment."""
+
+    claim: str
+    dataset: str
+    experiment: Experiment
+    difference: Mean
+    p: float  # adjusted
+
+    @property
+    def verdict(self) -> str:
+        if not self.p < ALPHA:
+            return "unclear"
+        return "holds" if self.difference.mean > 0 else "reversed"
+
+
+def outcomes(results: Results, rounds: slice = QUERIED) -> list[Outcome]:
+    """Of every claim whose two methods were run."""
+    found = []
+    for own in results.sets:
+        pairs = [pair for pair in CLAIMS if set(pair) <= set(own.methods)]
+        for experiment in results.sweeps or [results.single]:
+            samples = [[own.sample(name, experiment, rounds) for name in pair] for pair in pairs]
+            # Equal precisions that were summed in another order must not differ.
+            means = [mean_of((better - worse).round(9)) for better, worse in samples]
+            p = np.array([mean.p for mean in means])
+            p[~np.isnan(p)] = false_discovery_control(p[~np.isnan(p)])
+            for pair, mean, adjusted in zip(pairs, means, p, strict=True):
+                found.append(Outcome(" beats ".join(pair), own.name, experiment, mean, adjusted))
+    return found
+
+
+def summary(results: Results) -> list[str]:
+    """The claims, gathered by how they fare."""
+    found, groups = outcomes(results), {verdict: list[str]() for verdict in _PLAINLY}
+    if all(np.isnan(one.p) for one in found):
+        return []
+    for claim, own in _by_claim(found).items():
+        groups[_overall(own)].append(claim)
+    return [f"{_PLAINLY[name]}: {listed(claims)}." for name, claims in groups.items() if claims]
+
+
+def claims_table(results: Results, rounds: slice) -> Table:
+    """A row for each claim, and a column for each data set and experiment."""
+    found = _testable(results, rounds)
+    claims = _by_claim(found)
+    columns = [
+        Column("The paper's claim", list(claims)),
+        Column("Here", [_overall(own) for own in claims.values()]),
+    ]
+    cells = {(one.claim, one.dataset, one.experiment.title): one for one in found}
+    for dataset, title in dict.fromkeys(key[1:] for key in cells):
+        own = [cells.get((claim, dataset, title)) for claim in claims]
+        values = [one.difference.mean if one else np.nan for one in own]
+        remarks = [one.verdict if one else "" for one in own]
+        columns.append(Column(title.capitalize(), values, "+.2f", dataset, remarks=remarks))
+    return Table(columns, [_TEST])
+
+
+def tests_table(results: Results) -> Table:
+    """Each difference with its interval and p."""
+    found = _testable(results, QUERIED)
+    columns = [
+        Column("Data set", [one.dataset for one in found]),
+        Column("Experiment", [one.experiment.title for one in found]),
+        Column("Claim", [one.claim for one in found]),
+        mean_column("Difference", [one.difference for one in found], "+.2f"),
+        Column("Adjusted p", [one.p for one in found], p_value),
+        Column("Here", [one.verdict for one in found]),
+    ]
+    return Table(columns, ["The 95% intervals are not adjusted.", _TEST])
+
+
+def orderings_table(results: Results) -> Table:
+    """Our order of the seven methods beside the paper's, best first."""
+    rows = [
+        _orderings(own, experiment)
+        for own in results.sets
+        for experiment in results.sweeps
+        if len(own.published(experiment).keys() & own.methods) > 1
+    ]
+    if not rows:
+        raise LeftOut("The paper has no table for these data sets and methods.")
+    *texts, correlations = zip(*rows, strict=True)
+    titles = ("Data set", "Experiment", "Here", "In the paper")
+    columns = [Column(title, values) for title, values in zip(titles, texts, strict=True)]
+    return Table([*columns, Column("Spearman", correlations, ".2f")])
+
+
+def _orderings(own: SetResults, experiment: Experiment) -> tuple[str, str, str, str, float]:
+    paper = {name: mean for name, mean in own.published(experiment).items() if name in own.methods}
+    ours = {name: mean_of(own.sample(name, experiment)).mean for name in paper}
+    here, there = (
+        " ".join(sorted(one, key=one.__getitem__, reverse=True)) for one in (ours, paper)
+    )
+    correlation = spearman(np.array(list(ours.values())), np.array(list(paper.values())))
+    return own.name, experiment.title, here, there, float(correlation)
+
+
+def _testable(results: Results, rounds: slice) -> list[Outcome]:
+    found = outcomes(results, rounds)
+    if not found:
+        raise LeftOut("The run has no two methods that the paper's claims compare.")
+    if all(np.isnan(one.p) for one in found):
+        raise LeftOut("A test needs at least two repeats.")
+    return found
+
+
+def _by_claim(found: list[Outcome]) -> dict[str, list[Outcome]]:
+    claims: dict[str, list[Outcome]] = {}
+    for one in found:
+        claims.setdefault(one.claim, []).append(one)
+    return claims
+
+
+def _overall(own: list[Outcome]) -> str:
+    verdicts = {one.verdict for one in own}
+    if len(verdicts) == 1:
+        return verdicts.pop()
+    clear = verdicts - {"unclear"}
+    return "mixed" if len(clear) > 1 else f"{clear.pop()} in part"

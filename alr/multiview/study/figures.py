@@ -1,0 +1,91 @@
+"""The study's figures."""
+
+import numpy as np
+
+from alr.multiview.study.results import Results, SetResults
+from alr.multiview.study.tables import BASELINE, CURVE_ROUNDS, gains
+from alr.report import style
+from alr.report.charts import Block, DotPanel, Dots, Estimates, Grid, Panel
+from alr.report.document import LeftOut, Plot
+from alr.report.style import Style, assign_styles
+from alr.stats.curves import Floats, summary_curve
+
+_STYLES = {
+    "A1": Style(style.BLACK, "x", dashes="--"),
+    "A2": Style(style.BLUE, "o"),
+    "A3": Style(style.SKY, "v"),
+    "A4": Style(style.GREEN, "s"),
+    "A5": Style(style.ORANGE, "^"),
+    "A6": Style(style.PINK, "P"),
+    "A7": Style(style.VERMILION, "D"),
+    "A4-scaled": Style(style.GREEN, "s", False, ":"),
+    "A7-agreed": Style(style.VERMILION, "D", False, ":"),
+}
+
+
+def precision_curves(results: Results, own: SetResults) -> Plot:
+    """Precision against the number of returned items, after each of the first rounds."""
+    curves, x = _mean_by_round(results, own), np.array(own.info["returned"], float)
+    panels = [
+        Panel(f"Round {number}", {name: (x, y[number, 2:]) for name, y in curves.items()})
+        for number in range(1, min(CURVE_ROUNDS, results.rounds) + 1)
+    ]
+    pairs = [panels[start : start + 2] for start in range(0, len(panels), 2)]
+    return _grid(results, [Block("Items returned", "Precision (%)", pair) for pair in pairs])
+
+
+def learning_curves(results: Results) -> Plot:
+    """Both measures against the round."""
+    x, blocks = np.arange(results.rounds + 1.0), []
+    curves = {own.name: _mean_by_round(results, own) for own in results.sets}
+    for measure, label in enumerate([f"Precision at {results.top} (%)", "Average precision (%)"]):
+        panels = [
+            Panel(dataset, {name: (x, y[:, measure]) for name, y in own.items()})
+            for dataset, own in curves.items()
+        ]
+        blocks.append(Block("Round", label, panels))
+    return _grid(results, blocks)
+
+
+def sweep_curves(results: Results) -> Plot:
+    """Precision against the label size and the batch size."""
+    if not results.sweeps:
+        raise LeftOut("The run has no sweep over sizes.")
+    blocks = []
+    for experiment in results.sweeps:
+        x = np.array(experiment.sizes, float)[:, experiment.table - 1]
+        singles = [experiment._replace(sizes=[pair]) for pair in experiment.sizes]
+        panels = []
+        for own in results.sets:
+            samples = {m: np.array([own.sample(m, one) for one in singles]) for m in own.methods}
+            panels.append(Panel(own.name, {m: (x, summary_curve(y.T)) for m, y in samples.items()}))
+        label = experiment.title.capitalize().removesuffix("s")
+        blocks.append(Block(label, f"Precision at {results.top} (%)", panels))
+    return _grid(results, blocks)
+
+
+def gain_chart(results: Results) -> Plot:
+    """Each method's paired difference to random selection, with its interval."""
+    keys = [(own.name, method) for own, method in results.rows()]
+    found = {key: one for key, one in zip(keys, gains(results), strict=True) if one.repeats}
+    if not found:
+        raise LeftOut(f"It needs {BASELINE} and another method.")
+    names, methods = (list(dict.fromkeys(part)) for part in zip(*found, strict=True))
+    series, gap = {}, [np.nan] * 4
+    for method in methods:
+        mean, _, low, high = np.array([found.get((n, method), gap)[:4] for n in names]).T
+        series[method] = Estimates(mean, (low, high))
+    panel = DotPanel(f"Gain over {BASELINE}", f"Points of precision at {results.top}", series, 0)
+    return Plot(Dots("Data set", names, [panel], _styles(results)).draw, ["95% intervals."])
+
+
+def _mean_by_round(results: Results, own: SetResults) -> dict[str, Floats]:
+    return {m: np.nanmean(own.by_round(m, results.single.sizes), axis=0) for m in own.methods}
+
+
+def _styles(results: Results) -> dict[str, Style]:
+    return assign_styles((method for _, method in results.rows()), _STYLES)
+
+
+def _grid(results: Results, blocks: list[Block]) -> Plot:
+    return Plot(Grid(blocks, _styles(results)).draw)

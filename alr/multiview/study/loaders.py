@@ -1,0 +1,66 @@
+"""The study's own data sets."""
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from alr.data.catalogue import locate
+from alr.errors import InputError
+from alr.multiview.study.dataset import MultiViewData, from_views
+from alr.tables.study_files import read_matlab
+
+_HOW = "Save {url} as {file} in a folder, and set ALR_DATA_DIR to that folder."
+_COREL = {
+    "file": "corel1000.mat",
+    "url": "https://raw.githubusercontent.com/kirk86/ImageRetrieval/"
+    "cab6a346bcd67035e7e657ceca4f955eb0405aea/dataset_with_img_names.mat",
+    "sha256": "b4dc567add99f55b4c55aa13a5aaab65d03faf4aac62a408ffc7cc8195db9510",
+    "how": _HOW,
+}
+_SCENES = {
+    "file": "Scene-15.mat",
+    "url": "https://raw.githubusercontent.com/XLearning-SCU/2021-CVPR-Completer/"
+    "ad37110046234341dab63b0ed0c862680a69e27a/data/Scene-15.mat",
+    "sha256": "ec33b5e1f53eea04ccacc8b7bdfc6091ed490b04214eb41fd83c05a0a173221f",
+    "how": _HOW,
+}
+_LATER_SCENES = (12, 15)  # "industrial" and "store", to judge by their sizes
+
+
+def digits(name: str) -> MultiViewData:
+    """scikit-learn's digits, with the upper and the lower half of each image as its views."""
+    from sklearn.datasets import load_digits
+
+    pixels, y = load_digits(return_X_y=True)
+    credit = "E. Alpaydin and C. Kaynak (1998), UCI Machine Learning Repository"
+    return replace(from_views(name, np.hsplit(pixels, 2), y), credit=credit, licence="CC BY 4.0")
+
+
+def corel(name: str) -> MultiViewData:
+    """Colour and texture of Corel-1000. The last column numbers the images class by class."""
+    table = read_matlab(_published_file(name, _COREL))["dataset"]
+    dataset = from_views(name, [table[:, :102], table[:, 102:190]], table[:, 190] // 100)
+    credit = "Features: J. Mitro, arXiv:1608.03811. Images: J. Z. Wang's Corel subset"
+    return replace(dataset, credit=credit, licence="none stated")
+
+
+def scenes(name: str, views: Sequence[int] = (0, 1)) -> MultiViewData:
+    """The 13 Natural Scene Categories: Scene-15 without the two classes that were added later."""
+    if not isinstance(views, list | tuple) or any(view not in (0, 1, 2) for view in views):
+        raise InputError(f"{name}: views must be a list from 0, 1 and 2, not {views!r}.")
+    content = read_matlab(_published_file(name, _SCENES))
+    y = content["Y"].ravel()
+    rows = np.flatnonzero(~np.isin(y, _LATER_SCENES))
+    dataset = from_views(name, [content["X"].flat[view][rows] for view in views], y[rows], rows)
+    credit = "Images: Oliva and Torralba; Fei-Fei and Perona 2005. Features: XLearning-SCU"
+    return replace(dataset, credit=credit, licence="MIT, which does not cover the images")
+
+
+def _published_file(name: str, entry: dict[str, str]) -> Path:
+    path = locate(name, entry)
+    if hashlib.sha256(path.read_bytes()).hexdigest() != entry["sha256"]:
+        raise InputError(f"{path} is not the published file of {name}. {_HOW.format(**entry)}")
+    return path

@@ -1,0 +1,124 @@
+"""The report of the multi-view study."""
+
+from collections.abc import Sequence
+
+from alr.engine.stored import Run
+from alr.multiview.study import claims, figures, tables
+from alr.multiview.study.results import LAST, MEANINGS, QUERIED, Results
+from alr.report.document import Exhibit, Part, Section, attempt
+from alr.report.provenance import run_facts, run_title, run_warnings
+from alr.report.wording import counted, listed
+
+_TITLE = "Multi-view active learning"
+
+
+def build(runs: Sequence[Run]) -> list[Part]:
+    """A part for each run."""
+    return [_part(Results(run), run_title(_TITLE, run, runs)) for run in runs]
+
+
+def _part(results: Results, title: str) -> Part:
+    manifest = results.run.manifest
+    about = (
+        f"{listed(own.name for own in results.sets)}: {counted(manifest['repeats'], 'repeat')} of "
+        f"{counted(results.rounds, 'round')}, seed {manifest['seed']}. Each class is a retrieval "
+        f"task, scored by the share of its items among the top {results.top} test items."
+    )
+    sections = [
+        _claims_section(results),
+        _tables_section(results),
+        _curves_section(results),
+        _run_section(results),
+    ]
+    warnings = run_warnings(results.run)
+    if manifest["failures"]:
+        warnings.append("Comparisons use the repeats that both sides have.")
+    return Part(title, about, sections, warnings)
+
+
+def _claims_section(results: Results) -> Section:
+    names = dict.fromkeys(method for _, method in results.rows())
+    known = [f"{name}: {MEANINGS[name]}." for name in names if name in MEANINGS]
+    opening = (
+        "The features of Yao, An and Song (2017) are not available, so this compares the order of "
+        "the methods in their two tables, not the figures. Their main claim is that A7 beats all "
+        "six others."
+    )
+    title = f"The paper's claims, as differences in precision at {results.top}"
+    exhibits = [
+        Exhibit(
+            "claims",
+            f"{title} (points, mean of {results.queried})",
+            attempt(claims.claims_table, results, QUERIED),
+            headline=True,
+        ),
+        Exhibit("orderings", "The methods, best first", attempt(claims.orderings_table, results)),
+        Exhibit(
+            "claims-last-round",
+            f"{title} (points, round {results.rounds} alone)",
+            attempt(claims.claims_table, results, LAST),
+            folded=True,
+        ),
+        Exhibit(
+            "paired-tests",
+            f"Paired tests of the claims (mean of {results.queried})",
+            attempt(claims.tests_table, results),
+            folded=True,
+        ),
+    ]
+    paragraphs = [" ".join([opening, *known]), *claims.summary(results)]
+    return Section("Which claims hold", [*paragraphs, *exhibits])
+
+
+def _tables_section(results: Results) -> Section:
+    exhibits = [
+        Exhibit(
+            f"table-{experiment.table}",
+            f"Precision at {results.top}, averaged over {experiment.title} (%)",
+            attempt(tables.sweep_table, results, experiment),
+            f"Table {experiment.table}",
+        )
+        for experiment in (results.by_label_size, results.by_batch_size)
+    ]
+    title = f"Precision at each size (mean of {results.queried})"
+    sizes = Exhibit("sizes", title, attempt(figures.sweep_curves, results))
+    return Section("The two tables", [*exhibits, sizes])
+
+
+def _curves_section(results: Results) -> Section:
+    sizes, curves = results.single.title, "Precision against the number of items returned"
+    over = f"with {sizes} (%, mean of {results.queried})"
+    exhibits: list[Exhibit | str] = [
+        *(
+            Exhibit(
+                f"curves-{own.name}",
+                f"{curves}, {own.name}",
+                figures.precision_curves(results, own),
+            )
+            for own in results.sets
+        ),
+        Exhibit(
+            "curve-points",
+            "The curves' points and intervals (%)",
+            tables.curves_table(results),
+            folded=True,
+        ),
+        Exhibit("rounds", "Precision after each round", figures.learning_curves(results)),
+        Exhibit(
+            "precision",
+            f"Precision at {results.top} {over}",
+            tables.single_table(results, 0),
+            headline=True,
+        ),
+        Exhibit("gains", "Gain over random selection", attempt(figures.gain_chart, results)),
+        f"Precision at {results.top} soon nears 100% on easy classes. Average precision, which "
+        "takes in the whole ranking, then still tells methods apart.",
+        Exhibit("average-precision", f"Average precision {over}", tables.single_table(results, 1)),
+    ]
+    return Section(f"With {sizes}", exhibits)
+
+
+def _run_section(results: Results) -> Section:
+    sets = Exhibit("data-sets", "The data sets", tables.dataset_table(results))
+    times = Exhibit("time", "Time for one round", tables.time_table(results), folded=True)
+    return Section("The run", [sets, times, run_facts([results.run])])

@@ -1,0 +1,101 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+from alr.config.compose import compose_points
+from alr.config.sources import Sources
+from alr.engine.stored import Run
+from alr.files import ROOT
+from alr.multiview import A1
+from alr.multiview.study import claims
+from alr.multiview.study.report import build
+from alr.multiview.study.results import Results
+from alr.report.document import LeftOut
+from alr.studies.reporting import write_report
+from tests.runs import run_here, table
+
+SMALL = ["study=multiview", "label_size=6", "batch_size=4", "rounds=2", "top=20"]
+SWEEPS = ["label_sizes=[4,6]", "batch_sizes=[2,4]"]
+
+
+@pytest.fixture(scope="module")
+def data(tmp_path_factory):
+    rng, path = np.random.default_rng(0), tmp_path_factory.mktemp("data") / "corel.csv"
+    kind = np.arange(150) % 3
+    names = ["colour_1", "colour_2", "edge_1", "edge_2"]
+    frame = pd.DataFrame(rng.normal(kind[:, None], 1, (150, 4)), columns=names)
+    frame.assign(kind=kind).to_csv(path, index=False)
+    return ["--data", path, "--target", "kind"]
+
+
+@pytest.fixture(scope="module")
+def folder(tmp_path_factory, data):
+    folder = tmp_path_factory.mktemp("run")
+    assert run_here(folder, *SMALL, *SWEEPS, "repeats=4", *data) == 9 * 4
+    return folder
+
+
+def bodies(folder):
+    return {one.name: one.body for one in build([Run.open(folder)])[0].exhibits}
+
+
+def test_tables_and_tests_match_the_stored_results(folder):
+    write_report(folder, jobs=1)
+    rows = table(folder).query("batch_size == 4 and `round` > 0")
+    means = 100 * rows.groupby(["method", "repeat"])["precision"].mean().unstack()
+    written = pd.read_csv(folder / "tables" / "table-1.csv", index_col="Method").sort_index()
+    np.testing.assert_allclose(written["Mean of rounds 1 to 2: Mean"], means.mean(axis=1))
+    np.testing.assert_allclose(written["Mean of rounds 1 to 2: SD"], means.std(axis=1))
+    assert "Paper" not in written  # a user's file, though it has the name of a published set
+    tests = pd.read_csv(folder / "tables" / "paired-tests.csv").query("Experiment == 'label sizes'")
+    p = [stats.ttest_rel(means.loc[a], means.loc[b]).pvalue for a, b in claims.CLAIMS]
+    np.testing.assert_allclose(tests["Adjusted p"], stats.false_discovery_control(p), rtol=1e-6)
+    assert (folder / "figures" / "curves-corel.png").exists()
+
+
+def test_each_claim_is_one_that_all_published_columns_make():
+    published = pd.read_csv(ROOT / "reports" / "published" / "multiview_tables.csv")
+    means = published.pivot(index=["table", "dataset"], columns="method", values="mean")
+    assert all((means[better] > means[worse]).all() for better, worse in claims.CLAIMS)
+
+
+def test_the_papers_order_holds_and_its_opposite_is_reversed(folder):
+    results = Results(Run.open(folder))
+    (own,), rng = results.sets, np.random.default_rng(0)
+    for sign, verdict in ((1, "Holds in every"), (-1, "Reversed in every")):
+        measures = {
+            key: rng.normal(sign * int(key[0][1]), 0.01, values.shape)
+            for key, values in own.measures.items()
+        }
+        results.sets = [replace(own, info=own.info | {"credit": "Wang"}, measures=measures)]
+        (sentence,) = claims.summary(results)
+        assert sentence.startswith(verdict)
+        assert claims.orderings_table(results).columns[-1].values[0] == pytest.approx(sign)
+
+
+def test_one_repeat_of_one_method_has_a_report(tmp_path, data):
+    run_here(tmp_path, *SMALL, "label_sizes=[]", "batch_sizes=[]", "method=a7", "repeats=1", *data)
+    found = bodies(tmp_path)
+    assert all(isinstance(found[name], LeftOut) for name in ("claims", "table-1", "gains"))
+    assert write_report(tmp_path, jobs=1).exists()
+
+
+def test_a_failed_method_is_named_and_the_others_reported(tmp_path, data, monkeypatch):
+    monkeypatch.setattr(A1, "choose", lambda self, pool, k: 1 / 0)
+    run_here(tmp_path, *SMALL, *SWEEPS, "method=[a1,a2,a7]", "repeats=2", *data, status=1)
+    warning, _ = build([Run.open(tmp_path)])[0].warnings
+    assert warning.startswith("A1 failed on corel in 2 repeats")
+    assert bodies(tmp_path)["claims"].columns[0].values == ["A7 beats A2"]
+
+
+@pytest.mark.parametrize(
+    ("study", "sets", "top"),
+    [("multiview", ["digits"], 50), ("multiview_full", ["corel", "scene13"], 20)],
+)
+def test_each_study_has_its_own_sets_and_all_methods(study, sets, top):
+    config = compose_points([f"study={study}"], Sources(), False)[0].config
+    assert (list(config["dataset"]), config["protocol"]["top"]) == (sets, top)
+    assert len(config["method"]) == 9
