@@ -1,4 +1,4 @@
-"""Numbers that sum up learning curves. The last axis of every array is the budget."""
+"""Summaries of learning curves. The last axis of every array is the budget."""
 
 from typing import Literal
 
@@ -13,19 +13,44 @@ FEWEST_REPEATS = {"mean": 1, "std": 2}
 
 
 def auc(curves: ArrayLike, budgets: ArrayLike) -> Floats:
-    """The trapezoid area under each curve. With a single budget, it is the value there.
+    """Compute the area under each learning curve (AUC) by the trapezoidal rule.
 
+    Parameters
+    ----------
+    curves : array-like of shape (..., n_budgets)
+        The scores.
+    budgets : array-like of shape (n_budgets,)
+        The numbers of labels, in increasing order.
+
+    Returns
+    -------
+    ndarray of shape (...)
+        The areas or, with a single budget, the scores at that budget.
+
+    Examples
+    --------
     >>> auc([[4, 2, 2], [1, 1, 1]], [5, 6, 8])
     array([7., 3.])
     """
-    halves = np.diff(np.asarray(budgets, float)) / 2
-    weights = np.convolve(halves, [1, 1]) if len(halves) else np.ones(1)
-    return np.asarray(curves, float) @ weights
+    values = np.asarray(curves, float)
+    return np.asarray(np.trapezoid(values, budgets) if np.size(budgets) > 1 else values[..., 0])
 
 
 def finished(scores: Floats) -> NDArray[np.bool_]:
-    """Which repeats have a finite score at every budget.
+    """Find the repeats that have a finite score at every budget.
 
+    Parameters
+    ----------
+    scores : ndarray of shape (..., n_budgets)
+        The scores, with NaN for gaps.
+
+    Returns
+    -------
+    ndarray of bool, of shape (...)
+        Whether each curve is complete.
+
+    Examples
+    --------
     >>> finished(np.array([[1, 2], [1, np.nan]]))
     array([ True, False])
     """
@@ -33,8 +58,22 @@ def finished(scores: Floats) -> NDArray[np.bool_]:
 
 
 def summary_curve(scores: Floats, statistic: Statistic = "mean") -> Floats:
-    """The mean or sample standard deviation over the finished repeats, which are the rows.
+    """Reduce the finished repeats to one curve.
 
+    Parameters
+    ----------
+    scores : ndarray of shape (n_repeats, n_budgets)
+        The scores, with NaN for gaps.
+    statistic : {"mean", "std"}, default="mean"
+        Whether to take the mean or the sample standard deviation.
+
+    Returns
+    -------
+    ndarray of shape (n_budgets,)
+        The curve, which is NaN if too few repeats are finished.
+
+    Examples
+    --------
     >>> summary_curve(np.array([[1, 2], [3, 6], [np.nan, 0]]))
     array([2., 4.])
     """
@@ -45,8 +84,22 @@ def summary_curve(scores: Floats, statistic: Statistic = "mean") -> Floats:
 
 
 def improvement(ratio: ArrayLike, higher_is_better: bool = False) -> Floats:
-    """A ratio to a baseline as the percentage by which it is better.
+    """Express a ratio to a baseline as the percentage by which it is better.
 
+    Parameters
+    ----------
+    ratio : array-like
+        A method's score divided by the baseline's.
+    higher_is_better : bool, default=False
+        Whether the score is a merit, such as a correlation, and not an error.
+
+    Returns
+    -------
+    ndarray
+        The percentages, which are negative where the method is worse.
+
+    Examples
+    --------
     >>> improvement([0.75, 1.5])
     array([ 25., -50.])
     """
@@ -55,8 +108,22 @@ def improvement(ratio: ArrayLike, higher_is_better: bool = False) -> Floats:
 
 
 def labels_to_match(errors: ArrayLike, budgets: ArrayLike, target: float) -> float:
-    """The smallest budget at which an error curve is at or below `target`; inf if none is.
+    """Find the smallest budget at which an error curve is at or below a target.
 
+    Parameters
+    ----------
+    errors, budgets : array-like of shape (n_budgets,)
+        The curve and its numbers of labels.
+    target : float
+        The error to reach.
+
+    Returns
+    -------
+    float
+        The budget, or infinity if the curve never reaches the target.
+
+    Examples
+    --------
     >>> labels_to_match([9, 4, 5, 3], [5, 6, 7, 8], target=4)
     6.0
     """

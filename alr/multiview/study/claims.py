@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 import numpy as np
-from scipy.stats import false_discovery_control
 
 from alr.multiview.study.results import QUERIED, Experiment, Results, SetResults
 from alr.multiview.study.tables import mean_column
 from alr.report.document import Column, LeftOut, Table
 from alr.report.wording import listed, p_value
+from alr.stats.fdr import benjamini_hochberg
 from alr.stats.paired import Mean, mean_of
 from alr.stats.ranks import ALPHA, spearman
 
@@ -60,8 +60,7 @@ def outcomes(results: Results, rounds: slice = QUERIED) -> list[Outcome]:
             samples = [[own.sample(name, experiment, rounds) for name in pair] for pair in pairs]
             # Equal precisions that were summed in another order must not differ.
             means = [mean_of((better - worse).round(9)) for better, worse in samples]
-            p = np.array([mean.p for mean in means])
-            p[~np.isnan(p)] = false_discovery_control(p[~np.isnan(p)])
+            p = benjamini_hochberg([mean.p for mean in means])
             for pair, mean, adjusted in zip(pairs, means, p, strict=True):
                 found.append(Outcome(" beats ".join(pair), own.name, experiment, mean, adjusted))
     return found

@@ -8,7 +8,7 @@ import numpy as np
 from alr.report.charts import DotPanel, Dots, Estimates
 from alr.report.document import Column, LeftOut, Plot, Table
 from alr.report.wording import listed
-from alr.stats.bootstrap import FEWEST_FOR_INTERVAL, LEVEL, NO_RATIO
+from alr.stats.bootstrap import CONFIDENCE_LEVEL, FEWEST_FOR_INTERVAL, NO_RATIO
 from alr.stats.curves import Floats, Statistic
 from alr.studies.regression.analysis.comparison import Comparison, compare
 from alr.studies.regression.analysis.looks import sampler_styles
@@ -59,7 +59,8 @@ def comparison_notes(scores: Scores, comparisons: Iterable[Comparison]) -> list[
     if not used:
         raise LeftOut(" ".join(notes) or "The run has nothing to compare.")
     intervals = (
-        f"Intervals are {LEVEL:.0%}, by a paired bootstrap over repeats, with the data held fixed."
+        f"Intervals are {CONFIDENCE_LEVEL:.0%}, by a paired bootstrap over repeats, "
+        "with the data held fixed."
         if len(scores.repeats) >= FEWEST_FOR_INTERVAL
         else f"Intervals need at least {FEWEST_FOR_INTERVAL} repeats."
     )
