@@ -17,11 +17,11 @@ import numpy as np
 import pandas as pd
 from joblib import Memory, Parallel, delayed
 
+from alr.config.methods import build_method
 from alr.data.catalogue import catalogue, find_supplied, load_builtin
 from alr.data.dataset import Dataset
 from alr.data.pool import NO_LABELS
 from alr.data.seeds import Seeds
-from alr.presets import build_preset
 from alr.regressors.adaptor import as_learner
 from alr.regressors.fits import TrainingSets
 from alr.stats.bootstrap import mean_ratio, paired_ratio
@@ -59,14 +59,14 @@ def score(dataset, repeat, pairs, budgets, covered=()):
     sets, results = {}, {}
     for sampler, regressor in pairs if budgets else ():
         if sampler not in sets:
-            chooser = build_preset("sampler", sampler)
+            chooser = build_method("sampler", sampler)
             rows = [chooser.choose(split.pool, n, NO_LABELS) for n in budgets]
             sets[sampler] = TrainingSets.of(rows, split.pool_y)
-        fits = as_learner(build_preset("regressor", regressor)).fit_many(split.pool, sets[sampler])
+        fits = as_learner(build_method("regressor", regressor)).fit_many(split.pool, sets[sampler])
         errors = np.sqrt(np.mean((fits.predict(split.test) - split.test_y) ** 2, axis=1))
         results |= {(sampler, regressor, n): e for n, e in zip(budgets, errors, strict=True)}
         for n in covered if (sampler, regressor) == DEFAULTS else ():
-            _, low, high = fits.fits[budgets.index(n)].mixture.bounded(split.test.X, 0.9)
+            _, low, high = fits.fits[budgets.index(n)].posterior.interval(split.test.X, 0.9)
             results["coverage", n] = np.mean((low <= split.test_y) & (split.test_y <= high))
     return results
 

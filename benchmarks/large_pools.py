@@ -12,7 +12,7 @@ from unittest import mock
 
 import numpy as np
 
-from alr.presets import build_preset
+from alr.config.methods import build_method
 from alr.regressors import Ridge
 from alr.samplers import clusters, committee
 from benchmarks.peers.contestants import make_pool
@@ -23,7 +23,7 @@ ROWS, COLUMNS, BUDGETS = 30_000, 8, (10, 20, 50)
 def log_errors(X, y, seed):
     errors = {}
     for name in ("RD", "iRDM", "IRD", "RD-EMCM"):
-        sampler = build_preset("sampler", name).set_params(random_state=seed)
+        sampler = build_method("sampler", name).set_params(random_state=seed)
         first = np.arange(5 if name == "RD-EMCM" else 0)
         known = np.r_[y[first], np.full(ROWS - len(first), np.nan)]
         sets = [np.r_[first, sampler.select(X[:ROWS], n - len(first), known)] for n in BUDGETS]

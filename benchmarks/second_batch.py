@@ -12,11 +12,11 @@ import argparse
 import numpy as np
 
 import alr
+from alr.config.methods import build_method
 from alr.data.catalogue import catalogue, load_builtin
 from alr.data.pool import Pool
 from alr.data.scaling import Scaling
 from alr.data.seeds import Seeds
-from alr.presets import build_preset
 from alr.regressors.fits import TrainingSets
 
 FIRST, SECOND = 10, 5
@@ -35,7 +35,7 @@ def errors(dataset, sampler, regressor, repeat):
     rest = np.flatnonzero(np.isnan(known))
     blind = rest[alr.select(X[rest], SECOND, sampler, random_state=repeat)]
     sets = TrainingSets.of([np.r_[first, around], np.r_[first, blind]], y)
-    fits = build_preset("regressor", regressor).fit_many(Pool(X, Seeds.of(repeat)), sets)
+    fits = build_method("regressor", regressor).fit_many(Pool(X, Seeds.of(repeat)), sets)
     estimates = fits.predict(Pool(scaling.apply(dataset.X[test]), Seeds.of(repeat)))
     return np.sqrt(np.mean((estimates - dataset.y[test]) ** 2, axis=1))
 

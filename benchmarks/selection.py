@@ -17,7 +17,7 @@ from pathlib import Path
 import numpy as np
 
 import alr
-from alr.presets import build_preset, preset_names
+from alr.config.methods import build_method, method_names
 from alr.samplers.model_based import ModelBased
 from benchmarks.commands import ONE_THREAD, measure, measure_python
 
@@ -53,7 +53,7 @@ def write_csv(path, rows, labels, decimals):
 
 def print_selection_seconds(name, rows, repeats):
     """Model-based samplers get 10 labels, without which their starting sampler would choose."""
-    labels = 10 if isinstance(build_preset("sampler", name), ModelBased) else 0
+    labels = 10 if isinstance(build_method("sampler", name), ModelBased) else 0
     X, y = make_pool(rows, labels)
     alr.select(X[:12_000], 2 if labels else 25, name, y[:12_000])  # loads the compiled code
     times = []
@@ -77,7 +77,7 @@ def scaling(args, folder):
         call = f"print_selection_seconds({name!r}, {rows}, {args.repeats})"
         return measure_python("-c", f"from benchmarks.selection import *; {call}", **ONE_THREAD)
 
-    for name in args.samplers or preset_names("sampler"):
+    for name in args.samplers or method_names("sampler"):
         # The first process compiles, which keeps the compiler out of the second one's memory.
         small, large = timed(name, args.rows // 10), timed(name, args.rows)
         print(f"{name}: {float(small.output):.2f} s, then {float(large.output):.2f} s")

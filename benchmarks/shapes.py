@@ -19,7 +19,7 @@ import numpy as np
 import pandas as pd
 
 import alr
-from alr.presets import build_preset, preset_names
+from alr.config.methods import build_method, method_names
 from alr.samplers.model_based import ModelBased
 from benchmarks.commands import ONE_THREAD, measure
 
@@ -61,7 +61,7 @@ def cpu_seconds(case, shape):
     if case in REGRESSORS:
         alr.estimate(frame, y, case)
     else:
-        labelled = "labels" in shape or isinstance(build_preset("sampler", case), ModelBased)
+        labelled = "labels" in shape or isinstance(build_method("sampler", case), ModelBased)
         alr.select(frame, CHOSEN, case, y if labelled else None)
     return time.process_time() - start
 
@@ -87,7 +87,7 @@ def timings(cases, shapes, limit):
 
 
 def main():
-    samplers = [name for name in preset_names("sampler") if not name.endswith("_rd_emcm")]
+    samplers = [name for name in method_names("sampler") if not name.endswith("_rd_emcm")]
     cases = [*COMMANDS, *samplers, *REGRESSORS]
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shapes", nargs="+", choices=SHAPES, default=list(SHAPES))

@@ -6,9 +6,9 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from alr.config.methods import build_method
 from alr.data.scaling import Scaling
 from alr.data.validation import check_labels, check_same_order
-from alr.presets import build_preset
 from alr.tables.frames import encode_rows
 from alr.tables.gaps import columns_with_codes, is_second_response, missing_value_codes
 from alr.tables.wording import listed, quoted, row_list
@@ -53,7 +53,7 @@ def standardised(X: Floats) -> Floats:
 
 def method(group: str, given: Any) -> Any:
     """The built-in sampler or regressor of that name, or else the user's object."""
-    return build_preset(group, given) if isinstance(given, str) else given
+    return build_method(group, given) if isinstance(given, str) else given
 
 
 def _empty_the_codes(values: Floats, owner: str) -> None:

@@ -29,14 +29,14 @@ def main(args: argparse.Namespace) -> int:
     import numpy as np
 
     from alr.api.prediction import estimate_rows
-    from alr.presets import build_preset
+    from alr.config.methods import build_method
     from alr.tables.output import check_destination
     from alr.tables.problem import read_problem
     from alr.tables.results import with_estimates
 
     if args.output:
         check_destination(args.output, args.file)
-    regressor = build_preset("regressor", args.regressor)
+    regressor = build_method("regressor", args.regressor)
     problem = read_problem(args.file, args.target, table_options(args))
     say(*problem.notes)
     if np.count_nonzero(~np.isnan(problem.y)) < 2:

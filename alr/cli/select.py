@@ -51,10 +51,10 @@ def main(args: argparse.Namespace) -> int:
 
     from alr.api.inputs import standardised
     from alr.api.selection import choose_rows
+    from alr.config.methods import build_method
     from alr.data.pool import Pool
     from alr.data.seeds import Seeds
     from alr.data.validation import check_count
-    from alr.presets import build_preset
     from alr.tables.output import check_destination
     from alr.tables.problem import read_problem
     from alr.tables.results import chosen_rows
@@ -65,7 +65,7 @@ def main(args: argparse.Namespace) -> int:
         check_destination(args.output, args.file)
     if args.plot:
         check_destination(args.plot, args.file, _PLOT_SUFFIXES)
-    sampler = build_preset("sampler", args.sampler)
+    sampler = build_method("sampler", args.sampler)
     problem = read_problem(args.file, args.target, table_options(args), args.exclude)
     say(*problem.notes)
 

@@ -9,20 +9,22 @@ from typing import Any
 import hydra.utils
 from hydra.errors import InstantiationException
 
+from alr.config.sources import constructor_part
 from alr.data.seeds import Seeds, fixed_global_state
 from alr.engine.code import code_of
 from alr.engine.plan import Component
 from alr.errors import InputError
 from alr.parameters import as_list
-from alr.presets import DESCRIPTION_KEYS
 
 Entry = dict[str, Any]
 
 
 def printed_name(key: str, entry: Entry, default: Entry, varied: Entry | None = None) -> str:
     """The entry's name, with each parameter that is varied or that differs from its file's."""
-    usual = _flat(_parameters(default))
-    changed = {k: v for k, v in _flat(_parameters(entry)).items() if (k, v) not in usual.items()}
+    usual = _flat(constructor_part(default))
+    changed = {
+        k: v for k, v in _flat(constructor_part(entry)).items() if (k, v) not in usual.items()
+    }
     renamed = entry.get("name") != default.get("name")
     shown = (varied or {}) | {
         k: v for k, v in changed.items() if not renamed and k not in (varied or {})
@@ -42,7 +44,7 @@ def variants(
     for values in itertools.product(*(as_list(entry[parameter]) for parameter in vary)):
         varied = dict(zip(vary, values, strict=True))
         name = printed_name(key, entry, default, varied)
-        yield build(name, _parameters(entry) | varied, prepare, entry.get("linear"), seed)
+        yield build(name, constructor_part(entry) | varied, prepare, entry.get("linear"), seed)
 
 
 def build(
@@ -74,10 +76,6 @@ def build(
     if linear is None:
         linear = type(instance).__module__.startswith("sklearn.linear_model")
     return Component(name, value, parameters, code, bool(linear))
-
-
-def _parameters(entry: Entry) -> Entry:
-    return {key: value for key, value in entry.items() if key not in DESCRIPTION_KEYS}
 
 
 def _printed(value: Any) -> str:

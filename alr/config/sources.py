@@ -13,6 +13,13 @@ from alr.files import ROOT
 LIST_GROUPS = ("dataset", "sampler", "regressor", "method")  # of which a grid takes several
 GROUPS = ("study", *LIST_GROUPS, "runner")
 BUILT_IN = {group: ROOT / "conf" / group for group in GROUPS} | {"runner": ROOT / "runners"}
+#: Keys of a sampler's or regressor's entry that describe it, and do not go to its constructor.
+DESCRIPTION_KEYS = ("name", "about", "vary", "default", "linear")
+
+
+def constructor_part(entry: dict[str, Any]) -> dict[str, Any]:
+    """Return a method's entry without the keys that only describe it."""
+    return {key: value for key, value in entry.items() if key not in DESCRIPTION_KEYS}
 
 
 def read_yaml(path: Path) -> dict[str, Any]:

@@ -10,16 +10,25 @@ import numpy as np
 from alr.data.pool import Labels, Pool
 from alr.data.seeds import Seeds
 from alr.numerics.compiled import Floats
-from alr.presets import build_preset
-from alr.samplers.adaptor import Scoring, Selecting, as_sampler, check_choice
+from alr.samplers.adaptor import ScoreAdaptor, SelectAdaptor, as_sampler, check_choice
 
 
 def check_sampler(sampler: Any) -> None:
     """Try a sampler on small pools, awkward ones included, and raise for all that is wrong.
 
-    A label-free sampler needs `select(X, n, y=None)`, and a model-based one
-    `score(X, y, regressor)`. The `AssertionError` lists each fault with the case that shows it.
+    Parameters
+    ----------
+    sampler : object
+        A `Sampler`, or any object with `select(X, n, y=None)` if it is label-free, or with
+        `score(X, y, regressor)` if it is model-based.
 
+    Raises
+    ------
+    AssertionError
+        It lists each fault with the case that shows it.
+
+    Examples
+    --------
     >>> class FirstRow:
     ...     def select(self, X, n):
     ...         return [0] * n
@@ -51,7 +60,7 @@ def _cases(sampler: Any) -> Iterator[tuple[str, Floats, int, Floats]]:
     X = rng.normal(size=(40, 3))
     none = np.full(40, np.nan)
     some = np.where(np.arange(40) % 7 == 0, X.sum(axis=1) + rng.normal(size=40), np.nan)
-    scoring = isinstance(as_sampler(sampler), Scoring)
+    scoring = isinstance(as_sampler(sampler), ScoreAdaptor)
     y = some if scoring else none
     yield "8 rows of 40", X, 8, y
     yield "a single row", X, 1, y
@@ -74,7 +83,7 @@ def _faults(sampler: Any, X: Floats, n: int, y: Floats) -> Iterator[str]:
 
     if choose() != choose():
         yield "The same seed gave other rows. Draw from an attribute named random_state."
-    if isinstance(wrapped, Selecting | Scoring) and _changes_its_input(sampler, X, n, y):
+    if isinstance(wrapped, SelectAdaptor | ScoreAdaptor) and _changes_its_input(sampler, X, n, y):
         yield "It changes X or y in place. Work on a copy."
 
 
@@ -82,9 +91,10 @@ def _changes_its_input(sampler: Any, X: Floats, n: int, y: Floats) -> bool:
     sampler, features, labels = copy.deepcopy(sampler), X.copy(), y.copy()
     known = ~np.isnan(y)
     with Seeds.of(0).as_global_state("check"):
-        if isinstance(as_sampler(sampler), Scoring):
-            ridge = build_preset("regressor", "ridge").fit(X[known], y[known])
-            sampler.score(features, labels, ridge)
+        if isinstance(as_sampler(sampler), ScoreAdaptor):
+            from alr.regressors.ridge import Ridge  # scikit-learn is slow to import
+
+            sampler.score(features, labels, Ridge().fit(X[known], y[known]))
         else:
             sampler.select(features, n, **({"y": labels} if known.any() else {}))
     return not (np.array_equal(features, X) and np.array_equal(labels, y, equal_nan=True))

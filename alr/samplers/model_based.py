@@ -14,7 +14,6 @@ from alr.data.validation import check_count, check_features, check_labels, check
 from alr.errors import InputError
 from alr.numerics.compiled import Floats, Ints
 from alr.numerics.distances import first_highest
-from alr.presets import build_preset
 from alr.regressors.adaptor import as_learner
 from alr.regressors.fits import Learner, TrainingSets
 from alr.samplers.base import Sampler
@@ -26,12 +25,25 @@ Picker = Callable[[Labels], int]
 
 @dataclass(kw_only=True)
 class ModelBased(Sampler):
-    """Adds the unlabelled row of highest score, one at a time. Subclasses write `scores`.
+    """The base class of samplers that add the unlabelled row of highest score, one at a time.
 
-    With fewer than `start_size` labels, `start` chooses instead. Within one call, each pick takes
-    its predicted value as its label. `regressor` is any scikit-learn regressor; by default ridge,
-    or SVR where a linear model does not suit.
+    A subclass defines `scores`. Within a batch, each chosen row takes its predicted value as its
+    label.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+    regressor : scikit-learn regressor, optional
+        The model that scores the rows. The default is ridge or, where a subclass says that a
+        linear model does not suit, SVR.
+    start : Sampler, default=RS()
+        The label-free sampler that chooses while there are too few labels.
+    start_size : int, default=5
+        The number of labels from which the model takes over from `start`.
+
+    Examples
+    --------
     >>> class Highest(ModelBased):
     ...     def scores(self, pool, labels, learner):
     ...         return learner.fit_many(pool, TrainingSets.single(*labels)).predict(pool)[0]
@@ -45,7 +57,22 @@ class ModelBased(Sampler):
 
     @abstractmethod
     def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
-        """A new array with a number for each row of the pool; the highest is chosen."""
+        """Score every row of a validated pool. This is the method that a subclass defines.
+
+        Parameters
+        ----------
+        pool : Pool
+            The rows to score, labelled ones included.
+        labels : Labels
+            The labelled rows and their values.
+        learner : Learner
+            The regressor, whose `fit_many` fits it to rows of the pool.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            A new array, which the caller may change. The highest score is chosen.
+        """
 
     def check_parameters(self) -> None:
         check_count("start_size", self.start_size)
@@ -67,7 +94,22 @@ class ModelBased(Sampler):
         return chosen
 
     def score(self, X: ArrayLike, y: ArrayLike, regressor: Any = None) -> Floats:
-        """How much each row of `X` is worth labelling, given the labels in `y` (NaN for none)."""
+        """Score how much each row is worth labelling.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features, as finite numbers.
+        y : array-like of shape (n_rows,)
+            The labels, with NaN where a row has none. There must be rows of both kinds.
+        regressor : scikit-learn regressor, optional
+            A model to use in place of the sampler's own. It is fitted to the labelled rows.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            A score for each row, labelled ones included. Higher is better.
+        """
         self.check_parameters()
         check_same_order(X, y)
         pool = Pool(check_features(X), Seeds.of(self.random_state))
@@ -78,7 +120,7 @@ class ModelBased(Sampler):
         return self.scores(pool, labels, learner)
 
     def _picker(self, pool: Pool, n: int, labels: Labels, learner: Learner) -> Picker:
-        """How one batch finds its rows. A subclass may know a way that scores fewer."""
+        """Return the function that picks a batch's next row. A subclass may score fewer rows."""
 
         def best(known: Labels) -> int:
             scores = self.scores(pool, known, learner)
@@ -89,5 +131,9 @@ class ModelBased(Sampler):
 
     def _learner(self, regressor: Any) -> Learner:
         if regressor is None:
-            regressor = build_preset("regressor", "svr" if self.suits == "nonlinear" else "ridge")
+            # Label-free samplers import this module too, and scikit-learn is slow to import.
+            from alr.regressors.ridge import Ridge
+            from alr.regressors.svr import SVR
+
+            regressor = SVR() if self.suits == "nonlinear" else Ridge()
         return as_learner(regressor)

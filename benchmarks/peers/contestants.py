@@ -32,16 +32,16 @@ def in_turn(query, y):
 
 
 def alr_label_free(name, X, y, n):
-    from alr.presets import build_preset
+    from alr.config.methods import build_method
 
-    sampler = build_preset("sampler", name)
+    sampler = build_method("sampler", name)
     return lambda: sampler.select(X, n)
 
 
 def alr_model_based(name, X, y, n):
-    from alr.presets import build_preset
+    from alr.config.methods import build_method
 
-    sampler = build_preset("sampler", name).set_params(regressor=build_preset("regressor", "ridge"))
+    sampler = build_method("sampler", name).set_params(regressor=build_method("regressor", "ridge"))
     return lambda: in_turn(lambda known: sampler.select(X, 1, known), y)
 
 

@@ -3,9 +3,9 @@ import pandas as pd
 import pytest
 
 import alr
-from alr.presets import preset_names
+from alr.config.methods import method_names
 
-SAMPLERS = preset_names("sampler")
+SAMPLERS = method_names("sampler")
 
 
 def pool(rows=40):

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from alr.presets import build_preset
+from alr.config.methods import build_method
 from alr.regressors import SVR, Ridge
 from alr.samplers import IGS, QBC, RSAL
 from tests import reference
@@ -17,7 +17,7 @@ SEEDS = range(4)
 def test_label_free(name, kind):
     for seed in SEEDS:
         X, y = make_pool(kind, seed)
-        sampler = build_preset("sampler", name).set_params(random_state=seed)
+        sampler = build_method("sampler", name).set_params(random_state=seed)
         for n, fixed in [(2, []), (5, []), (9, []), (20, []), (2, [7]), (6, [3, 11, 12, 30])]:
             expected = reference.LABEL_FREE[name](X, n, SameChance(seed), fixed)
             assert sampler.select(X, n, labelled_at(fixed, y)).tolist() == expected, (seed, n)
@@ -30,7 +30,7 @@ def test_label_free_on_many_columns(name, values):
     X[1:4] = X[0]
     for n, fixed in [(33, []), (41, []), (21, [0, 1, 2, 50])]:
         expected = reference.LABEL_FREE[name](X, n, SameChance(0), fixed)
-        rows = build_preset("sampler", name).select(X, n, labelled_at(fixed, X[:, 0]))
+        rows = build_method("sampler", name).select(X, n, labelled_at(fixed, X[:, 0]))
         assert rows.tolist() == expected
 
 
@@ -43,7 +43,7 @@ def test_model_based_with_ridge(name, kind):
         chance = SameChance(seed)
         first = reference.LABEL_FREE[start](X, 5, chance)
         expected = reference.label_in_turn(score, X, y, first, 14, reference.ridge(0.1), chance)
-        sampler = build_preset("sampler", name).set_params(random_state=seed)
+        sampler = build_method("sampler", name).set_params(random_state=seed)
         rows = list(sampler.select(X, 5))
         while len(rows) < 14:
             rows += list(sampler.select(X, 1, labelled_at(rows, y)))
@@ -85,7 +85,7 @@ def test_igs_with_separate_minima():
 @pytest.mark.parametrize("name", ["QBC", "EMCM", "RD-EMCM", "iGS"])
 def test_within_a_batch_each_pick_takes_its_predicted_value(name):
     X, y = make_pool("plain", 1)
-    sampler, known = build_preset("sampler", name), labelled_at(range(6), y)
+    sampler, known = build_method("sampler", name), labelled_at(range(6), y)
     rows, values = list(range(6)), y[:6]
     for pick in sampler.select(X, 4, known):
         scores = reference.MODEL_BASED[name][0](

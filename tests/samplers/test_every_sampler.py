@@ -8,13 +8,13 @@ import pytest
 from sklearn.base import clone
 
 import alr
-from alr.presets import build_preset, preset_names
+from alr.config.methods import build_method, method_names
 from tests.pools import KINDS, labelled_at, make_pool
 
 
-@pytest.fixture(params=preset_names("sampler"))
+@pytest.fixture(params=method_names("sampler"))
 def sampler(request):
-    return build_preset("sampler", request.param)
+    return build_method("sampler", request.param)
 
 
 def assert_valid(rows, n, n_rows, labelled=()):
@@ -79,7 +79,7 @@ def test_the_seed_decides_and_numpy_s_global_state_plays_no_part(sampler, m):
 )
 def test_another_seed_gives_another_choice(name):
     X, y = make_pool("plain", 2)
-    sampler, known = build_preset("sampler", name), labelled_at(range(6), y)
+    sampler, known = build_method("sampler", name), labelled_at(range(6), y)
     choices = {frozenset(sampler.set_params(random_state=s).select(X, 8, known)) for s in range(4)}
     assert len(choices) > 1
 
@@ -110,5 +110,5 @@ def test_one_row_from_each_of_five_separate_clusters(name):
         rng = np.random.default_rng(seed)
         groups = rng.permutation(np.arange(200) % 5)
         X = 30 * np.eye(5)[groups] + rng.normal(size=(200, 5))
-        rows = build_preset("sampler", name).set_params(random_state=seed).select(X, 5)
+        rows = build_method("sampler", name).set_params(random_state=seed).select(X, 5)
         assert sorted(groups[rows]) == [0, 1, 2, 3, 4]

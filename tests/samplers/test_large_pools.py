@@ -4,9 +4,9 @@ import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 
+from alr.config.methods import build_method
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.presets import build_preset
 from alr.regressors import SVR
 from alr.samplers import EMCM, IGS, QBC, RDEMCM, RSAL
 from alr.samplers.clusters import EXACT_ROWS, cluster
@@ -25,7 +25,7 @@ def pool():
 @pytest.mark.parametrize("name", ["rd", "irdm", "idm", "ird", "id"])
 def test_sampled_clustering_finds_every_group_of_a_sorted_table(pool, name):
     X, _, groups = pool
-    assert sorted(groups[build_preset("sampler", name).select(X, 5)]) == [0, 1, 2, 3, 4]
+    assert sorted(groups[build_method("sampler", name).select(X, 5)]) == [0, 1, 2, 3, 4]
 
 
 def test_sampled_spreads_are_near_the_exact_ones(pool):
@@ -33,18 +33,18 @@ def test_sampled_spreads_are_near_the_exact_ones(pool):
     clusters = cluster(Pool(X, Seeds.of(0)), 5)
     members = X[clusters.members(0)]
     exact = cdist(members, members).sum(axis=1) / (len(members) - 1)
-    np.testing.assert_allclose(clusters.spreads(np.arange(5))[: len(members)], exact, rtol=0.08)
+    np.testing.assert_allclose(clusters.mean_distances(np.arange(5))[: len(members)], exact, rtol=0.08)
 
 
 def test_equal_rows_still_fill_every_cluster():
-    rows = build_preset("sampler", "irdm").select(np.ones((EXACT_ROWS + 1, 2)), 4)
+    rows = build_method("sampler", "irdm").select(np.ones((EXACT_ROWS + 1, 2)), 4)
     assert len(set(rows)) == 4
 
 
 @pytest.mark.parametrize("name", ["GSx", "P-ALICE"])
 def test_label_free_samplers_without_clusters_stay_exact(pool, name):
     expected = reference.LABEL_FREE[name](pool[0], 12, SameChance(0))
-    assert build_preset("sampler", name).select(pool[0], 12).tolist() == expected
+    assert build_method("sampler", name).select(pool[0], 12).tolist() == expected
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,83 @@
+"""The one place where the name of a sampler or a regressor becomes an object."""
+
+import pkgutil
+from pathlib import Path
+from typing import Any
+
+from alr.config.sources import Sources, constructor_part, read_yaml
+from alr.errors import InputError, unknown_name
+from alr.parameters import as_list
+
+
+def method_names(group: str) -> list[str]:
+    """Return the names of the built-in methods in a group, "sampler" or "regressor"."""
+    return list(Sources().files(group))
+
+
+def build_method(group: str, method: Any, config_dir: Path | None = None) -> Any:
+    """Build the sampler or regressor that a name stands for, as a run builds it.
+
+    Parameters
+    ----------
+    group : {"sampler", "regressor"}
+        The folder of configs to look in.
+    method : str or object
+        The name of a config, whose letter case and punctuation do not matter, so that a printed
+        name such as "RD-EMCM" will do. Anything but a name is returned as it is.
+    config_dir : Path, optional
+        The user's configs. Without it, `./conf` is used for a name that is not built in.
+
+    Returns
+    -------
+    object
+        The method. A parameter that a run varies has the value given under `default`.
+
+    Examples
+    --------
+    >>> build_method("regressor", "SVR").C
+    50
+    """
+    if not isinstance(method, str):
+        return method
+    files = Sources(config_dir or Path("conf")).files(group)
+    spelt_alike = (name for name in files if _letters(name) == _letters(method))
+    name = method if method in files else next(spelt_alike, method)
+    # Another program's ./conf must not stand in the way of a built-in method.
+    is_built_in = name in method_names(group)
+    sources = Sources() if is_built_in and config_dir is None else Sources.find(config_dir)
+    if name not in files:
+        raise unknown_name(group, name, files)
+    if is_built_in:  # its file needs nothing of Hydra's, which is slow to import
+        return _instantiate(_single_variant(name, read_yaml(files[name])[name]))
+    from alr.config.components import build
+    from alr.config.compose import compose_points
+
+    (point,) = compose_points([f"{group}='{name}'"], sources, multirun=False)
+    sources.make_code_importable()
+    return build(name, _single_variant(name, point.config[group][name])).value
+
+
+def _single_variant(name: str, entry: dict[str, Any]) -> dict[str, Any]:
+    parameters, default = constructor_part(entry), entry.get("default", {})
+    if not isinstance(default, dict):
+        raise InputError(f"{name}: default must map parameters to values, not be {default!r}.")
+    for varied in (key for key in as_list(entry.get("vary", [])) if key not in default):
+        values = as_list(entry.get(varied, []))
+        if len(values) != 1:
+            raise InputError(
+                f"{name} varies {varied} over {values}. Say in its file which value to use "
+                f"outside a run, with the line 'default: {{{varied}: VALUE}}'."
+            )
+        parameters[varied] = values[0]
+    return parameters | default
+
+
+def _letters(name: str) -> str:
+    return "".join(filter(str.isalnum, name.lower()))
+
+
+def _instantiate(node: Any) -> Any:
+    if not isinstance(node, dict):
+        return node
+    arguments = {key: _instantiate(value) for key, value in node.items() if key != "_target_"}
+    return pkgutil.resolve_name(node["_target_"])(**arguments)
