@@ -15,9 +15,10 @@ import platformdirs
 
 from alr.errors import InputError
 
-_PACKAGE = Path(__file__).resolve().parent
+PACKAGE = Path(__file__).resolve().parent
 # A wheel carries conf/, datasets/, runners/ and reports/published/ inside the package.
-ROOT = _PACKAGE / "_data" if (_PACKAGE / "_data").is_dir() else _PACKAGE.parent
+ROOT = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parent
+PUBLISHED = ROOT / "reports" / "published"
 
 
 @cache
@@ -45,6 +46,11 @@ def written_whole(path: Path) -> Iterator[Path]:
         draft.replace(path)
     finally:
         draft.unlink(missing_ok=True)
+
+
+def storable(text: str) -> str:
+    """Replace the stand-ins for bytes that the locale could not decode, which no file can hold."""
+    return text.encode("utf-8", "surrogateescape").decode("utf-8", "replace")
 
 
 def is_draft(path: Path) -> bool:

@@ -6,6 +6,7 @@ The status is 0 if the check passes, and 1 if it fails or if no part of it appli
 import argparse
 from pathlib import Path
 
+from alr.cli.run import add_config_dir
 from alr.report.verdict import Status
 
 
@@ -16,21 +17,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         action="store_true",
         help="make this run's numbers the pinned ones, after a change that is meant to move them",
     )
+    add_config_dir(parser)
 
 
 def main(args: argparse.Namespace) -> int:
-    from alr.studies.reporting import repin
+    from alr.api.reports import check_run, repin_run, trusted_reports
 
+    trusted = trusted_reports(args.folder, args.config_dir)
     if args.repin:
-        print(repin(args.folder))
+        print(repin_run(args.folder, trusted))
         return 0
-    return int(print_verdict(args.folder) is not Status.PASSED)
-
-
-def print_verdict(folder: Path) -> Status:
-    """Print each layer's outcome with every cell or claim that misses, and return the status."""
-    from alr.studies.reporting import verdicts
-
-    found = verdicts(folder)
-    print("\n\n\n".join(verdict.text() for verdict in found))
-    return Status.overall(verdict.status for verdict in found)
+    verdicts = check_run(args.folder, trusted)
+    print(*(verdict.text() for verdict in verdicts), sep="\n\n\n")
+    return int(Status.overall(verdict.status for verdict in verdicts) is not Status.PASSED)

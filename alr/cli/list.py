@@ -11,13 +11,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    from alr.config.listing import describe_group, describe_own_entries
-    from alr.config.sources import GROUPS, Sources
+    from alr.api.listing import list_choices
 
-    sources = Sources.find(args.config_dir)
-    for group in GROUPS:
-        lines = [f"  {name:<16} {text}" for name, text in describe_group(sources, group).items()]
-        for study, names in describe_own_entries(sources, group).items():
+    for group, (descriptions, by_study) in list_choices(args.config_dir).items():
+        lines = [f"  {name:<16} {text}" for name, text in descriptions.items()]
+        for study, names in by_study.items():
             text = f"with study={study}: {', '.join(names)}"
             lines += textwrap.wrap(text, 100, initial_indent="  ", subsequent_indent="    ")
         if lines:

@@ -13,8 +13,8 @@ import os
 import sys
 from collections.abc import Sequence
 
-from alr.cli.text import storable
 from alr.errors import InputError
+from alr.files import storable
 
 COMMANDS = {
     "select": "choose the rows of your table that are worth measuring",

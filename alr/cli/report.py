@@ -3,7 +3,7 @@
 import argparse
 from pathlib import Path
 
-from alr.errors import InputError
+from alr.cli.run import add_config_dir
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -11,13 +11,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--jobs", metavar="N", type=int, default=-1, help="cores to draw on (default: all)"
     )
+    add_config_dir(parser)
 
 
 def main(args: argparse.Namespace) -> int:
-    from alr.studies.reporting import summary, write_report
+    from alr.api.reports import headline_tables, trusted_reports, write_report
 
-    if args.jobs == 0:
-        raise InputError("--jobs must be a number of cores, or -1 for all.")
-    page = write_report(args.folder, args.jobs)
-    print(f"{summary(args.folder)}\n\nReport: {page}")
+    trusted = trusted_reports(args.folder, args.config_dir)
+    page = write_report(args.folder, args.jobs, trusted)
+    print(f"{headline_tables(args.folder, trusted)}\n\nReport: {page}")
     return 0

@@ -1,30 +1,20 @@
 """Run the thesis's grid, write its report, and check it against the published numbers."""
 
 import argparse
-from pathlib import Path
 
-from alr.cli.check import print_verdict
-from alr.cli.run import add_grid_arguments, run_request
-from alr.errors import InputError
+from alr.cli.run import add_grid_arguments, print_outcome
 from alr.report.verdict import Status
-
-FOLDER = Path("reports", "reproduce")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    add_grid_arguments(parser, str(FOLDER))
+    add_grid_arguments(parser, "reports/reproduce")
 
 
 def main(args: argparse.Namespace) -> int:
-    from alr.config.plans import load_request
-    from alr.config.sources import Sources
+    from alr.api.runs import reproduce_thesis
 
-    request = load_request(args.overrides, Sources.find(args.config_dir))
-    if request.plans[0].study != "thesis":
-        raise InputError("'alr reproduce' runs the thesis. For another study, use 'alr run'.")
-    folder = args.out or FOLDER
-    status, page = run_request(request, folder, args.command_line)
-    if status == 0 and print_verdict(folder) is Status.FAILED:
-        status = 1
-    print(page or folder)
-    return status
+    done = reproduce_thesis(
+        args.overrides, args.out, config_dir=args.config_dir, command=args.command_line
+    )
+    print_outcome(done)
+    return int(done.failed or any(verdict.status is Status.FAILED for verdict in done.verdicts))

@@ -5,17 +5,13 @@ The same command again does only what is missing.
 
 import argparse
 import sys
-from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from alr.cli.table_options import add_table_options, add_target_option, table_options
-from alr.cli.text import storable
-from alr.errors import InputError
 
 if TYPE_CHECKING:
-    from alr.config.plans import Request
-    from alr.engine.stored import Run
+    from alr.api.runs import FinishedRun
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -46,78 +42,30 @@ def add_config_dir(parser: argparse.ArgumentParser) -> None:
 
 
 def main(args: argparse.Namespace) -> int:
-    table = _table_entry(args)
-    from alr.config.plans import load_request
-    from alr.config.sources import Sources
+    from alr.api.runs import run_grid, table_entry
 
-    request = load_request(args.overrides, Sources.find(args.config_dir), args.multirun, table)
-    folder = args.out or Path("reports", "sweep" if args.multirun else request.plans[0].study)
-    status, page = run_request(request, folder, args.command_line)
-    print(page or folder)
-    return status
-
-
-def run_request(request: "Request", folder: Path, command: list[str]) -> tuple[int, Path | None]:
-    """Compute, report and list the failures. Returns the exit status and the report's page."""
-    from alr.engine.execute import claimed, execute
-    from alr.report import ledger
-    from alr.studies import reporting
-
-    page = None
-    with claimed(folder):
-        if request.report:
-            ledger.check_ledger(folder)
-        runs = execute(request.plans, folder, request.runner, request.limits, command)
-        try:
-            if request.report and any(map(_has_results, runs)):
-                if not reporting.report_is_current(folder):
-                    print("Writing the report.", file=sys.stderr)
-                    reporting.write_report(folder, request.plans[0].config["jobs"])
-                print(reporting.summary(folder))
-                page = folder / ledger.PAGE
-            elif ledger.Ledger.read(folder).files and not reporting.report_is_current(folder):
-                ledger.publish(folder, {}, stamp="", summary="")  # it describes other results
-        finally:
-            for run in runs:
-                _list_failures(run)
-    return int(any(run.manifest["failures"] for run in runs)), page
+    done = run_grid(
+        args.overrides,
+        args.out,
+        config_dir=args.config_dir,
+        multirun=args.multirun,
+        table=table_entry(args.data, args.target, table_options(args)),
+        command=args.command_line,
+    )
+    print_outcome(done)
+    return int(done.failed)
 
 
-def _table_entry(args: argparse.Namespace) -> dict[str, Any] | None:
-    options = table_options(args)
-    if args.data is None:
-        if args.target is not None or options != type(options)():
-            raise InputError("--target and the table options describe the file given with --data.")
-        return None
-    file = str(args.data.expanduser().absolute())
-    return {
-        "name": storable(args.data.stem),
-        "file": file,
-        "target": args.target,
-        **asdict(options),
-    }
-
-
-def _has_results(run: "Run") -> bool:
-    failed = sum(len(failure["repeats"]) for failure in run.manifest["failures"])
-    return failed < len(run.manifest["cells"]) * run.manifest["repeats"]
-
-
-def _list_failures(run: "Run") -> None:
-    groups: dict[tuple[str, str, str], list[dict[str, Any]]] = {}
-    _, method, *further = (axis for axis in run.manifest["cells"][0] if axis != "key")
-    for failure in run.manifest["failures"]:
-        groups.setdefault((failure[method], failure["dataset"], failure["error"]), []).append(
-            failure
-        )
-    for (name, dataset, error), failures in groups.items():
-        partners = "".join(f" with {', '.join(f[axis] for f in failures)}" for axis in further)
-        repeats = len({repeat for failure in failures for repeat in failure["repeats"]})
+def print_outcome(done: "FinishedRun") -> None:
+    """Print the headline tables and the verdicts, and then where the rest is."""
+    if done.page:
+        print(done.headline)
+    if done.verdicts:
+        print(*(verdict.text() for verdict in done.verdicts), sep="\n\n\n")
+    if done.failed:
         print(
-            f"Failed: {name} on {dataset}{partners}, in {repeats} of "
-            f"{run.manifest['repeats']} repeats: {error}\n"
-            f"  traceback: {run.folder / failures[0]['traceback']}",
+            "Some cells failed, as listed above. All else is stored. The same command again "
+            "retries what failed.",
             file=sys.stderr,
         )
-    if groups:
-        print("All else is stored. The same command again retries what failed.", file=sys.stderr)
+    print(done.page or done.folder)

@@ -8,13 +8,13 @@ from alr.config.components import Entry, build
 from alr.config.compose import compose_points
 from alr.config.datasets import DatasetLoader
 from alr.config.grid import Grid
+from alr.config.reports import built_in_reports, import_report
 from alr.config.sources import Sources
 from alr.data.validation import check_count, check_positive
 from alr.engine.plan import Plan
 from alr.engine.runners.base import Runner
 from alr.engine.supervisor import Limits
 from alr.errors import InputError
-from alr.studies.reporting import check_report_name
 
 MAX_SECONDS = 10**7
 _RUN_SETTINGS = ("runner", "time_limit", "max_crashes", "report")
@@ -54,8 +54,9 @@ def load_request(
     loader = DatasetLoader(sources)
     grids: dict[tuple[Any, ...], Grid] = {}
     for point in points:
-        if config["report"]:
-            check_report_name(point.config["study"]["report"])
+        report = str(point.config["study"]["report"])
+        if config["report"] and report not in built_in_reports():
+            import_report(report)  # now, so that a fault in it costs no work
         grid = Grid.of(point)
         grids.setdefault(grid.identity, grid).add(point, loader, table)
     plans = [grid.plan() for grid in grids.values()]

@@ -9,14 +9,13 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import alr
 from alr.engine.imports import file_of, imported_by, locate, with_packages
+from alr.files import PACKAGE
 from alr.sources import source_digest
 
 # Libraries that are too large to read, and whose version says all.
 _BY_VERSION = ("numpy", "scipy", "sklearn")
-_TOOLBOX = "alr"
-_NOT_TOOLS = ("cli", "config", "engine", "report", "stats", "studies")
+_ALL_OF_ALR = "alr"
 # The two kinds of entry for another installed package, whose imports are not followed.
 _RELEASE, _WHOLE = " (release)", " (package)"
 
@@ -41,13 +40,13 @@ def code_of(targets: Iterable[Any], paths: Iterable[str] = ()) -> dict[str, str]
             elif package not in ("builtins", "abc", "typing"):
                 outside.append(module)
     if outside:
-        entries |= {_TOOLBOX, *_BY_VERSION, *_reached(outside)}  # a user's code may call any of it
+        entries |= {_ALL_OF_ALR, *_BY_VERSION, *_reached(outside)}  # their code may call any of it
     return {entry: module_digest(entry) for entry in sorted(entries)}
 
 
 def is_built_in(code: Mapping[str, str]) -> bool:
     """Whether a result of `code_of` is for a config that names only alr's classes."""
-    return _TOOLBOX not in code
+    return _ALL_OF_ALR not in code
 
 
 @cache
@@ -55,10 +54,8 @@ def module_digest(entry: str) -> str:
     """The digest, on this machine, of one entry of `code_of`. No user's module is run for it."""
     if entry in _BY_VERSION:
         return importlib.import_module(entry).__version__
-    if entry == _TOOLBOX:
-        root = Path(alr.__path__[0])
-        paths = sorted(root.glob("*/**/*.py"))
-        return _digest(path for path in paths if path.relative_to(root).parts[0] not in _NOT_TOOLS)
+    if entry == _ALL_OF_ALR:
+        return digest_of_files(PACKAGE.rglob("*.py"))
     if entry.startswith("alr."):
         return source_digest(importlib.import_module(entry).__name__)
     if entry.endswith(_RELEASE):
@@ -67,7 +64,12 @@ def module_digest(entry: str) -> str:
     files = {file_of(name)}
     if entry.endswith(_WHOLE):
         files.update(path for folder in _folders(name) for path in folder.rglob("*.py"))
-    return _digest(sorted(filter(None, files)))
+    return digest_of_files(filter(None, files))
+
+
+def digest_of_files(paths: Iterable[Path]) -> str:
+    """Return a digest of the files' contents, in whichever order they are given."""
+    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(paths)))).hexdigest()[:16]
 
 
 def _reached(names: list[str]) -> set[str]:
@@ -106,10 +108,3 @@ def _release(package: str) -> str:
 def _folders(name: str) -> list[Path]:
     spec = locate(name)
     return list(map(Path, (spec and spec.submodule_search_locations) or ()))
-
-
-def _digest(paths: Iterable[Path]) -> str:
-    digest = hashlib.sha256()
-    for path in paths:
-        digest.update(path.read_bytes())
-    return digest.hexdigest()[:16]

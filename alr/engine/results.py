@@ -7,7 +7,7 @@ import pandas as pd
 
 from alr.engine.stored import MANIFEST, Run, damaged
 from alr.errors import InputError
-from alr.files import ROOT
+from alr.files import PUBLISHED
 
 # A column of names, the list in the manifest that must hold them, and its entries' key.
 _DESCRIBED = (
@@ -57,4 +57,4 @@ def in_grid_order(run: Run, rows: pd.DataFrame, axis: str = "method") -> list[st
 @cache
 def published_tables(study: str) -> pd.DataFrame:
     """A study's published figures, with a row for each cell of each table."""
-    return pd.read_csv(ROOT / "reports" / "published" / f"{study}_tables.csv")
+    return pd.read_csv(PUBLISHED / f"{study}_tables.csv")

@@ -15,8 +15,10 @@ from alr.studies.regression.analysis.sections import (
 )
 from alr.studies.thesis import additions, numbered
 from alr.studies.thesis.beside import beside_plot
-from alr.studies.thesis.check import verdict
+from alr.studies.thesis.check import repin, verdict, verdicts
 from alr.studies.thesis.layout import BASELINE, VARIANTS, main_lineup
+
+__all__ = ["build", "repin", "verdicts"]  # what `alr report` and `alr check` call
 
 
 def build(runs: Sequence[Run]) -> list[Part]:

@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
+from alr.api.reports import write_report
 from alr.config.compose import compose_points
 from alr.config.sources import Sources
 from alr.engine.stored import Run
@@ -14,7 +15,6 @@ from alr.multiview.study import claims
 from alr.multiview.study.report import build
 from alr.multiview.study.results import Results
 from alr.report.document import LeftOut
-from alr.studies.reporting import write_report
 from tests.runs import run_here, table
 
 SMALL = ["study=multiview", "label_size=6", "batch_size=4", "rounds=2", "top=20"]

@@ -4,10 +4,10 @@ import sys
 
 import pytest
 
+from alr.api import reports
+from alr.api.reports import headline_tables, report_is_current, write_report
 from alr.cli.main import main
 from alr.report import writer
-from alr.studies import reporting
-from alr.studies.reporting import report_is_current, summary, write_report
 from tests.synthetic import write_run
 
 
@@ -45,7 +45,7 @@ def test_a_report_is_current_until_the_run_the_files_or_the_code_change(tmp_path
         lambda: write_run(folder, seed=1),
         lambda: (folder / "tables/table-4-2.csv").unlink(),
         lambda: (folder / "report.html").write_bytes(b""),
-        lambda: monkeypatch.setattr(reporting, "ROOT", tmp_path),
+        lambda: monkeypatch.setattr(reports, "PUBLISHED", tmp_path),
     ):
         write_report(folder, 1)
         assert report_is_current(folder)
@@ -56,9 +56,9 @@ def test_a_report_is_current_until_the_run_the_files_or_the_code_change(tmp_path
 def test_a_current_report_answers_without_heavy_imports(tmp_path):
     write_report(write_run(tmp_path), 1)
     script = (
-        "import sys, pathlib; from alr.studies.reporting import *;"
+        "import sys, pathlib; from alr.api.reports import *;"
         "folder = pathlib.Path(sys.argv[1]);"
-        "assert report_is_current(folder) and 'IRD' in summary(folder);"
+        "assert report_is_current(folder) and 'IRD' in headline_tables(folder);"
         "assert not {'matplotlib', 'pandas', 'scipy'} & set(sys.modules)"
     )
     subprocess.run([sys.executable, "-c", script, tmp_path], check=True)
@@ -66,7 +66,7 @@ def test_a_current_report_answers_without_heavy_imports(tmp_path):
 
 def test_the_summary_is_never_that_of_an_earlier_run(tmp_path):
     write_report(write_run(tmp_path), 1)
-    assert "One data set: other." in summary(write_run(tmp_path, datasets=["other"]))
+    assert "One data set: other." in headline_tables(write_run(tmp_path, datasets=["other"]))
 
 
 def test_an_exhibit_that_no_longer_applies_goes_with_its_reason(tmp_path):
