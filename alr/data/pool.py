@@ -30,11 +30,17 @@ class Pool:
     cache_bytes = 2**26
 
     def __init__(
-        self, X: NDArray[np.float64], seeds: Seeds, indicators: NDArray[np.bool_] | None = None
+        self,
+        X: NDArray[np.float64],
+        seeds: Seeds,
+        indicators: NDArray[np.bool_] | None = None,
+        eligible: NDArray[np.bool_] | None = None,
     ) -> None:
         self.X = np.require(X, np.float64, ["C", "W"])  # one layout, so kernels compile once
         self.seeds = seeds
         self._indicators = indicators
+        #: The rows that may be chosen, or None for all. See `Sampler.honours_eligible`.
+        self.eligible = eligible
         self.memo = Memo()
         self._name: Hashable = None
         self._lent: tuple[object, Pool] | None = None
@@ -92,7 +98,7 @@ class Pool:
         if self._lent is None or self._lent[0] is not owner:
             if self._lent:
                 self._lent[1].clear()
-            self._lent = owner, Pool(self.X, self.seeds, self._indicators)
+            self._lent = owner, Pool(self.X, self.seeds, self._indicators, self.eligible)
         return self._lent[1]
 
     def clear(self) -> None:

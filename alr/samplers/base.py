@@ -4,22 +4,30 @@ from abc import ABC, abstractmethod
 from dataclasses import dataclass, fields
 from typing import Any, ClassVar, Self
 
-import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from alr.data.pool import Labels, Pool
 from alr.data.seeds import RandomState, Seeds
 from alr.data.validation import check_count, check_features, check_labels, check_same_order
 from alr.errors import InputError, unknown_name
+from alr.numerics.arrays import Ints
 
 
 @dataclass(kw_only=True)
 class Sampler(ABC):
-    """A way to choose rows. Subclasses are dataclasses of their parameters that write `choose`.
+    """The base class of all samplers.
 
-    They follow scikit-learn's conventions without importing it, which takes longer than most
-    selections do.
+    A subclass is a dataclass of its parameters that defines `choose`. Samplers follow
+    scikit-learn's conventions without importing it, which takes longer than most selections do.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+
+    Examples
+    --------
+    >>> import numpy as np
     >>> class Last(Sampler):
     ...     def choose(self, pool, n, labels):
     ...         return np.setdiff1d(np.arange(len(pool)), labels.rows)[-n:]
@@ -33,18 +41,47 @@ class Sampler(ABC):
     nested: ClassVar[bool] = False
     #: The regressors that it makes sense with: "any", "linear" or "nonlinear".
     suits: ClassVar[str] = "any"
+    #: Whether `choose` keeps to `pool.eligible`. If not, it is shown only those and labelled rows.
+    honours_eligible: ClassVar[bool] = False
 
     @abstractmethod
-    def choose(self, pool: Pool, n: int, labels: Labels) -> NDArray[np.int64]:
-        """`n` different unlabelled rows, at least 1 and at most all. Nothing is validated.
+    def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
+        """Choose rows from validated arrays. This is the method that a subclass defines.
 
-        Randomness comes from `pool.seeds`, and work worth keeping from `pool.shared`.
+        Parameters
+        ----------
+        pool : Pool
+            The candidate rows. Take randomness from `pool.seeds`, and cache with `pool.shared`.
+        n : int
+            How many rows to choose: at least 1, and at most all that have no label.
+        labels : Labels
+            The rows that are labelled already, and their values.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            The positions of `n` different unlabelled rows.
         """
 
-    def ask(self, pool: Pool, n: int, labels: Labels) -> NDArray[np.int64]:
-        """Call `choose`. A user's subclass gets a seeded global state and a cache of its own.
+    def ask(self, pool: Pool, n: int, labels: Labels) -> Ints:
+        """Call `choose`, and give a user's subclass a seeded global state and a cache of its own.
 
-        Its keys may leave out its parameters, and it may override what a built-in step calls.
+        Such a class may leave its parameters out of its cache keys, or override what a built-in
+        step calls, so it must not share entries with other samplers.
+
+        Parameters
+        ----------
+        pool : Pool
+            The candidate rows.
+        n : int
+            How many rows to choose.
+        labels : Labels
+            The rows that are labelled already, and their values.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            The positions of `n` different unlabelled rows.
         """
         if type(self).__module__.startswith("alr."):
             return self.choose(pool, n, labels)
@@ -55,10 +92,22 @@ class Sampler(ABC):
         """Raise `InputError` for a parameter that cannot be used."""
         return
 
-    def select(self, X: ArrayLike, n: int, y: ArrayLike | None = None) -> NDArray[np.int64]:
-        """Choose `n` unlabelled rows of `X`, which is taken as it is, and return their positions.
+    def select(self, X: ArrayLike, n: int, y: ArrayLike | None = None) -> Ints:
+        """Choose rows to label.
 
-        `y` is NaN where a row has no label. Labelled rows shape the choice.
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features, as finite numbers. They are not scaled or encoded.
+        n : int
+            How many rows to choose.
+        y : array-like of shape (n_rows,), optional
+            The labels so far, with NaN where a row has none. Labelled rows shape the choice.
+
+        Returns
+        -------
+        ndarray of shape (n,)
+            The positions of `n` different unlabelled rows.
         """
         self.check_parameters()
         check_same_order(X, y)
@@ -70,11 +119,33 @@ class Sampler(ABC):
         return self.ask(Pool(features, Seeds.of(self.random_state)), int(n), labels).copy()
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
-        """The constructor's arguments, as `sklearn.clone` expects."""
+        """Return the constructor's arguments, as `sklearn.clone` expects.
+
+        Parameters
+        ----------
+        deep : bool, default=True
+            It has no effect, and is there because scikit-learn passes it.
+
+        Returns
+        -------
+        dict
+            Each parameter's value, by name.
+        """
         return {field.name: getattr(self, field.name) for field in fields(self)}
 
     def set_params(self, **params: Any) -> Self:
-        """Change parameters by name."""
+        """Change parameters by name.
+
+        Parameters
+        ----------
+        **params
+            The new values. An unknown name raises `InputError`.
+
+        Returns
+        -------
+        Sampler
+            This sampler.
+        """
         for name, value in params.items():
             if name not in self.get_params():
                 raise unknown_name("parameter", name, self.get_params())
