@@ -1,4 +1,4 @@
-"""Each row's nearest centre: found in single precision, and settled in double where it is close.
+"""Finds each row's nearest centre in single precision, and in double where two are nearly tied.
 
 The screening has a bound on its rounding error, so the result is that of double precision.
 """
@@ -6,60 +6,59 @@ The screening has a bound on its rounding error, so the result is that of double
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from alr.numerics.compiled import Floats, Ints, compiled
+from alr.numerics.compiled import Floats, Ints, Singles, compiled
 from alr.numerics.distances import TIE, TILE, squared_distance
 
-Singles = NDArray[np.float32]
 Four = tuple[np.float32, np.float32, np.float32, np.float32]
 
 # Tiles and scratch space are flat, in lines of this fixed length. The compiler can then prove that
 # the lines do not overlap, and vectorises loops that write to several.
 _LINE = TILE + 16
-_LABEL, _FIRST, _SECOND = 4 * _LINE, 5 * _LINE, 6 * _LINE  # after the scores of four centres
+# The scratch space has four centres' scores, then the nearest centre and the two lowest scores.
+_LABEL, _FIRST, _SECOND = 4 * _LINE, 5 * _LINE, 6 * _LINE
 
 
-class Rows(NamedTuple):
+class ScreenedRows(NamedTuple):
     """Features, with a centred single-precision copy whose width is a multiple of four."""
 
     X: Floats
     origin: Floats
-    rough: Singles
+    singles: Singles
     norms: Floats  # squared, about the origin
-    underflow: float  # the least error; infinite if single precision would overflow
+    underflow: float  # a floor on the error bound; infinite if single precision would overflow
 
 
 @compiled
 def prepare_rows(X: Floats) -> tuple[Floats, Singles, Floats, float]:
-    """The fields of `Rows` that follow `X`."""
+    """Return the fields of `ScreenedRows` that follow `X`."""
     n, width = X.shape
     origin, norms, underflow = np.zeros(width), np.zeros(n), 1e-30
-    rough = np.zeros((n, (width + 3) // 4 * 4), np.float32)
+    singles = np.zeros((n, (width + 3) // 4 * 4), np.float32)
     for row in range(n):
         for j in range(width):
             origin[j] += X[row, j] * (1 / n)
     for row in range(n):
         norm = 0.0
         for j in range(width):
-            rough[row, j] = X[row, j] - origin[j]
+            singles[row, j] = X[row, j] - origin[j]
             norm += (X[row, j] - origin[j]) ** 2
         norms[row] = norm
         if norm > 1e30:
             underflow = np.inf
-    return origin, rough, norms, underflow
+    return origin, singles, norms, underflow
 
 
 @compiled
 def assign(
-    data: Rows, centres: Floats, rows: Ints, labels: Ints, upper: Floats, lower: Floats
+    data: ScreenedRows, centres: Floats, rows: Ints, labels: Ints, upper: Floats, lower: Floats
 ) -> Ints:
-    """The nearest centre for each of `rows`. On a tie a row keeps its label.
+    """Return the nearest centre for each of `rows`. On a tie a row keeps its label.
 
     Sets `upper` to a bound on the distance to that centre, and `lower` on that to any other.
     """
-    X, origin, rough, norms, underflow = data
-    width = rough.shape[1]
+    X, origin, singles, norms, underflow = data
+    width = singles.shape[1]
     weights = np.zeros(((len(centres) + 3) // 4 * 4, width + 1), np.float32)  # -2c, and last ‖c‖²
     for padding in range(len(centres), len(weights)):
         weights[padding, width] = np.inf
@@ -69,63 +68,63 @@ def assign(
             weights[centre, j] = -2 * (centres[centre, j] - origin[j])
             norm += (centres[centre, j] - origin[j]) ** 2
         weights[centre, width] = norm
-    # The error is below u(‖x‖ + ‖c‖)², and so below u(8‖x‖² + 2‖x - c‖²).
-    unit = (width + 4) * 2.0**-24
+    # The error is below u(‖x‖ + ‖c‖)², and so below u(8‖x‖² + 2‖x - c‖²), for the round-off u.
+    roundoff = (width + 4) * 2.0**-24
     nearest = np.empty(len(rows), np.int64)
-    tile, work = np.zeros(width * _LINE, np.float32), np.empty(7 * _LINE, np.float32)
+    tile, scratch = np.zeros(width * _LINE, np.float32), np.empty(7 * _LINE, np.float32)
     for start in range(0, len(rows), TILE):
         count = min(TILE, len(rows) - start)
         for t in range(count):
             source = np.uint64(rows[start + t])
             for j in range(0, width, 4):
                 for i in range(4):
-                    tile[np.uint64((j + i) * _LINE + t)] = rough[source, np.uint64(j + i)]
-        _screen(tile, (count + 7) // 8 * 8, weights, work)
+                    tile[np.uint64((j + i) * _LINE + t)] = singles[source, np.uint64(j + i)]
+        _screen(tile, (count + 7) // 8 * 8, weights, scratch)
         for t in range(count):
             row = np.uint64(rows[start + t])
-            error = 8 * unit * norms[row] + underflow
-            most = (work[_FIRST + t] + norms[row] + error) * (1 + 4 * unit)
-            least = (work[_SECOND + t] + norms[row] - error) * (1 - 4 * unit)
-            if most < least:
-                nearest[start + t] = int(work[_LABEL + t])
-                upper[row], lower[row] = np.sqrt(most), np.sqrt(least)
+            error = 8 * roundoff * norms[row] + underflow
+            first_at_most = (scratch[_FIRST + t] + norms[row] + error) * (1 + 4 * roundoff)
+            second_at_least = (scratch[_SECOND + t] + norms[row] - error) * (1 - 4 * roundoff)
+            if first_at_most < second_at_least:
+                nearest[start + t] = int(scratch[_LABEL + t])
+                upper[row], lower[row] = np.sqrt(first_at_most), np.sqrt(second_at_least)
             else:
-                nearest[start + t] = _settle(X, rows[start + t], centres, labels[row])
+                nearest[start + t] = _exact_nearest(X, rows[start + t], centres, labels[row])
                 lower[row] = 0.0  # so it is looked at again next time
     return nearest
 
 
 @compiled
-def _screen(tile: Singles, count: int, weights: Singles, work: Singles) -> None:
-    """The two least values of ‖c‖² - 2x·c for each row of the tile, and the centre of the least.
+def _screen(tile: Singles, count: int, weights: Singles, scratch: Singles) -> None:
+    """Find the two lowest values of ‖c‖² - 2x·c for each row of the tile, and the best centre.
 
     Four centres meet four columns at a time, so that arithmetic and not memory sets the pace.
     """
     width, flat = weights.shape[1] - 1, weights.ravel()
     for t in range(count):
-        work[_LABEL + t], work[_FIRST + t], work[_SECOND + t] = 0, np.inf, np.inf
+        scratch[_LABEL + t], scratch[_FIRST + t], scratch[_SECOND + t] = 0, np.inf, np.inf
     for centre in range(0, len(weights), 4):
         for i in range(4):
             norm = weights[centre + i, width]
             for t in range(count):
-                work[i * _LINE + t] = norm
+                scratch[i * _LINE + t] = norm
         for j in range(0, width, 4):
             at, step = centre * (width + 1) + j, width + 1
             a, b = _four(flat, at, 1), _four(flat, at + step, 1)
             c, d = _four(flat, at + 2 * step, 1), _four(flat, at + 3 * step, 1)
             for t in range(count):
                 x = _four(tile, j * _LINE + t, _LINE)
-                work[t] += _dot(a, x)
-                work[_LINE + t] += _dot(b, x)
-                work[2 * _LINE + t] += _dot(c, x)
-                work[3 * _LINE + t] += _dot(d, x)
+                scratch[t] += _dot(a, x)
+                scratch[_LINE + t] += _dot(b, x)
+                scratch[2 * _LINE + t] += _dot(c, x)
+                scratch[3 * _LINE + t] += _dot(d, x)
         for t in range(count):
-            label, first, second = work[_LABEL + t], work[_FIRST + t], work[_SECOND + t]
+            label, first, second = scratch[_LABEL + t], scratch[_FIRST + t], scratch[_SECOND + t]
             for i in range(4):
-                new = work[i * _LINE + t]
+                new = scratch[i * _LINE + t]
                 label = np.float32(centre + i) if new < first else label
                 first, second = min(first, new), min(second, max(first, new))
-            work[_LABEL + t], work[_FIRST + t], work[_SECOND + t] = label, first, second
+            scratch[_LABEL + t], scratch[_FIRST + t], scratch[_SECOND + t] = label, first, second
 
 
 @compiled
@@ -140,13 +139,14 @@ def _dot(a: Four, b: Four) -> np.float32:
 
 
 @compiled
-def _settle(X: Floats, row: int, centres: Floats, own: int) -> int:
-    nearest, least, noise = own, squared_distance(X, row, centres, own), 0.0
+def _exact_nearest(X: Floats, row: int, centres: Floats, own: int) -> int:
+    """Return the nearest centre in double precision. The row's `own` centre wins a tie."""
+    nearest, smallest, noise = own, squared_distance(X, row, centres, own), 0.0
     for j in range(X.shape[1]):
         noise += 1e-26 * X[row, j] ** 2  # a mean of equal rows can differ from them by this much
-    if least > noise:
+    if smallest > noise:
         for centre in range(len(centres)):
             distance = squared_distance(X, row, centres, centre)
-            if distance < least * (1 - TIE) - noise:
-                nearest, least = centre, distance
+            if distance < smallest * (1 - TIE) - noise:
+                nearest, smallest = centre, distance
     return nearest

@@ -5,16 +5,13 @@ from collections.abc import Callable
 from typing import Any, TypeVar, cast
 
 import numba
-import numpy as np
 from numba.core import event
-from numpy.typing import NDArray
 
 from alr.files import cache_folder
+from alr.numerics.arrays import Flags, Floats, Ints, Singles
 from alr.sources import source_digest
 
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
-Flags = NDArray[np.bool_]
+__all__ = ["Flags", "Floats", "Ints", "Singles", "compiled"]  # with the types of its arguments
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 

@@ -12,7 +12,7 @@ TILE = 256
 
 @compiled
 def first_highest(scores: Floats) -> int:
-    """The lowest position among those tied for the highest score."""
+    """Return the lowest position among those tied for the highest score."""
     highest = -np.inf
     for position in range(len(scores)):
         if scores[position] > highest:
@@ -26,7 +26,7 @@ def first_highest(scores: Floats) -> int:
 
 @compiled
 def squared_distance(A: Floats, a: int, B: Floats, b: int) -> float:
-    """Between the rows `A[a]` and `B[b]`."""
+    """Return the squared distance between the rows `A[a]` and `B[b]`."""
     total = 0.0
     for j in range(A.shape[1]):
         total += (A[a, j] - B[b, j]) ** 2
@@ -37,7 +37,10 @@ def squared_distance(A: Floats, a: int, B: Floats, b: int) -> float:
 def squared_distances(
     columns: Floats, start: int, count: int, points: Floats, point: int, out: Floats
 ) -> None:
-    """From `points[point]` to `count` rows from `start` on, which `columns` holds transposed."""
+    """Fill `out` with the squared distances from `points[point]` to `count` rows from `start` on.
+
+    `columns` holds the rows transposed.
+    """
     # Unsigned positions need no check for negative indices, which would stop vectorisation.
     first, size, width = np.uint64(start), np.uint64(count), len(columns)
     for t in range(size):
@@ -63,26 +66,26 @@ def squared_distances(
 def distances_to_nearest(
     columns: Floats, start: int, stop: int, points: Floats, skip: int
 ) -> Floats:
-    """From each of the rows `start:stop` to the nearest of `points`, leaving out `points[skip]`."""
+    """Return how far each of the rows `start:stop` is from the nearest point but `points[skip]`."""
     nearest = np.empty(stop - start)
-    squares, least = np.empty(TILE), np.empty(TILE)
+    squares, minima = np.empty(TILE), np.empty(TILE)
     for tile in range(start, stop, TILE):
         count = min(TILE, stop - tile)
         for t in range(count):
-            least[t] = np.inf
+            minima[t] = np.inf
         for point in range(len(points)):
             if point != skip:
                 squared_distances(columns, tile, count, points, point, squares)
                 for t in range(count):
-                    least[t] = min(least[t], squares[t])
+                    minima[t] = min(minima[t], squares[t])
         for t in range(count):
-            nearest[tile - start + t] = np.sqrt(least[t])
+            nearest[tile - start + t] = np.sqrt(minima[t])
     return nearest
 
 
 @compiled
 def summed_distances(columns: Floats, start: int, stop: int, points: Floats) -> Floats:
-    """From each of the rows `start:stop` to all of `points`, summed."""
+    """Return, for each of the rows `start:stop`, the sum of its distances to all `points`."""
     sums = np.empty(stop - start)
     squares, total = np.empty(TILE), np.empty(TILE)
     for tile in range(start, stop, TILE):

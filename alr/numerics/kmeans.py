@@ -5,7 +5,7 @@ Hamerly's bounds skip the rows that cannot move, which leaves the result unchang
 
 import numpy as np
 
-from alr.numerics.assignment import Rows, assign, prepare_rows
+from alr.numerics.assignment import ScreenedRows, assign, prepare_rows
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import TIE, TILE, first_highest, squared_distance, squared_distances
 
@@ -15,28 +15,28 @@ _BLOCK = 32
 
 
 def kmeans(X: Floats, columns: Floats, k: int, rng: np.random.Generator) -> Ints:
-    """Each row's cluster in the best of the restarts. No cluster is empty. `columns` is `X.T`."""
-    best, least = np.zeros(len(X), np.int64), np.inf
-    data = Rows(X, *prepare_rows(X))
+    """Return each row's cluster in the best restart. No cluster is empty. `columns` is `X.T`."""
+    best, best_inertia = np.zeros(len(X), np.int64), np.inf
+    data = ScreenedRows(X, *prepare_rows(X))
     for draws in rng.random((RESTARTS if k > 1 else 0, k, 2 + int(np.log(k)))):
-        labels, upper, lower, centres = _seed(X, columns, draws)
+        labels, upper, lower, centres = _seed_centres(X, columns, draws)
         inertia = _lloyd(data, labels, upper, lower, centres, MAX_ITERATIONS)
-        if inertia < least * (1 - TIE):
-            best, least = labels, inertia
+        if inertia < best_inertia * (1 - TIE):
+            best, best_inertia = labels, inertia
     return best
 
 
 def refine(X: Floats, centres: Floats, iterations: int) -> Ints:
-    """Each row's cluster after some of Lloyd's steps from these centres. No cluster is empty."""
-    data, upper, lower = Rows(X, *prepare_rows(X)), np.zeros(len(X)), np.zeros(len(X))
+    """Take Lloyd's steps from these centres, and return each row's cluster. None is empty."""
+    data, upper, lower = ScreenedRows(X, *prepare_rows(X)), np.zeros(len(X)), np.zeros(len(X))
     labels = assign(data, centres, np.arange(len(X)), np.zeros(len(X), np.int64), upper, lower)
     _lloyd(data, labels, upper, lower, centres.copy(), iterations)
     return labels
 
 
 @compiled
-def _seed(X: Floats, columns: Floats, draws: Floats) -> tuple[Ints, Floats, Floats, Floats]:
-    """Labels, distances to the two nearest centres, and centres, from uniform draws.
+def _seed_centres(X: Floats, columns: Floats, draws: Floats) -> tuple[Ints, Floats, Floats, Floats]:
+    """Return the first labels, the distances to the two nearest centres, and the centres.
 
     Each draw names a candidate row, in proportion to its squared distance from the centres so far.
     Of a centre's candidates, the one that leaves the least inertia wins.
@@ -66,17 +66,17 @@ def _try_candidates(
     X: Floats, columns: Floats, candidates: Ints, nearest: Floats, squares: Floats
 ) -> int:
     """Fill `squares` with each candidate's squared distances, and return the best one's place."""
-    parts, gains = np.zeros((len(candidates), TILE)), np.zeros(len(candidates))
+    partial_sums, gains = np.zeros((len(candidates), TILE)), np.zeros(len(candidates))
     for start in range(0, len(X), TILE):
         count = min(TILE, len(X) - start)
         for trial in range(len(candidates)):
             squared_distances(columns, start, count, X, candidates[trial], squares[trial, start:])
             for t in range(count):
                 row = np.uint64(start + t)
-                parts[trial, t] += min(nearest[row], squares[trial, row])
+                partial_sums[trial, t] += min(nearest[row], squares[trial, row])
     for t in range(min(TILE, len(X))):
         for trial in range(len(candidates)):
-            gains[trial] -= parts[trial, t]
+            gains[trial] -= partial_sums[trial, t]
     return first_highest(gains)
 
 
@@ -108,7 +108,7 @@ def _draw_by_weight(weights: Floats, draws: Floats) -> Ints:
 
 @compiled
 def _lloyd(
-    data: Rows, labels: Ints, upper: Floats, lower: Floats, centres: Floats, iterations: int
+    data: ScreenedRows, labels: Ints, upper: Floats, lower: Floats, centres: Floats, iterations: int
 ) -> float:
     """Improve `labels` in place and return the inertia.
 
@@ -118,31 +118,31 @@ def _lloyd(
     (n, width), k = X.shape, len(centres)
     sums, sizes = np.zeros((k, width)), np.zeros(k, np.int64)
     for row in range(n):
-        _count(X, row, labels[row], 1, sums, sizes)
-    shift, rival_shift, doubtful = np.empty(k), np.empty(k), np.empty(n, np.int64)
+        _add_row(X, row, labels[row], 1, sums, sizes)
+    shift, other_shift, unsettled = np.empty(k), np.empty(k), np.empty(n, np.int64)
     for iteration in range(1, iterations + 1):
         for cluster in range(k):
             if sizes[cluster] == 0:
-                row = _farthest_spare_row(X, labels, centres, sizes)
-                _count(X, row, labels[row], -1, sums, sizes)
-                _count(X, row, cluster, 1, sums, sizes)
+                row = _farthest_movable_row(X, labels, centres, sizes)
+                _add_row(X, row, labels[row], -1, sums, sizes)
+                _add_row(X, row, cluster, 1, sums, sizes)
                 labels[row], lower[row] = cluster, 0.0
-        _recentre(centres, sums, sizes, shift, rival_shift)
+        _recentre(centres, sums, sizes, shift, other_shift)
         if iteration == iterations:
             break
-        n_doubtful = moves = 0
+        n_unsettled = moves = 0
         for row in range(n):
             own = np.uint64(labels[row])
             upper[row] += shift[own]
-            lower[row] -= rival_shift[own]
-            doubtful[np.uint64(n_doubtful)] = row
-            n_doubtful += upper[row] >= lower[row]
-        nearest = assign(data, centres, doubtful[:n_doubtful], labels, upper, lower)
-        for i in range(n_doubtful):
-            row = doubtful[i]
+            lower[row] -= other_shift[own]
+            unsettled[np.uint64(n_unsettled)] = row
+            n_unsettled += upper[row] >= lower[row]
+        nearest = assign(data, centres, unsettled[:n_unsettled], labels, upper, lower)
+        for i in range(n_unsettled):
+            row = unsettled[i]
             if nearest[i] != labels[row]:
-                _count(X, row, labels[row], -1, sums, sizes)
-                _count(X, row, nearest[i], 1, sums, sizes)
+                _add_row(X, row, labels[row], -1, sums, sizes)
+                _add_row(X, row, nearest[i], 1, sums, sizes)
                 labels[row] = nearest[i]
                 moves += 1
         if moves == 0:
@@ -154,7 +154,8 @@ def _lloyd(
 
 
 @compiled
-def _count(X: Floats, row: int, cluster: int, sign: int, sums: Floats, sizes: Ints) -> None:
+def _add_row(X: Floats, row: int, cluster: int, sign: int, sums: Floats, sizes: Ints) -> None:
+    """Add a row to a cluster's sum and size or, with a `sign` of -1, take it out."""
     sizes[cluster] += sign
     for j in range(X.shape[1]):
         sums[cluster, j] += sign * X[row, j]
@@ -162,9 +163,9 @@ def _count(X: Floats, row: int, cluster: int, sign: int, sums: Floats, sizes: In
 
 @compiled
 def _recentre(
-    centres: Floats, sums: Floats, sizes: Ints, shift: Floats, rival_shift: Floats
+    centres: Floats, sums: Floats, sizes: Ints, shift: Floats, other_shift: Floats
 ) -> None:
-    """Move the centres to their means, and note how far each and its fastest rival went."""
+    """Move the centres to their means. Note how far each went, and the farthest of the others."""
     largest = runner_up = 0.0
     for cluster in range(len(centres)):
         moved = 0.0
@@ -176,12 +177,12 @@ def _recentre(
         runner_up = max(runner_up, min(largest, shift[cluster]))
         largest = max(largest, shift[cluster])
     for cluster in range(len(centres)):
-        rival_shift[cluster] = runner_up if shift[cluster] == largest else largest
+        other_shift[cluster] = runner_up if shift[cluster] == largest else largest
 
 
 @compiled
-def _farthest_spare_row(X: Floats, labels: Ints, centres: Floats, sizes: Ints) -> int:
-    """The row farthest from its centre, among those that are not alone in their cluster."""
+def _farthest_movable_row(X: Floats, labels: Ints, centres: Floats, sizes: Ints) -> int:
+    """Return the row farthest from its centre, among those that are not alone in their cluster."""
     farthest, greatest = 0, -1.0
     for row in range(len(X)):
         distance = squared_distance(X, row, centres, labels[row])

@@ -9,7 +9,7 @@ _BLAS_PRODUCTS = 2_000  # multiplications from which the library is quicker
 
 @compiled
 def row_products(A: Floats, B: Floats) -> Floats:
-    """A Bᵀ."""
+    """Return A Bᵀ."""
     if A.size * len(B) >= _BLAS_PRODUCTS:
         return np.dot(A, B.T)
     products = np.empty((len(A), len(B)))
@@ -23,19 +23,19 @@ def row_products(A: Floats, B: Floats) -> Floats:
 
 
 @compiled
-def solve_gram(A: Floats, ridge: float, sides: Floats) -> None:
-    """Overwrite each row b of `sides` with the solution of (A Aᵀ + ridge I) x = b."""
+def solve_gram(A: Floats, ridge: float, right_sides: Floats) -> None:
+    """Overwrite each row b of `right_sides` with the solution of (A Aᵀ + ridge I) x = b."""
     gram = row_products(A, A)
     for i in range(len(A)):
         gram[i, i] += ridge
     factor_rows(gram, 0, len(A), ridge)
-    for side in range(len(sides)):
-        solve_factored(gram, len(A), sides[side])
+    for side in range(len(right_sides)):
+        solve_factored(gram, len(A), right_sides[side])
 
 
 @compiled
 def transposed(A: Floats) -> Floats:
-    """A copy in the layout of all other arrays, so that kernels compile once."""
+    """Return Aᵀ as a C-ordered copy, so that functions compile for one layout only."""
     result = np.empty((A.shape[1], len(A)))
     for i in range(len(A)):
         for j in range(A.shape[1]):
@@ -44,7 +44,7 @@ def transposed(A: Floats) -> Floats:
 
 
 @compiled
-def factor_rows(A: Floats, start: int, stop: int, least_pivot: float) -> None:
+def factor_rows(A: Floats, start: int, stop: int, min_pivot: float) -> None:
     """Turn rows `start:stop` of a lower triangle into those of its Cholesky factor, in place.
 
     The rows before `start` must be factored already. The diagonal holds reciprocals.
@@ -54,7 +54,7 @@ def factor_rows(A: Floats, start: int, stop: int, least_pivot: float) -> None:
             rest = A[i, j]
             for k in range(j):
                 rest -= A[i, k] * A[j, k]
-            A[i, j] = rest * A[j, j] if j < i else 1 / np.sqrt(max(rest, least_pivot))
+            A[i, j] = rest * A[j, j] if j < i else 1 / np.sqrt(max(rest, min_pivot))
 
 
 @compiled

@@ -1,7 +1,8 @@
-"""Distance to the hyperplane through all of a few points but one, for each point in turn.
+"""The distance to the hyperplane through all of a few points but one, for each point in turn.
 
-Finding each hyperplane afresh would be cubic in the columns. So the turns are halved again and
-again, and each half keeps the flat through the points outside it, which its own halves extend.
+A flat is an affine subspace: a point, a line, a plane and so on. Finding each hyperplane afresh
+would be cubic in the columns. So the turns are halved again and again, and each half keeps the
+flat through the points outside it, which its own halves extend.
 """
 
 from typing import NamedTuple
@@ -21,8 +22,8 @@ class Flats(NamedTuple):
 
 
 @compiled
-def room_for_flats(turns: int, width: int) -> Flats:
-    """Scratch space for `leave_out`."""
+def empty_flats(turns: int, width: int) -> Flats:
+    """Allocate the scratch space for `leave_out`."""
     levels = 1
     while 1 << (levels - 1) < turns:
         levels += 1
@@ -62,7 +63,7 @@ def leave_out(flats: Flats, points: Floats, turn: int, turns: int) -> float:
 def distances_to_flat(
     columns: Floats, start: int, stop: int, flats: Flats, points: Floats, negligible: float
 ) -> Floats:
-    """From the rows `start:stop` to the flat of level 0.
+    """Return the distances from the rows `start:stop` to the flat of level 0.
 
     In general position that flat is a hyperplane. Otherwise many hyperplanes pass through the
     points, and the distance to the flat is that to the farthest of them.
@@ -85,7 +86,11 @@ def distances_to_flat(
 
 @compiled
 def _extend(flats: Flats, level: int, points: Floats, point: int, negligible: float) -> None:
-    """Turn the normals, two at a time, until only the last sees the point; then drop that one."""
+    """Extend the flat of `level` to pass through a point.
+
+    Givens rotations make all normals but the last orthogonal to the point's offset, and the last
+    is dropped.
+    """
     normals, count, origin = flats.normals[level], flats.counts[level], flats.origins[level]
     if origin < 0:
         flats.origins[level] = point

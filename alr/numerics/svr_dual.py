@@ -10,7 +10,7 @@ from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.linalg import factor_rows, solve_factored
 
 # Equal rows make K singular. The floor turns that into a long step, which a bound then cuts short.
-LEAST_PIVOT = 1e-12
+MIN_PIVOT = 1e-12
 
 
 @compiled
@@ -27,12 +27,12 @@ def solve_svr(K: Floats, y: Floats, C: float, epsilon: float, beta: Floats) -> f
     tolerance, n_free, intercept = 1e-9 * extent + 1e-13 * C, 0, 0.0
 
     for _ in range(100 * m + 100):
-        rise, lowest, fall, highest = _intercept_limits(residuals, beta, C, epsilon)
+        rise, lowest, fall, highest = _intercept_bounds(residuals, beta, C, epsilon)
         if lowest - highest <= tolerance:
             return y[0] + (lowest + highest) / 2
         rises = lowest - intercept >= intercept - highest
         entering = rise if rises else fall
-        if not _holds(free, n_free, entering):
+        if not _contains(free, n_free, entering):
             free[n_free] = entering
             signs[entering] = 1.0 if beta[entering] > 0 or (beta[entering] == 0 and rises) else -1.0
             n_free += 1
@@ -54,30 +54,34 @@ def solve_svr(K: Floats, y: Floats, C: float, epsilon: float, beta: Floats) -> f
             for a in range(n_free):
                 step[a] -= ones[a] * (total / weight)
                 drift += step[a]
-            length, blocked = 1.0, -1
+            length, blocking = 1.0, -1
             for a in range(n_free):
                 step[a] -= drift / n_free
                 size, growth = abs(beta[free[a]]), step[a] * signs[free[a]]
                 room = C - size if growth > 0 else size
                 if abs(growth) * length > room:
-                    length, blocked = room / abs(growth), a
+                    length, blocking = room / abs(growth), a
             for a in range(n_free):
-                _move(K, free[a], signs[free[a]], length * step[a], C, beta, residuals)
-            if blocked < 0:
+                _update_coefficient(
+                    K, free[a], signs[free[a]], length * step[a], C, beta, residuals
+                )
+            if blocking < 0:
                 break
             n_free -= 1
-            for a in range(blocked, n_free):
+            for a in range(blocking, n_free):
                 free[a] = free[a + 1]
-            _refactor(K, free, blocked, n_free, factor)
+            _refactor(K, free, blocking, n_free, factor)
     return np.nan
 
 
 @compiled
-def _intercept_limits(
+def _intercept_bounds(
     residuals: Floats, beta: Floats, C: float, epsilon: float
 ) -> tuple[int, float, int, float]:
-    """The least intercept at which no coefficient wants to rise, and the greatest at which none
-    wants to fall, each after the coefficient that sets it."""
+    """Return the bounds that optimality puts on the intercept, each after the row that sets it.
+
+    Below the first bound a coefficient would rise, and above the second one would fall.
+    """
     rise, lowest, fall, highest = 0, -np.inf, 0, np.inf
     for i in range(len(beta)):
         low = residuals[i] - (epsilon if beta[i] >= 0 else -epsilon)
@@ -90,7 +94,7 @@ def _intercept_limits(
 
 
 @compiled
-def _holds(free: Ints, n_free: int, i: int) -> bool:
+def _contains(free: Ints, n_free: int, i: int) -> bool:
     found = False
     for a in range(n_free):
         found |= free[a] == i
@@ -99,14 +103,15 @@ def _holds(free: Ints, n_free: int, i: int) -> bool:
 
 @compiled
 def _refactor(K: Floats, free: Ints, start: int, stop: int, factor: Floats) -> None:
+    """Update rows `start:stop` of the Cholesky factor of the free coefficients' kernel."""
     for a in range(start, stop):
         for b in range(a + 1):
             factor[a, b] = K[free[a], free[b]]
-    factor_rows(factor, start, stop, LEAST_PIVOT)
+    factor_rows(factor, start, stop, MIN_PIVOT)
 
 
 @compiled
-def _move(
+def _update_coefficient(
     K: Floats, i: int, sign: float, change: float, C: float, beta: Floats, residuals: Floats
 ) -> None:
     """Change one coefficient, landing exactly on a bound that it reaches to within rounding."""

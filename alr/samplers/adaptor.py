@@ -20,15 +20,15 @@ from alr.samplers.model_based import ModelBased
 
 
 def as_sampler(sampler: Any) -> Sampler:
-    """One of ours as it is, and any other object wrapped so that it behaves like one."""
+    """Return a `Sampler` as it is, and wrap any other object so that it behaves like one."""
     if isinstance(sampler, Sampler):
         return sampler
     if isinstance(sampler, type):
         raise InputError(f"Pass a sampler, not its class: {sampler.__name__}().")
     if callable(getattr(sampler, "select", None)):
-        return Selecting(wrapped=sampler)
+        return SelectAdaptor(wrapped=sampler)
     if callable(getattr(sampler, "score", None)):
-        return Scoring(wrapped=sampler)
+        return ScoreAdaptor(wrapped=sampler)
     raise InputError(
         f"{type(sampler).__name__} is not a sampler: it needs a method select(X, n, y=None) "
         "or score(X, y, regressor)."
@@ -36,7 +36,7 @@ def as_sampler(sampler: Any) -> Sampler:
 
 
 def check_choice(rows: Any, n: int, n_rows: int, labelled: Ints) -> Ints:
-    """What a sampler returned, if it is `n` different unlabelled rows of the pool."""
+    """Return a sampler's `rows` as an array, if they are `n` different unlabelled rows."""
     chosen = np.asarray(rows)
     if chosen.shape != (n,):
         got = "None" if rows is None else f"an array of shape {chosen.shape}"
@@ -57,7 +57,7 @@ def check_choice(rows: Any, n: int, n_rows: int, labelled: Ints) -> Ints:
 
 
 @dataclass(kw_only=True)
-class Selecting(Sampler):
+class SelectAdaptor(Sampler):
     """Wraps a label-free sampler."""
 
     wrapped: Any
@@ -74,7 +74,7 @@ class Selecting(Sampler):
 
 
 @dataclass(kw_only=True)
-class Scoring(ModelBased):
+class ScoreAdaptor(ModelBased):
     """Wraps a model-based sampler. It is given the regressor fitted on the labelled rows."""
 
     wrapped: Any
@@ -96,7 +96,7 @@ class Scoring(ModelBased):
 
 @contextmanager
 def _seeded_copy(sampler: Any, seeds: Seeds, *numbers: int) -> Iterator[Any]:
-    """A copy for one call, so that nothing carries over to the next."""
+    """Yield a seeded copy for one call, so that nothing carries over to the next."""
     sampler = copy.deepcopy(sampler, {id(generator): generator for generator in GLOBAL_GENERATORS})
     if hasattr(sampler, "random_state"):
         seed = seeds.integer("own draws", *numbers)

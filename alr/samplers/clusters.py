@@ -13,9 +13,9 @@ from alr.numerics.kmeans import MAX_ITERATIONS, kmeans, refine
 EXACT_ROWS = 10_000
 SAMPLE_ROWS_PER_CLUSTER = 20
 #: Lloyd's steps on all rows, times the rows: enough to converge on 100,000.
-ROW_STEPS, LEAST_STEPS = 20_000_000, 10
+ROW_STEPS, MIN_STEPS = 20_000_000, 10
 REFERENCE_ROWS = 256
-LEAST_SPREAD = 1e-12
+MIN_MEAN_DISTANCE = 1e-12
 
 
 class Clusters:
@@ -34,7 +34,7 @@ class Clusters:
         return self.order[self.bounds[cluster] : self.bounds[cluster + 1]]
 
     def largest_without(self, rows: Ints, n: int) -> Ints:
-        """The `n` largest clusters that hold none of `rows`, in their own order."""
+        """Return the `n` largest clusters that hold none of `rows`, in their own order."""
         sizes = self.bounds[1:] - self.bounds[:-1]
         if n == len(sizes):
             return np.arange(n)
@@ -43,7 +43,7 @@ class Clusters:
 
     @cached_property
     def columns(self) -> Floats:
-        """The features, transposed, by place."""
+        """The features, with a column for each place."""
         return _transposed_rows(self._X, self.order)
 
     @cached_property
@@ -51,25 +51,28 @@ class Clusters:
         """For each cluster, the place of the row nearest its centre."""
         return _central_places(self._X, self.order, self.bounds)
 
-    def spreads(self, clusters: Ints) -> Floats:
-        """By place, a row's mean distance to the other rows of its cluster, for these clusters."""
-        if len(self.order) <= EXACT_ROWS:
-            return _spreads(self._X, self.columns, self.order, self.bounds, clusters, EXACT_ROWS)
-        # The first rows of a sorted table are all alike, so each cluster is shuffled.
-        shuffled, rng = self.order.copy(), self._seeds.stream("reference rows")
-        for cluster in clusters:
-            rng.shuffle(shuffled[self.bounds[cluster] : self.bounds[cluster + 1]])
-        return _spreads(self._X, self.columns, shuffled, self.bounds, clusters, REFERENCE_ROWS)
+    def mean_distances(self, clusters: Ints) -> Floats:
+        """Return, by place, each row's mean distance to the other rows of its cluster.
+
+        Only the places of the given `clusters` are filled.
+        """
+        references, limit = self.order, EXACT_ROWS
+        if len(self.order) > EXACT_ROWS:
+            references, limit = self.order.copy(), REFERENCE_ROWS
+            rng = self._seeds.stream("reference rows")
+            for cluster in clusters:  # shuffled, as the first rows of a sorted table are all alike
+                rng.shuffle(references[self.bounds[cluster] : self.bounds[cluster + 1]])
+        return _mean_distances(self._X, self.columns, references, self.bounds, clusters, limit)
 
 
 def cluster(pool: Pool, k: int) -> Clusters:
-    """The pool's partition into `k` clusters, none of them empty."""
+    """Return the pool's partition into `k` clusters, none of them empty."""
     if len(pool) <= EXACT_ROWS:
-        return pool.shared(("clusters", k), lambda: Clusters(pool, _labels(pool, k), k))
-    return Clusters(pool, _labels(pool, k), k)  # too large to keep one for every k
+        return pool.shared(("clusters", k), lambda: Clusters(pool, _cluster_labels(pool, k), k))
+    return Clusters(pool, _cluster_labels(pool, k), k)  # too large to keep one for every k
 
 
-def _labels(pool: Pool, k: int) -> Ints:
+def _cluster_labels(pool: Pool, k: int) -> Ints:
     rng = pool.seeds.stream("k-means", k)
     size = max(EXACT_ROWS, SAMPLE_ROWS_PER_CLUSTER * k)
     if len(pool) <= size:
@@ -78,7 +81,7 @@ def _labels(pool: Pool, k: int) -> Ints:
     sample = Pool(pool.X[rows], pool.seeds)
     sample_labels = kmeans(sample.X, sample.columns, k, rng)
     centres = _means(sample.X, *_sort_by_cluster(sample_labels, k))
-    return refine(pool.X, centres, min(max(ROW_STEPS // len(pool), LEAST_STEPS), MAX_ITERATIONS))
+    return refine(pool.X, centres, min(max(ROW_STEPS // len(pool), MIN_STEPS), MAX_ITERATIONS))
 
 
 @compiled
@@ -129,14 +132,14 @@ def _central_places(X: Floats, order: Ints, bounds: Ints) -> Ints:
 
 
 @compiled
-def _spreads(
-    X: Floats, columns: Floats, references: Ints, bounds: Ints, clusters: Ints, most: int
+def _mean_distances(
+    X: Floats, columns: Floats, references: Ints, bounds: Ints, clusters: Ints, max_references: int
 ) -> Floats:
-    """Measured against the first `most` of each cluster's `references`."""
-    spreads = np.empty(len(references))
+    """Measure against the first `max_references` of each cluster's `references`."""
+    mean_distances = np.empty(len(references))
     for cluster in clusters:
         start, stop = bounds[cluster], bounds[cluster + 1]
-        points = np.empty((min(most, stop - start), X.shape[1]))
+        points = np.empty((min(max_references, stop - start), X.shape[1]))
         for point in range(len(points)):
             for j in range(X.shape[1]):
                 points[point, j] = X[references[start + point], j]
@@ -144,5 +147,5 @@ def _spreads(
         # On average, this many of the points are not the row itself.
         others = len(points) * max(stop - start - 1, 1) / (stop - start)
         for place in range(start, stop):
-            spreads[place] = max(sums[place - start] / others, LEAST_SPREAD)
-    return spreads
+            mean_distances[place] = max(sums[place - start] / others, MIN_MEAN_DISTANCE)
+    return mean_distances

@@ -23,16 +23,16 @@ class _Committee(ModelBased):
         super().check_parameters()
         check_count("committee_size", self.committee_size, least=2)
 
-    def _fit(self, pool: Pool, labels: Labels, learner: Learner, with_whole: bool) -> Fits:
-        """The committee, followed if asked by the model of all labelled rows."""
+    def _fit(self, pool: Pool, labels: Labels, learner: Learner, with_full_model: bool) -> Fits:
+        """Fit the committee and, if asked, one last model on all labelled rows."""
         m, size = len(labels.rows), self.committee_size
 
         def draw() -> tuple[Ints, Ints]:
             picks = pool.seeds.stream("bootstrap", m).integers(m, size=size * m)
-            whole = np.arange(m if with_whole else 0)
-            return np.concatenate([picks, whole]), m * np.arange(size + with_whole + 1)
+            all_rows = np.arange(m if with_full_model else 0)
+            return np.concatenate([picks, all_rows]), m * np.arange(size + with_full_model + 1)
 
-        picks, bounds = pool.shared(("bootstrap", m, size, with_whole), draw)
+        picks, bounds = pool.shared(("bootstrap", m, size, with_full_model), draw)
         picks = labels.rows.argsort()[picks]  # so that the order of labelling does not matter
         return learner.fit_many(
             pool, TrainingSets(labels.rows[picks], labels.values[picks], bounds)
@@ -41,8 +41,30 @@ class _Committee(ModelBased):
 
 @dataclass(kw_only=True)
 class QBC(_Committee):
-    """Query by committee: the row on whose value the committee disagrees most.
+    """Query by committee: choose the row on whose value the committee disagrees most.
 
+    The score is the variance of the committee's predictions.
+
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+    regressor : scikit-learn regressor, optional
+        The model that scores the rows. The default is ridge.
+    start : Sampler, default=RS()
+        The label-free sampler that chooses while there are too few labels.
+    start_size : int, default=5
+        The number of labels from which the model takes over from `start`.
+    committee_size : int, default=4
+        The number of models, each fitted to a bootstrap sample of the labelled rows. At least 2.
+
+    References
+    ----------
+    .. [1] T. RayChaudhuri and L. G. Hamey, "Minimisation of data collection by active learning",
+       IEEE International Conference on Neural Networks, 1995.
+
+    Examples
+    --------
     >>> X = np.random.default_rng(0).normal(size=(100, 3))
     >>> y = np.where(np.arange(100) < 5, X.sum(axis=1), np.nan)
     >>> bool(QBC().select(X, 3, y).min() >= 5)
@@ -50,16 +72,37 @@ class QBC(_Committee):
     """
 
     def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
-        committee = self._fit(pool, labels, learner, with_whole=False)
+        committee = self._fit(pool, labels, learner, with_full_model=False)
         return pool.by_block(lambda block: _variance(committee.predict(block)))
 
 
 @dataclass(kw_only=True)
 class EMCM(_Committee):
-    """Expected model change maximisation: the row whose label would move a linear model most.
+    """Expected model change maximisation: choose the row that would move a linear model most.
 
-    Cai, Zhang and Zhou, 2013.
+    The score is the mean of |f_b(x) - f(x)| ‖x‖ over the committee's members f_b, where f is the
+    model of all labelled rows.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+    regressor : scikit-learn regressor, optional
+        The model that scores the rows. The default is ridge.
+    start : Sampler, default=RS()
+        The label-free sampler that chooses while there are too few labels.
+    start_size : int, default=5
+        The number of labels from which the model takes over from `start`.
+    committee_size : int, default=4
+        The number of models, each fitted to a bootstrap sample of the labelled rows. At least 2.
+
+    References
+    ----------
+    .. [1] W. Cai, Y. Zhang and J. Zhou, "Maximizing expected model change for active learning in
+       regression", IEEE International Conference on Data Mining, 2013.
+
+    Examples
+    --------
     >>> X = np.random.default_rng(0).normal(size=(100, 3))
     >>> y = np.where(np.arange(100) < 5, X.sum(axis=1), np.nan)
     >>> bool(EMCM().select(X, 3, y).min() >= 5)
@@ -69,10 +112,12 @@ class EMCM(_Committee):
     suits = "linear"
 
     def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
-        return self._changes(pool, labels, learner, pool)
+        return self._expected_changes(pool, labels, learner, pool)
 
-    def _changes(self, pool: Pool, labels: Labels, learner: Learner, candidates: Pool) -> Floats:
-        models = self._fit(pool, labels, learner, with_whole=True)
+    def _expected_changes(
+        self, pool: Pool, labels: Labels, learner: Learner, candidates: Pool
+    ) -> Floats:
+        models = self._fit(pool, labels, learner, with_full_model=True)
 
         def change(block: Pool) -> Floats:
             norms = block.shared("norms", lambda: np.linalg.norm(block.X, axis=1))
@@ -83,10 +128,30 @@ class EMCM(_Committee):
 
 @dataclass(kw_only=True)
 class RDEMCM(EMCM):
-    """RD-EMCM: EMCM within the largest k-means cluster that holds no labelled row.
+    """RD-EMCM: apply `EMCM` within the largest k-means cluster that holds no labelled row.
 
-    Wu, "Pool-based sequential active learning for regression", 2019.
+    With m labelled rows there are m + 1 clusters, so at least one has no label.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+    regressor : scikit-learn regressor, optional
+        The model that scores the rows. The default is ridge.
+    start : Sampler, default=RD()
+        The label-free sampler that chooses while there are too few labels.
+    start_size : int, default=5
+        The number of labels from which the model takes over from `start`.
+    committee_size : int, default=4
+        The number of models, each fitted to a bootstrap sample of the labelled rows. At least 2.
+
+    References
+    ----------
+    .. [1] D. Wu, "Pool-based sequential active learning for regression", IEEE Transactions on
+       Neural Networks and Learning Systems 30(5), 2019.
+
+    Examples
+    --------
     >>> X = np.random.default_rng(0).normal(size=(100, 3))
     >>> y = np.where(np.arange(100) < 5, X.sum(axis=1), np.nan)
     >>> bool(RDEMCM().select(X, 3, y).min() >= 5)
@@ -103,7 +168,7 @@ class RDEMCM(EMCM):
         return scores
 
     def _picker(self, pool: Pool, n: int, labels: Labels, learner: Learner) -> Picker:
-        """A large pool is clustered once for the batch, as RD does it, and not for each pick."""
+        """Cluster a large pool once for the batch, as RD does, and not for each pick."""
         if len(pool) <= EXACT_ROWS:
             return super()._picker(pool, n, labels, learner)
         clusters = cluster(pool, len(labels.rows) + n)
@@ -113,7 +178,7 @@ class RDEMCM(EMCM):
         def best(known: Labels) -> int:
             rows = next(largest_first)
             members = Pool(pool.X[rows], pool.seeds)
-            return rows[first_highest(self._changes(pool, known, learner, members))]
+            return rows[first_highest(self._expected_changes(pool, known, learner, members))]
 
         return best
 

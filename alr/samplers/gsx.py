@@ -12,10 +12,23 @@ from alr.samplers.base import Sampler
 
 @dataclass(kw_only=True)
 class GSx(Sampler):
-    """The row nearest the mean, then always the row farthest from its nearest chosen row.
+    """Greedy sampling on the features, which is a farthest-first traversal.
 
-    Wu, Lin and Huang, "Active learning for regression using greedy sampling", 2019.
+    The first row is the nearest to the mean. Each next one is the farthest from its nearest
+    chosen or labelled row.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        It has no effect, because the method draws nothing.
+
+    References
+    ----------
+    .. [1] D. Wu, C.-T. Lin and J. Huang, "Active learning for regression using greedy sampling",
+       Information Sciences 474, 2019.
+
+    Examples
+    --------
     >>> GSx().select([[0.0], [4.0], [5.0], [6.0], [9.0]], 3).tolist()
     [2, 0, 4]
     """
@@ -30,13 +43,13 @@ class GSx(Sampler):
 
 
 def squares_from_mean(X: Floats) -> Floats:
-    """The squared distance of each row from the mean of all."""
+    """Return the squared distance of each row from the mean of all."""
     return squares_from(X, np.ones((1, len(X))) @ X / len(X), 0)
 
 
 @compiled
 def squares_from(X: Floats, points: Floats, point: int) -> Floats:
-    """The squared distance of each row from `points[point]`."""
+    """Return the squared distance of each row from `points[point]`."""
     squares = np.empty(len(X))
     for row in range(len(X)):
         squares[row] = squared_distance(X, row, points, point)
@@ -45,7 +58,7 @@ def squares_from(X: Floats, points: Floats, point: int) -> Floats:
 
 @compiled
 def farthest_first(X: Floats, fixed: Ints, n: int) -> Ints:
-    """`n` more rows, each the farthest from its nearest among `fixed` and those before it.
+    """Choose `n` more rows, each the farthest from its nearest among `fixed` and those before it.
 
     A row's distance can only shrink, so it is brought up to date only while it could still win.
     """

@@ -15,11 +15,31 @@ from alr.samplers.model_based import ModelBased, Picker
 
 @dataclass(kw_only=True)
 class IGS(ModelBased):
-    """iGS: the row whose least product of distances, in features and in value, is greatest.
+    """Improved greedy sampling (iGS): choose a row that is new in both features and value.
 
-    With `separate_minima`, the two least distances are multiplied instead, as the thesis's text
-    has it. Wu, Lin and Huang, "Active learning for regression using greedy sampling", 2019.
+    The score is the minimum of ‖x - xᵢ‖ |f(x) - yᵢ| over the labelled rows i, where f is the
+    regressor fitted to them.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+    regressor : scikit-learn regressor, optional
+        The model that scores the rows. The default is ridge.
+    start : Sampler, default=GSx()
+        The label-free sampler that chooses while there are too few labels.
+    start_size : int, default=5
+        The number of labels from which the model takes over from `start`.
+    separate_minima : bool, default=False
+        Whether to multiply the minima of the two distances instead, as Liu's thesis describes it.
+
+    References
+    ----------
+    .. [1] D. Wu, C.-T. Lin and J. Huang, "Active learning for regression using greedy sampling",
+       Information Sciences 474, 2019.
+
+    Examples
+    --------
     >>> X = np.random.default_rng(0).normal(size=(100, 3))
     >>> y = np.where(np.arange(100) < 5, X.sum(axis=1), np.nan)
     >>> bool(IGS().select(X, 3, y).min() >= 5)
@@ -35,7 +55,7 @@ class IGS(ModelBased):
 
         def score(block: Pool) -> Floats:
             estimates = model.predict(block)[0]
-            return _least_product(block.columns, estimates, points, labels.values, separate)
+            return _min_product(block.columns, estimates, points, labels.values, separate)
 
         return pool.by_block(score)
 
@@ -57,47 +77,48 @@ class IGS(ModelBased):
 def _best_row(
     X: Floats, estimates: Floats, rows: Ints, values: Floats, witnesses: Ints, squares: Floats
 ) -> int:
-    """The row of highest score, among those with an estimate.
+    """Return the row of highest score, among those with an estimate.
 
-    One label with a small product rules a row out. The label that last did so is its witness, whose
-    squared distance is kept, and it mostly does so again.
+    One label with a small product rules a row out. The label that last did so is kept as the row's
+    witness, with its squared distance, and is tried first because it mostly does so again.
     """
     best, to_beat = 0, -1.0
     for row in range(len(X)):
-        estimate, least, label = estimates[row], np.inf, 0
+        estimate, minimum, label = estimates[row], np.inf, 0
         if np.isnan(estimate):
             continue
         if witnesses[row] >= 0:
-            least = squares[row] * (estimate - values[witnesses[row]]) ** 2
-        while label < len(rows) and least > to_beat:
+            minimum = squares[row] * (estimate - values[witnesses[row]]) ** 2
+        while label < len(rows) and minimum > to_beat:
             square = squared_distance(X, row, X, rows[label])
             product = square * (estimate - values[label]) ** 2
-            if product < least:
-                least, witnesses[row], squares[row] = product, label, square
+            if product < minimum:
+                minimum, witnesses[row], squares[row] = product, label, square
             label += 1
-        if least > to_beat:
-            best, to_beat = row, least * (1 + 2 * TIE)
+        if minimum > to_beat:
+            best, to_beat = row, minimum * (1 + 2 * TIE)
     return best
 
 
 @compiled
-def _least_product(
+def _min_product(
     columns: Floats, estimates: Floats, points: Floats, values: Floats, separate: bool
 ) -> Floats:
+    """Return the score of every row."""
     scores = np.empty(len(estimates))
-    squares, least, least_gap = np.empty(TILE), np.empty(TILE), np.empty(TILE)
+    squares, minimum, min_gap = np.empty(TILE), np.empty(TILE), np.empty(TILE)
     for tile in range(0, len(scores), TILE):
         count = min(TILE, len(scores) - tile)
         for t in range(count):
-            least[t], least_gap[t] = np.inf, np.inf if separate else 1.0
+            minimum[t], min_gap[t] = np.inf, np.inf if separate else 1.0
         for point in range(len(points)):
             squared_distances(columns, tile, count, points, point, squares)
             for t in range(count):
                 gap = (estimates[np.uint64(tile + t)] - values[point]) ** 2
                 if separate:
-                    least[t], least_gap[t] = min(least[t], squares[t]), min(least_gap[t], gap)
+                    minimum[t], min_gap[t] = min(minimum[t], squares[t]), min(min_gap[t], gap)
                 else:
-                    least[t] = min(least[t], squares[t] * gap)
+                    minimum[t] = min(minimum[t], squares[t] * gap)
         for t in range(count):
-            scores[tile + t] = np.sqrt(least[t] * least_gap[t])
+            scores[tile + t] = np.sqrt(minimum[t] * min_gap[t])
     return scores

@@ -11,17 +11,31 @@ from alr.samplers.clusters import EXACT_ROWS, Clusters, cluster
 from alr.samplers.irdm import IRDM
 
 # An axis with less than this share of the first one's variance holds only rounding error.
-FLAT_AXIS = 1e-13
+MIN_VARIANCE_SHARE = 1e-13
 
 
 @dataclass(kw_only=True)
 class IRD(IRDM):
-    """From each cluster, a typical row that is far from the hyperplane through the others.
+    """Informativeness, representativeness and diversity: a label-free design for a linear model.
 
-    That needs d + 1 rows in d dimensions. Fewer are chosen on the leading principal components,
-    and any further ones as by iRDM. Ziang Liu, master's thesis, Huazhong University of Science
-    and Technology.
+    From each k-means cluster it takes a typical row that is far from the hyperplane through the
+    other chosen rows. That needs d + 1 rows in d dimensions. Fewer are chosen on the leading
+    principal components, and any further ones as by `IRDM`.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+    max_sweeps : int, default=5
+        The most passes over the clusters. The search also ends when a set of rows recurs.
+
+    References
+    ----------
+    .. [1] Ziang Liu, master's thesis on unsupervised pool-based active learning for regression,
+       Huazhong University of Science and Technology.
+
+    Examples
+    --------
     >>> X = np.random.default_rng(0).normal(size=(100, 3))
     >>> len(set(IRD(random_state=0).select(X, 6)))
     6
@@ -42,12 +56,12 @@ class IRD(IRDM):
 
     def _span_simplex(self, pool: Pool, axes: Floats, n: int, fixed: Ints) -> Ints:
         total = len(fixed) + n
-        view = _projection(pool, axes, total - 1)
+        projected = _projection(pool, axes, total - 1)
         # On all of its axes the pool is merely rotated, so it keeps the partition that RD uses.
-        labels = cluster(pool if total - 1 == axes.shape[1] else view, total).labels
-        clusters = Clusters(view, labels, total)
+        labels = cluster(pool if total - 1 == axes.shape[1] else projected, total).labels
+        clusters = Clusters(projected, labels, total)
         visited = clusters.largest_without(fixed, n)
-        return self._optimise(clusters, visited, view.X[fixed], hyperplane=True)
+        return self._optimise(clusters, visited, projected.X[fixed], hyperplane=True)
 
     def _set_simplex_aside(self, pool: Pool, axes: Floats) -> tuple[Ints, Ints, Pool]:
         first = self._span_simplex(pool, axes, axes.shape[1] + 1, NO_LABELS.rows)
@@ -57,8 +71,22 @@ class IRD(IRDM):
 
 @dataclass(kw_only=True)
 class ID(IRD):
-    """IRD without representativeness.
+    """The ablation of `IRD` without representativeness: only the distance to the hyperplane counts.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+    max_sweeps : int, default=5
+        The most passes over the clusters. The search also ends when a set of rows recurs.
+
+    References
+    ----------
+    .. [1] Ziang Liu, master's thesis on unsupervised pool-based active learning for regression,
+       Huazhong University of Science and Technology.
+
+    Examples
+    --------
     >>> X = np.random.default_rng(0).normal(size=(100, 3))
     >>> len(set(ID(random_state=0).select(X, 6)))
     6
@@ -68,13 +96,13 @@ class ID(IRD):
 
 
 def _spanning_axes(X: Floats) -> Floats:
-    """The principal axes along which the rows vary.
+    """Return the principal axes along which the rows vary.
 
     With dependent columns, such as a category's indicators, every row would lie in the one
     hyperplane, and rounding would decide the choice.
     """
     variances, axes = principal_axes(X)
-    return axes[:, variances > FLAT_AXIS * variances[0]]
+    return axes[:, variances > MIN_VARIANCE_SHARE * variances[0]]
 
 
 def _projection(pool: Pool, axes: Floats, width: int) -> Pool:

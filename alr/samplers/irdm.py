@@ -13,10 +13,25 @@ from alr.samplers.clusters import Clusters, cluster
 
 @dataclass(kw_only=True)
 class IRDM(Sampler):
-    """iRDM: from each cluster, a row that is typical of it and far from the other chosen rows.
+    """Iterative representativeness-diversity maximisation (iRDM).
 
-    Ziang Liu, master's thesis, Huazhong University of Science and Technology.
+    It starts from the rows of `RD`. Then each cluster in turn takes its row with the highest ratio
+    of the distance to the nearest other chosen row to the mean distance within the cluster.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+    max_sweeps : int, default=5
+        The most passes over the clusters. The search also ends when a set of rows recurs.
+
+    References
+    ----------
+    .. [1] Ziang Liu, master's thesis on unsupervised pool-based active learning for regression,
+       Huazhong University of Science and Technology.
+
+    Examples
+    --------
     >>> sorted(IRDM().select([[0.0], [1.0], [2.0], [10.0], [11.0], [12.0]], 2).tolist())
     [1, 4]
     """
@@ -50,8 +65,22 @@ class IRDM(Sampler):
 
 @dataclass(kw_only=True)
 class IDM(IRDM):
-    """iDM: iRDM without representativeness.
+    """The ablation of `IRDM` without representativeness (iDM): only diversity counts.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+    max_sweeps : int, default=5
+        The most passes over the clusters. The search also ends when a set of rows recurs.
+
+    References
+    ----------
+    .. [1] Ziang Liu, master's thesis on unsupervised pool-based active learning for regression,
+       Huazhong University of Science and Technology.
+
+    Examples
+    --------
     >>> sorted(IDM().select([[0.0], [1.0], [2.0], [10.0], [11.0], [12.0]], 2).tolist())
     [0, 5]
     """

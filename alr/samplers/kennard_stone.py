@@ -16,10 +16,22 @@ OUTER_ROWS = 5_000
 
 @dataclass(kw_only=True)
 class KennardStone(Sampler):
-    """The two most distant rows, then always the row farthest from its nearest chosen row.
+    """The Kennard-Stone algorithm, which is a farthest-first traversal from the most distant pair.
 
-    Kennard and Stone, "Computer aided design of experiments", 1969.
+    Each next row is the farthest from its nearest chosen or labelled row. In a pool of over 5,000
+    rows, the search for the first pair starts from the 5,000 that are farthest from the mean.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        It has no effect, because the method draws nothing.
+
+    References
+    ----------
+    .. [1] Kennard and Stone, "Computer aided design of experiments", 1969.
+
+    Examples
+    --------
     >>> KennardStone().select([[0.0], [4.0], [5.0], [6.0], [9.0]], 3).tolist()
     [0, 4, 1]
     """
@@ -41,7 +53,7 @@ class KennardStone(Sampler):
 
 @compiled
 def _end_of_longest_pair(X: Floats, radii: Floats, rows: Ints) -> int:
-    """The lowest row of any longest pair. `rows` come by falling distance from the mean."""
+    """Return the lowest row of any most distant pair. `rows` are sorted by falling `radii`."""
     longest, end = 0.0, len(X) - 1
     for i in range(len(rows)):
         for j in range(i + 1, len(rows)):

@@ -5,21 +5,32 @@ from dataclasses import dataclass
 import numpy as np
 
 from alr.data.pool import Labels, Pool
-from alr.numerics.assignment import Rows, Singles, prepare_rows
-from alr.numerics.compiled import Floats, Ints, compiled
+from alr.numerics.assignment import ScreenedRows, prepare_rows
+from alr.numerics.compiled import Floats, Ints, Singles, compiled
 from alr.numerics.distances import TIE, first_highest, squared_distance
 from alr.samplers.base import Sampler
 
 
 @dataclass(kw_only=True)
 class LCMD(Sampler):
-    """Group rows by their nearest chosen row, and split the group that is most spread out.
+    """Largest cluster, maximum distance: split the group of rows that is most spread out.
 
-    The first row is the farthest from the mean. Each next one is the farthest from its chosen row,
-    in the group with the largest sum of squared distances.
-    Holzmüller, Zaverkin, Kästner and Steinwart, "A framework and benchmark for deep batch active
-    learning for regression", 2023.
+    Rows are grouped by their nearest chosen row. The first choice is the row farthest from the
+    mean. Each next one is the farthest from its chosen row, in the group with the largest sum of
+    squared distances.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        It has no effect, because the method draws nothing.
+
+    References
+    ----------
+    .. [1] Holzmüller, Zaverkin, Kästner and Steinwart, "A framework and benchmark for deep batch
+       active learning for regression", JMLR, 2023.
+
+    Examples
+    --------
     >>> LCMD().select([[0.0], [4.0], [5.0], [6.0], [9.0]], 3).tolist()
     [0, 4, 2]
     """
@@ -27,12 +38,12 @@ class LCMD(Sampler):
     nested = True
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
-        data = Rows(pool.X, *prepare_rows(pool.X))
+        data = ScreenedRows(pool.X, *prepare_rows(pool.X))
         nearest, groups = np.full(len(pool), np.inf), np.zeros(len(pool), np.int64)
         chosen = labels.rows.tolist() or [first_highest(data.norms)]
         for group in range(len(labels.rows) + n - 1):
             with np.errstate(all="ignore"):  # after an overflow, no row is ruled out
-                products = data.rough @ data.rough[chosen[group]]
+                products = data.singles @ data.singles[chosen[group]]
             following = _open_group(data, products, chosen[group], group, nearest, groups)
             if group == len(chosen) - 1:
                 chosen.append(following)
@@ -41,14 +52,14 @@ class LCMD(Sampler):
 
 @compiled
 def _open_group(
-    data: Rows, products: Singles, centre: int, group: int, nearest: Floats, groups: Ints
+    data: ScreenedRows, products: Singles, centre: int, group: int, nearest: Floats, groups: Ints
 ) -> int:
     """Move the rows that are nearer to `centre` into its group, and return the next choice.
 
     The single-precision `products` rule out most rows at half the memory traffic.
     """
-    X, _, rough, norms, underflow = data
-    discount = 1 - (rough.shape[1] + 4) * 2.0**-22  # covers their rounding error
+    X, _, singles, norms, underflow = data
+    discount = 1 - (singles.shape[1] + 4) * 2.0**-22  # covers their rounding error
     nearest[centre] = -1.0  # below every distance, so it is never taken again
     sums, to_beat = np.zeros(group + 1), np.full(group + 1, -0.5)
     farthest, offset = np.zeros(group + 1, np.int64), discount * norms[centre] - underflow

@@ -11,15 +11,28 @@ from alr.numerics.linalg import row_products, solve_gram, transposed
 from alr.samplers.base import Sampler
 
 EXPONENTS = np.array([*range(0, 40, 10), *range(40, 60), *range(60, 101, 10)]) / 100
-JITTER = 1e-6
+RIDGE = 1e-6
 
 
 @dataclass(kw_only=True)
 class PALICE(Sampler):
-    """Draw rows in proportion to several powers of their leverage, and keep the best draw.
+    """P-ALICE: draw rows by importance sampling, for a linear model.
 
-    Sugiyama and Nakajima, "Pool-based active learning in approximate linear regression", 2009.
+    For each of 29 powers from 0 to 1, rows are drawn in proportion to that power of their
+    leverage. The draw is kept whose weighted least-squares fit has the least variance on the pool.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+
+    References
+    ----------
+    .. [1] M. Sugiyama and S. Nakajima, "Pool-based active learning in approximate linear
+       regression", Machine Learning 75(3), 2009.
+
+    Examples
+    --------
     >>> X = np.random.default_rng(0).normal(size=(100, 3))
     >>> len(set(PALICE(random_state=0).select(X, 6)))
     6
@@ -34,16 +47,19 @@ class PALICE(Sampler):
 
 
 def _leverages(X: Floats) -> tuple[Floats, Floats]:
-    """R such that RᵀR is the design's moments U, and the running sums of each power of leverage."""
+    """Return a root R of the design's second moments U = RᵀR, and the leverages' running sums.
+
+    The sums have a row for each of the `EXPONENTS` to which the leverages are raised.
+    """
     mean = X.mean(axis=0, keepdims=True)
     moments = np.block([[np.ones((1, 1)), mean], [mean.T, X.T @ X / len(X)]])
     variances, axes = np.linalg.eigh(moments)
-    scales = np.sqrt(np.maximum(variances, 0.0) + JITTER)
+    scales = np.sqrt(np.maximum(variances, 0.0) + RIDGE)
     whitening = axes / scales
     cumulative = np.zeros((len(EXPONENTS), len(X) + 1))
     for start in range(0, len(X), 4096):
-        white = X[start : start + 4096] @ whitening[1:] + whitening[0]
-        powers = np.exp(np.outer(EXPONENTS, np.log(np.einsum("ij,ij->i", white, white))))
+        whitened = X[start : start + 4096] @ whitening[1:] + whitening[0]
+        powers = np.exp(np.outer(EXPONENTS, np.log(np.einsum("ij,ij->i", whitened, whitened))))
         powers[:, 0] += cumulative[:, start]
         np.cumsum(powers, axis=1, out=cumulative[:, start + 1 : start + 4097])
     return np.ascontiguousarray((axes * scales).T), cumulative
@@ -97,7 +113,7 @@ def _draw(cumulative: Floats, fixed: Ints, draws: Floats, rows: Ints) -> None:
 
 @compiled
 def _variance(X: Floats, root: Floats, cumulative: Floats, rows: Ints) -> float:
-    """trace(U L Lᵀ), where L maps the labels of `rows` to weighted least-squares coefficients."""
+    """Return trace(U L Lᵀ), where L maps these rows' labels to weighted least-squares estimates."""
     size, width = len(rows), X.shape[1] + 1
     design, scales = np.empty((size, width)), np.empty(size)  # scaled by the roots of the weights
     for i in range(size):
@@ -105,14 +121,14 @@ def _variance(X: Floats, root: Floats, cumulative: Floats, rows: Ints) -> float:
         for j in range(width):
             design[i, j] = scales[i] * (X[rows[i], j - 1] if j else 1.0)
     if size < width:  # the dual system is the smaller
-        spread = row_products(root, design)
-        solve_gram(design, JITTER, spread)
+        influence = row_products(root, design)
+        solve_gram(design, RIDGE, influence)
     else:
         solved = root.copy()
-        solve_gram(transposed(design), JITTER, solved)
-        spread = row_products(solved, design)
+        solve_gram(transposed(design), RIDGE, solved)
+        influence = row_products(solved, design)
     variance = 0.0
     for j in range(width):
         for i in range(size):
-            variance += (spread[j, i] * scales[i]) ** 2
+            variance += (influence[j, i] * scales[i]) ** 2
     return variance

@@ -10,10 +10,23 @@ from alr.samplers.clusters import cluster
 
 @dataclass(kw_only=True)
 class RD(Sampler):
-    """From each k-means cluster, the row nearest its centre.
+    """Representativeness and diversity: from each k-means cluster, take the row nearest its centre.
 
-    Wu, "Pool-based sequential active learning for regression", 2019.
+    To add n rows to m labelled ones, it forms m + n clusters and uses the n largest that hold no
+    labelled row.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+
+    References
+    ----------
+    .. [1] D. Wu, "Pool-based sequential active learning for regression", IEEE Transactions on
+       Neural Networks and Learning Systems 30(5), 2019.
+
+    Examples
+    --------
     >>> sorted(RD().select([[0.0], [1.0], [2.0], [10.0], [11.0], [12.0]], 2).tolist())
     [1, 4]
     """

@@ -11,16 +11,34 @@ from alr.samplers.model_based import ModelBased
 
 #: A second model that varies by less than this share of the labels' range is constant but for
 #: rounding, as when every residual lies in the tube. All rows are then tied.
-FLAT = 1e-7
+CONSTANT_BELOW = 1e-7
 
 
 @dataclass(kw_only=True)
 class RSAL(ModelBased):
-    """The row for which a second model, fitted to the first one's residuals, expects most error.
+    """Residual active learning: choose the row with the largest predicted error.
 
-    A linear model's residuals hold nothing that a second one could find. Douak, Melgani and
-    Benoudjit, 2013.
+    A second model, fitted to the first one's residuals, predicts the errors. A linear model's
+    residuals hold nothing that a second linear model could find, so use a nonlinear one.
 
+    Parameters
+    ----------
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws. None gives other draws each time.
+    regressor : scikit-learn regressor, optional
+        The model for both the labels and the residuals. The default is SVR.
+    start : Sampler, default=RS()
+        The label-free sampler that chooses while there are too few labels.
+    start_size : int, default=5
+        The number of labels from which the model takes over from `start`.
+
+    References
+    ----------
+    .. [1] F. Douak, F. Melgani and N. Benoudjit, "Kernel ridge regression with active learning for
+       wind speed prediction", Applied Energy 103, 2013.
+
+    Examples
+    --------
     >>> X = np.random.default_rng(0).normal(size=(100, 3))
     >>> y = np.where(np.arange(100) < 5, X.sum(axis=1), np.nan)
     >>> bool(RSAL().select(X, 3, y).min() >= 5)
@@ -34,8 +52,8 @@ class RSAL(ModelBased):
             learner = learner.with_tube_for(labels.values)
         model = learner.fit_many(pool, TrainingSets.single(*labels))
         residuals = labels.values - model.predict(Pool(pool.X[labels.rows], pool.seeds))[0]
-        errors = learner.fit_many(pool, TrainingSets.single(labels.rows, residuals))
-        scores = pool.by_block(lambda block: np.abs(errors.predict(block)[0]))
-        if np.ptp(scores) <= FLAT * np.ptp(labels.values):
+        residual_model = learner.fit_many(pool, TrainingSets.single(labels.rows, residuals))
+        scores = pool.by_block(lambda block: np.abs(residual_model.predict(block)[0]))
+        if np.ptp(scores) <= CONSTANT_BELOW * np.ptp(labels.values):
             scores[:] = scores.max()
         return scores

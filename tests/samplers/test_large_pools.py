@@ -33,7 +33,9 @@ def test_sampled_spreads_are_near_the_exact_ones(pool):
     clusters = cluster(Pool(X, Seeds.of(0)), 5)
     members = X[clusters.members(0)]
     exact = cdist(members, members).sum(axis=1) / (len(members) - 1)
-    np.testing.assert_allclose(clusters.mean_distances(np.arange(5))[: len(members)], exact, rtol=0.08)
+    np.testing.assert_allclose(
+        clusters.mean_distances(np.arange(5))[: len(members)], exact, rtol=0.08
+    )
 
 
 def test_equal_rows_still_fill_every_cluster():
