@@ -7,7 +7,7 @@ import numpy as np
 
 from alr.data.validation import check_count, check_positive
 from alr.errors import InputError, unknown_name
-from alr.numerics.compiled import Floats
+from alr.numerics.arrays import Floats
 
 #: The default limit on an estimator's large matrices.
 MAX_GIB = 4.0
@@ -16,7 +16,11 @@ MAX_GIB = 4.0
 def check_numbers(
     estimator: Any, positive: str = "", from_zero: str = "", counts: str = "", optional: str = ""
 ) -> None:
-    """Each argument names parameters, with spaces between. The `optional` ones may be None."""
+    """Check the estimator's numerical parameters.
+
+    Each argument lists names, with spaces between: those that must be above 0, those that may be 0
+    too, and those that must be whole numbers from 1 up. The `optional` ones may also be None.
+    """
     for name in f"{positive} {from_zero} {counts}".split():
         value = getattr(estimator, name)
         if value is None and name in optional.split():
@@ -27,16 +31,16 @@ def check_numbers(
             check_positive(name, value)
 
 
-def check_choice(name: str, value: object, choices: Collection[str]) -> None:
+def check_option(name: str, value: object, choices: Collection[str]) -> None:
     """Refuse a value that is not one of the choices."""
     if not isinstance(value, str) or value not in choices:
         raise unknown_name(name, str(value), choices)
 
 
-def check_widths(taus: Any, reach: int) -> Floats:
-    """The widths of the candidate kernels; by default, the powers of 2 from `-reach` to `reach`."""
+def check_widths(taus: Any, max_power: int) -> Floats:
+    """Return the candidate kernels' widths. The default is each power of 2 within ±`max_power`."""
     if taus is None:
-        return np.ldexp(1.0, np.arange(-reach, reach + 1))
+        return np.ldexp(1.0, np.arange(-max_power, max_power + 1))
     if not np.size(taus):
         raise InputError("taus must hold at least one width.")
     return np.array([check_positive("Each of taus", tau) for tau in np.ravel(taus).tolist()])

@@ -1,34 +1,35 @@
-"""How well a kernel suits labels of ±1, by seven criteria. None changes the kernel."""
+"""Seven criteria for how well a kernel matrix suits labels of ±1. They leave it unchanged."""
 
 import numpy as np
 from scipy.linalg.lapack import dtrtri
 
-from alr.kernels.matrices import factorised, solved, tail_sum
-from alr.numerics.compiled import Floats, Ints
+from alr.kernels.matrices import shifted_cholesky, solve_cholesky, tail_sum
+from alr.numerics.arrays import Floats, Ints
 
 
 def solve_lssvm(K: Floats, y: Floats, lam: float) -> tuple[Floats, float]:
-    """The least-squares SVM's coefficients and intercept. It overwrites `K`."""
-    return _solve(factorised(K, lam), y)[:2]
+    """Return the least-squares SVM's coefficients and intercept. It overwrites `K`."""
+    return _solve(shifted_cholesky(K, lam), y)[:2]
 
 
 def spectral_measure(K: Floats, y: Floats, power: int, normaliser: str) -> float:
-    """SM: ȳᵀNʳȳ / n, for labels ȳ weighted by class and N the normalised kernel."""
-    total = _total(K, normaliser)
-    half = _balanced(y)
+    """Return SM, ȳᵀNʳȳ / n, where ȳ is the class-weighted labels and N the normalised kernel."""
+    total = _normaliser(K, normaliser)
+    half = _class_weighted(y)
     for _ in range(power // 2):
         half = K @ half / total
     return float(half @ (K @ half / total if power % 2 else half)) / len(y)
 
 
 def thresholded_measure(K: Floats, y: Floats, threshold: float, normaliser: str) -> float:
-    """SM's second form, which counts only the eigenvalues of N above the threshold."""
-    values, vectors = np.linalg.eigh(K / _total(K, normaliser))
-    return float(np.where(values > threshold, values, 0) @ (_balanced(y) @ vectors) ** 2) / len(y)
+    """Return SM's second form, which counts only the eigenvalues of N above the threshold."""
+    values, vectors = np.linalg.eigh(K / _normaliser(K, normaliser))
+    projections = _class_weighted(y) @ vectors
+    return float(np.where(values > threshold, values, 0) @ projections**2) / len(y)
 
 
 def cross_validation(K: Floats, y: Floats, lam: float, folds: list[Ints]) -> float:
-    """CV: the share of rows that are misclassified when their fold is held out."""
+    """Return CV, the share of rows that are misclassified when their fold is held out."""
     wrong = 0
     for held in folds:
         rest = np.delete(np.arange(len(y)), held)
@@ -39,21 +40,21 @@ def cross_validation(K: Floats, y: Floats, lam: float, folds: list[Ints]) -> flo
 
 
 def leave_one_out_residuals(K: Floats, y: Floats, lam: float) -> Floats:
-    """Each label less the score of a machine fitted without it. ELOO is their mean square."""
-    factor = factorised(K.copy(), lam)
+    """Return each label less the score of a fit without it. ELOO is their mean square."""
+    factor = shifted_cholesky(K.copy(), lam)
     alpha, _, e = _solve(factor, y)
     inverse = np.triu(dtrtri(factor[0], overwrite_c=True)[0])
     return alpha / (np.einsum("ij,ij->i", inverse, inverse) - e**2 / e.sum())
 
 
 def alignment(K: Floats, y: Floats) -> float:
-    """KTA: the cosine between the kernel and yyᵀ."""
+    """Return the kernel-target alignment (KTA), which is the cosine between K and yyᵀ."""
     norm = np.linalg.norm(K)
     return float(y @ K @ y / (y @ y * norm)) if norm else 0.0
 
 
 def centred_alignment(K: Floats, y: Floats) -> float:
-    """CKTA: the alignment once the kernel and the labels are centred."""
+    """Return CKTA, the alignment of the centred kernel with the centred labels."""
     means = K.mean(axis=0)
     centred = K - means
     centred -= (means - means.mean())[:, None]
@@ -61,31 +62,32 @@ def centred_alignment(K: Floats, y: Floats) -> float:
 
 
 def feature_space_measure(K: Floats, y: Floats) -> float:
-    """FSM: the classes' spread along the line between their centres, over its length."""
-    along = K @ _balanced(y) / len(y)
-    sides = along[y > 0], along[y < 0]
+    """Return FSM, the classes' spread along the line between their centres over its length."""
+    projections = K @ _class_weighted(y) / len(y)
+    classes = projections[y > 0], projections[y < 0]
     # Shifted, so that equal values have no spread at all and narrow kernels tie exactly.
-    spread = sum(np.std(side - side[0], ddof=1) for side in sides if len(side) > 1)
-    gap = sides[0].mean() - sides[1].mean()
+    spread = sum(np.std(one - one[0], ddof=1) for one in classes if len(one) > 1)
+    gap = classes[0].mean() - classes[1].mean()
     return float(spread / gap) if gap > 0 else np.inf
 
 
 def eigenvalue_ratio(K: Floats, y: Floats, lam: float, leading: int, weight: float) -> float:
-    """ER: the training error, plus `weight` times the eigenvalues' tail over their head."""
+    """Return ER, the training error plus `weight` times the eigenvalues' tail over their head."""
     tail = tail_sum(K, leading)
     alpha, _ = solve_lssvm(K.copy(), y, lam)
     return float(np.mean((lam * alpha) ** 2) + weight * tail / (K.trace() - tail))
 
 
 def _solve(factor: tuple[Floats, bool], y: Floats) -> tuple[Floats, float, Floats]:
-    v, e = solved(factor, np.column_stack([y, np.ones(len(y))])).T
+    """Return the coefficients, the intercept and A⁻¹1, from the Cholesky factor of A = K + λI."""
+    v, e = solve_cholesky(factor, np.column_stack([y, np.ones(len(y))])).T
     intercept = v.sum() / e.sum()
     return v - intercept * e, float(intercept), e
 
 
-def _balanced(y: Floats) -> Floats:
+def _class_weighted(y: Floats) -> Floats:
     return len(y) * y / np.where(y > 0, np.sum(y > 0), np.sum(y < 0))
 
 
-def _total(K: Floats, normaliser: str) -> float:
+def _normaliser(K: Floats, normaliser: str) -> float:
     return K.trace() if normaliser == "trace" else K.sum()

@@ -5,9 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import DTypeLike, NDArray
 
-from alr.numerics.compiled import Floats, compiled
-
-Singles = NDArray[np.float32]
+from alr.numerics.compiled import Floats, Singles, compiled
 
 _CACHED_ANGLES = 2**16  # so many fit in the processor's cache
 # Taylor coefficients in x², highest first, of sin(x)/x and cos(x).
@@ -16,7 +14,7 @@ _COSINE = tuple(np.float32(1 / c) for c in (479001600, -3628800, 40320, -720, 24
 
 
 class FourierMap(NamedTuple):
-    """φ(x) = √(2/M) cos(Ωᵀx + b), whose inner products approach a Gaussian kernel."""
+    """The features φ(x) = √(2/M) cos(Ωᵀx + b), whose inner products approach a Gaussian kernel."""
 
     frequencies: Floats
     phases: Floats
@@ -27,26 +25,26 @@ class FourierMap(NamedTuple):
 
     def __call__(self, X: Floats, dtype: DTypeLike = np.float32) -> NDArray[Any]:
         count = len(self.phases)
-        features, unused = np.zeros((len(X), count), dtype), np.empty((1, count), np.float32)
+        features, no_sines = np.zeros((len(X), count), dtype), np.empty((1, count), np.float32)
         step = max(32, _CACHED_ANGLES // count)
         for start in range(0, len(X), step):
-            angles, part = (
-                X[start : start + step] @ self.frequencies,
-                features[start : start + step],
-            )
-            add_waves(angles, self.phases, np.sqrt(2 / count), part, unused)
+            angles = X[start : start + step] @ self.frequencies
+            part = features[start : start + step]
+            add_cosines(angles, self.phases, np.sqrt(2 / count), part, no_sines)
         return features
 
 
 @compiled
-def add_waves(
-    angles: NDArray[Any], phases: NDArray[Any], height: float, cosines: NDArray[Any], sines: Singles
+def add_cosines(
+    angles: np.ndarray, phases: np.ndarray, amplitude: float, cosines: np.ndarray, sines: Singles
 ) -> None:
-    """Add `height cos(angles + phases)` to `cosines`, and set `sines` likewise, if it has room.
+    """Add `amplitude cos(angles + phases)` to `cosines`, and write the sines to `sines`.
+
+    A caller that needs no sines passes a single row for them, which is overwritten.
 
     One polynomial pass for both is several times faster than NumPy's, and as good to 1e-6.
     """
-    once, twice = np.float32(height), np.float32(2 * height)
+    once, twice = np.float32(amplitude), np.float32(2 * amplitude)
     for i in range(len(angles)):
         angle, cosine, sine = angles[i], cosines[i], sines[i % len(sines)]
         for j in range(len(phases)):

@@ -1,4 +1,4 @@
-"""Gaussian kernel matrices: for one width, for a ladder of widths, and in blocks of rows."""
+"""Gaussian kernel matrices: for one width, for a series of widths, and in blocks of rows."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -7,26 +7,26 @@ import numpy as np
 
 from alr.numerics.compiled import Floats, compiled
 
-LEAST_EXPONENT = -200.0  # subnormal numbers are slow
+MIN_EXPONENT = -200.0  # subnormal numbers are slow
 _BLOCK_NUMBERS = 2**21
-_MOST_SQUARINGS = 15  # each doubles the rounding error
+_MAX_SQUARINGS = 15  # each doubles the rounding error
 
 
 def row_blocks(rows: int, width: int) -> list[slice]:
-    """Runs of rows, each short enough for a matrix of this width to be small."""
+    """Split the rows into slices, each short enough for a matrix of this width to be small."""
     step = max(256, _BLOCK_NUMBERS // width)
     return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 def typical_width(X: Floats) -> float:
-    """The sigma at which the kernel of two rows at the root-mean-square distance is 1/e."""
+    """Return the sigma at which two rows at the root-mean-square distance have a kernel of 1/e."""
     mean = X.mean(axis=0)
     squares = sum(((X[block] - mean) ** 2).sum() for block in row_blocks(*X.shape))
     return float(np.sqrt(squares / len(X))) or 1.0
 
 
-def exponents(A: Floats, B: Floats, tau: float = 1.0) -> Floats:
-    """-|a - b|² / 2τ for all pairs of rows, by one matrix product."""
+def log_kernel(A: Floats, B: Floats, tau: float = 1.0) -> Floats:
+    """Return -|a - b|² / 2τ for all pairs of rows, by one matrix product."""
     origin = B.mean(axis=0)  # near the data, so that a large offset costs no digits
     a, b = (A - origin) / np.sqrt(tau), (B - origin) / np.sqrt(tau)
     left = np.column_stack([a, -0.5 * np.einsum("ij,ij->i", a, a), np.ones(len(a))])
@@ -38,23 +38,23 @@ def exponents(A: Floats, B: Floats, tau: float = 1.0) -> Floats:
 
 
 def gaussian(A: Floats, B: Floats, tau: float) -> Floats:
-    """exp(-|a - b|² / 2τ) for all pairs of rows. τ is σ².
+    """Return exp(-|a - b|² / 2τ) for all pairs of rows. τ is σ².
 
     >>> gaussian(np.array([[0.0], [2.0]]), np.array([[0.0]]), tau=2).round(3).tolist()
     [[1.0], [0.368]]
     """
-    return _exponentiate(exponents(A, B, tau))
+    return _exponentiate(log_kernel(A, B, tau))
 
 
-def ladder(A: Floats, B: Floats, taus: Floats) -> Iterator[tuple[int, Floats]]:
-    """Each width's position and kernel, widest first. The next kernel overwrites the last.
+def kernels_by_width(A: Floats, B: Floats, taus: Floats) -> Iterator[tuple[int, Floats]]:
+    """Yield each width's position and kernel, widest first. The next kernel overwrites the last.
 
     Halving τ squares the kernel, which costs a tenth of an exponential.
     """
-    unit = exponents(A, B)
+    unit = log_kernel(A, B)
     K, previous, squarings = np.empty_like(unit), 0.0, 0
     for position in np.argsort(-taus, kind="stable"):
-        if 2 * taus[position] == previous and squarings < _MOST_SQUARINGS:
+        if 2 * taus[position] == previous and squarings < _MAX_SQUARINGS:
             _square(K.reshape(-1))
             squarings += 1
         else:
@@ -65,7 +65,7 @@ def ladder(A: Floats, B: Floats, taus: Floats) -> Iterator[tuple[int, Floats]]:
 
 
 class Expansion(NamedTuple):
-    """The function `intercept + Σ coefficients[j] k(centres[j], x)`."""
+    """A kernel expansion: the function `intercept + Σ coefficients[j] k(centres[j], x)`."""
 
     centres: Floats
     coefficients: Floats
@@ -79,11 +79,11 @@ class Expansion(NamedTuple):
 
 
 def _exponentiate(values: Floats) -> Floats:
-    return np.exp(np.clip(values, LEAST_EXPONENT, 0.0, out=values), out=values)
+    return np.exp(np.clip(values, MIN_EXPONENT, 0.0, out=values), out=values)
 
 
 @compiled
 def _square(values: Floats) -> None:
-    least = np.exp(LEAST_EXPONENT)
+    floor = np.exp(MIN_EXPONENT)
     for i in range(len(values)):
-        values[i] = max(values[i] * values[i], least)
+        values[i] = max(values[i] * values[i], floor)

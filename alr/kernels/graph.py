@@ -4,11 +4,14 @@ import numpy as np
 from scipy import sparse
 from sklearn.neighbors import NearestNeighbors
 
-from alr.numerics.compiled import Floats
+from alr.numerics.arrays import Floats
 
 
 def laplacian(X: Floats, neighbours: int, heat: float | None) -> sparse.csr_array:
-    """Degrees less weights exp(-distance² / heat), where either row counts the other as near.
+    """Return the graph Laplacian of the symmetric nearest-neighbour graph.
+
+    Two rows are joined if either is among the other's `neighbours`, with the weight
+    exp(-distance² / heat).
 
     Without `heat`, it is the square of the mean distance to the last neighbour.
 

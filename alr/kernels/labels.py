@@ -1,4 +1,4 @@
-"""Labels as the estimators take them: classes or numbers, and NaN for a row that has none."""
+"""The estimators' base classes, and their labels: classes or numbers, with NaN for none."""
 
 from typing import Any
 
@@ -13,11 +13,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alr.data.validation import check_features
 from alr.errors import InputError
-from alr.numerics.compiled import Flags, Floats, Ints
+from alr.numerics.arrays import Flags, Floats, Ints
 
 
 def read_rows(estimator: BaseEstimator, X: ArrayLike, reset: bool = False) -> Floats:
-    """The features of rows to predict or, with `reset`, to fit."""
+    """Validate and return the features of rows to predict or, with `reset`, to fit."""
     if not reset:
         check_is_fitted(estimator)
     return check_features(validate_data(estimator, X, dtype=np.float64, order="C", reset=reset))
@@ -26,7 +26,7 @@ def read_rows(estimator: BaseEstimator, X: ArrayLike, reset: bool = False) -> Fl
 def read_training(
     estimator: BaseEstimator, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None = None
 ) -> tuple[Floats, Flags, NDArray[Any]]:
-    """All rows, which of them have a label, and those labels.
+    """Return all rows, which of them have a label, and those labels.
 
     The rows of `pool` follow without labels, except those that `X` holds already.
     """
@@ -43,7 +43,7 @@ def read_training(
 
 
 def read_labelled(estimator: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple[Floats, Any]:
-    """Rows and labels for a method that has no use for a row without a label."""
+    """Return the rows and labels for a method that refuses a row without a label."""
     rows, labelled, labels = read_training(estimator, X, y)
     if not labelled.all():
         raise InputError(
@@ -54,7 +54,7 @@ def read_labelled(estimator: BaseEstimator, X: ArrayLike, y: ArrayLike) -> tuple
 
 
 def known_labels(estimator: BaseEstimator, y: Any) -> tuple[Flags, NDArray[Any]]:
-    """Which rows have a label, and those labels."""
+    """Return which rows have a label, and those labels."""
     if isinstance(y, list | tuple) and np.asarray(y).dtype.kind == "U":
         y = np.array(y, object)  # or NumPy would make a class named "nan"
     dtype = None if is_classifier(estimator) else np.float64
@@ -77,21 +77,59 @@ def _as_bytes(rows: Floats) -> NDArray[np.void]:
     return np.ascontiguousarray(rows + 0.0).view(f"V{8 * rows.shape[1]}").ravel()  # -0.0 is 0.0
 
 
-class Classifier(ClassifierMixin, BaseEstimator):
-    """Predicts the class with the highest of `_scores`."""
+class BaseClassifier(ClassifierMixin, BaseEstimator):
+    """A classifier that predicts the class with the highest of `_scores`."""
 
     def decision_function(self, X: ArrayLike) -> Floats:
-        """A score for each row and class; of two classes, the lead of the second."""
+        """Score each row for each class.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_classes) or (n_rows,)
+            The scores, in the order of `classes_`. With two classes, it is the second one's score
+            less the first one's.
+        """
         scores = self._scores(read_rows(self, X))
         return scores[:, 1] - scores[:, 0] if scores.shape[1] == 2 else scores
 
     def predict(self, X: ArrayLike) -> NDArray[Any]:
-        """The class of each row."""
+        """Predict each row's class.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            The class of highest score.
+        """
         scores = self._scores(read_rows(self, X))
         return self.classes_[scores.argmax(axis=1)]
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """The accuracy on the rows that have a label."""
+        """Return the accuracy on the rows that have a label.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+        y : array-like of shape (n_rows,)
+            The true classes, with NaN or None where a row has none.
+        sample_weight : array-like of shape (n_rows,), optional
+            Each row's weight.
+
+        Returns
+        -------
+        float
+            The share of correct predictions.
+        """
         return _score(self, accuracy_score, X, y, sample_weight)
 
     def _scores(self, X: Floats) -> Floats:
@@ -105,23 +143,49 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return codes.astype(np.int64)
 
 
-class Regressor(RegressorMixin, BaseEstimator):
-    """Predicts by `_estimate`."""
+class BaseRegressor(RegressorMixin, BaseEstimator):
+    """A regressor that validates new rows and passes them to `_estimate`."""
 
     def predict(self, X: ArrayLike) -> Floats:
-        """The estimate for each row."""
+        """Estimate each row's target.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,) or (n_rows, n_targets)
+            The estimates. Only estimators that take several targets return columns.
+        """
         return self._estimate(read_rows(self, X))
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
-        """R² on the rows that have a label."""
+        """Return R² on the rows that have a label.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+        y : array-like of shape (n_rows,) or (n_rows, n_targets)
+            The true values, with NaN where a row has none.
+        sample_weight : array-like of shape (n_rows,), optional
+            Each row's weight.
+
+        Returns
+        -------
+        float
+            The coefficient of determination, averaged over the targets.
+        """
         return _score(self, r2_score, X, y, sample_weight)
 
     def _estimate(self, X: Floats) -> Floats:
         raise NotImplementedError
 
 
-class VectorRegressor(Regressor):
-    """Fits one target or several by gradient steps, on a scale that has no unit."""
+class VectorRegressor(BaseRegressor):
+    """A regressor for one target or several, which standardises them for its gradient steps."""
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -132,13 +196,13 @@ class VectorRegressor(Regressor):
         raise NotImplementedError
 
     def _standardised(self, labels: Floats) -> Floats:
-        """Centred, and divided by one number for all targets, which keeps their relative weight."""
+        """Centre the targets, and divide all by one number, which keeps their relative weight."""
         self.mean_ = labels.mean(axis=0)
-        self.spread_ = float(np.std(labels - self.mean_)) or 1.0
-        return ((labels - self.mean_) / self.spread_).reshape(len(labels), -1)
+        self.scale_ = float(np.std(labels - self.mean_)) or 1.0
+        return ((labels - self.mean_) / self.scale_).reshape(len(labels), -1)
 
     def _estimate(self, X: Floats) -> Floats:
-        return self.mean_ + self.spread_ * self._scores(X).reshape(len(X), *self.mean_.shape)
+        return self.mean_ + self.scale_ * self._scores(X).reshape(len(X), *self.mean_.shape)
 
 
 def _score(estimator: Any, metric: Any, X: ArrayLike, y: ArrayLike, weights: Any) -> float:

@@ -2,6 +2,7 @@
 
 import math
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 import numpy as np
@@ -11,76 +12,118 @@ from sklearn.exceptions import ConvergenceWarning
 
 from alr.data.memo import Memo
 from alr.data.seeds import RandomState, Seeds
-from alr.kernels.checks import MAX_GIB, check_choice, check_memory, check_numbers
+from alr.kernels.checks import MAX_GIB, check_memory, check_numbers, check_option
 from alr.kernels.gaussian import Expansion, gaussian, typical_width
 from alr.kernels.graph import laplacian
-from alr.kernels.labels import Regressor, read_training
-from alr.kernels.laprls_system import PRECONDITIONERS, System
+from alr.kernels.labels import BaseRegressor, read_training
+from alr.kernels.laprls_system import PRECONDITIONERS, NystromSystem
 from alr.kernels.ridge import draw_centres, rule_for_size
-from alr.numerics.compiled import Flags, Floats
+from alr.numerics.arrays import Flags, Floats
 
 
-class LapRLS(Regressor):
-    """Minimise the labelled rows' squared errors + `lam_a` |f|² + `lam_i` fᵀLf.
+@dataclass(eq=False, repr=False)
+class LapRLS(BaseRegressor):
+    """Laplacian-regularised least squares, which learns from unlabelled rows too.
 
-    L is the Laplacian of the graph that joins each of the N rows, labelled or not, to its
-    `neighbours`, with weights exp(-distance² / `heat`). The kernel and `sigma` are `KRR`'s.
+    It minimises the labelled rows' summed squared errors + `lam_a` |f|² + `lam_i` fᵀLf, around the
+    mean label. L is the Laplacian of the nearest-neighbour graph of all N rows, labelled or not.
 
-    The `solver` "pcg" works on `centres` random rows (a count or a share; by default N/10 up to
-    1,000, but at least 4√N), by conjugate gradients to the relative residual `tol`. Its
-    `preconditioner` is "labelled", "edges", "paper" or "none". After `fit`, see `n_iter_` and
-    `converged_`. The solver "exact" takes time N³.
+    Parameters
+    ----------
+    centres : int or float, optional
+        How many random rows span the Nyström approximation: a count, or a share up to 1.0. The
+        default is N/10 up to 1,000, or 4√N up to 4,096 if that is more.
+    sigma : float, optional
+        The width of the kernel exp(-|x - x'|² / 2 `sigma`²). The default is the rows'
+        root-mean-square distance from their mean.
+    lam_a : float, default=0.03
+        The weight of the ambient penalty, which is the squared norm of f.
+    lam_i : float, default=1e-3
+        The weight of the intrinsic penalty, which is the graph's. With 0, no graph is built.
+    neighbours : int, default=8
+        How many nearest rows each row is joined to.
+    heat : float or None, default=4.0
+        An edge weighs exp(-distance² / `heat`). None takes the square of the mean distance to the
+        last neighbour.
+    solver : {"pcg", "exact"}, default="pcg"
+        Preconditioned conjugate gradients on the centres, or a direct solution in time N³.
+    preconditioner : {"labelled", "edges", "paper", "none"}, default="labelled"
+        "labelled" has the system's terms but the graph's, and "edges" adds a sample of the
+        graph's edges. "paper" is the published one, which takes more iterations.
+    tol : float, default=1e-6
+        The relative residual at which conjugate gradients stop.
+    max_iter : int, default=1000
+        The limit on their iterations. Running out raises a `ConvergenceWarning`.
+    max_gib : float, default=4.0
+        A problem whose matrices would take more memory than this, in GiB, is refused.
+    random_state : int, Generator or RandomState, optional
+        The seed for the centres and the sample of edges.
 
-    Li, Liu, Yin and Wang (2019), "Approximate Manifold Regularization".
+    Attributes
+    ----------
+    sigma_ : float
+        The kernel's width.
+    function_ : Expansion
+        The fitted function, with its `centres`, `coefficients` and `intercept`.
+    n_iter_ : int
+        The iterations that were taken.
+    converged_ : bool
+        Whether they reached `tol`.
 
+    References
+    ----------
+    .. [1] Li, Liu, Yin and Wang, "Approximate Manifold Regularization: Scalable Algorithm and
+       Generalization Analysis", 2019.
+
+    Examples
+    --------
     >>> X = np.linspace(-1, 1, 101)[:, None]
     >>> y = np.where(np.arange(101) % 20 == 0, 3 * X[:, 0], np.nan)  # six labels
     >>> LapRLS(random_state=0).fit(X, y).predict([[0.4]]).round(1).tolist()
     [1.2]
     """
 
-    def __init__(
-        self,
-        centres: int | float | None = None,
-        *,
-        sigma: float | None = None,
-        lam_a: float = 0.03,
-        lam_i: float = 1e-3,
-        neighbours: int = 8,
-        heat: float | None = 4.0,
-        solver: str = "pcg",
-        preconditioner: str = "labelled",
-        tol: float = 1e-6,
-        max_iter: int = 1000,
-        max_gib: float = MAX_GIB,
-        random_state: RandomState = None,
-    ) -> None:
-        self.centres = centres
-        self.sigma = sigma
-        self.lam_a = lam_a
-        self.lam_i = lam_i
-        self.neighbours = neighbours
-        self.heat = heat
-        self.solver = solver
-        self.preconditioner = preconditioner
-        self.tol = tol
-        self.max_iter = max_iter
-        self.max_gib = max_gib
-        self.random_state = random_state
+    centres: int | float | None = None
+    _: KW_ONLY
+    sigma: float | None = None
+    lam_a: float = 0.03
+    lam_i: float = 1e-3
+    neighbours: int = 8
+    heat: float | None = 4.0
+    solver: str = "pcg"
+    preconditioner: str = "labelled"
+    tol: float = 1e-6
+    max_iter: int = 1000
+    max_gib: float = MAX_GIB
+    random_state: RandomState = None
 
     def check_parameters(self) -> None:
         """Raise `InputError` for a parameter that cannot be used."""
-        check_choice("solver", self.solver, ("pcg", "exact"))
-        check_choice("preconditioner", self.preconditioner, PRECONDITIONERS)
+        check_option("solver", self.solver, ("pcg", "exact"))
+        check_option("preconditioner", self.preconditioner, PRECONDITIONERS)
         counts = "neighbours max_iter" if self._by_share else "neighbours max_iter centres"
         check_numbers(self, "sigma lam_a heat tol max_gib", "lam_i", counts, "sigma heat centres")
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None = None, memo: Memo | None = None
     ) -> Self:
-        """Fit. Unlabelled rows have NaN in `y`, or stand in `pool`, which may repeat `X`'s rows.
+        """Fit to labelled and unlabelled rows.
 
-        Fits on the same rows can share their graph through one `memo`.
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+        y : array-like of shape (n_rows,)
+            The targets, with NaN where a row has none.
+        pool : array-like of shape (n_more, n_features), optional
+            Further unlabelled rows. Those that `X` holds already are left out.
+        memo : Memo, optional
+            A cache through which fits on the same rows share their graph.
+
+        Returns
+        -------
+        Self
+            The fitted estimator.
         """
         self.check_parameters()
         rows, labelled, labels = read_training(self, X, y, pool)
@@ -117,8 +160,8 @@ class LapRLS(Regressor):
     def _solve_exactly(
         self, X: Floats, labelled: Flags, y: Floats, graph: sparse.csr_array
     ) -> tuple[Floats, Floats]:
-        pull = sparse.diags_array(labelled.astype(float)) + self.lam_i * graph
-        A = pull @ gaussian(X, X, self.sigma_**2)
+        quadratic = sparse.diags_array(labelled.astype(float)) + self.lam_i * graph
+        A = quadratic @ gaussian(X, X, self.sigma_**2)
         A[np.diag_indices_from(A)] += self.lam_a
         factor = linalg.lu_factor(A.T, overwrite_a=True, check_finite=False)
         self.n_iter_, self.converged_ = 1, True
@@ -130,7 +173,9 @@ class LapRLS(Regressor):
         seeds, count = Seeds.of(self.random_state), self._centre_count(len(X))
         centres = draw_centres(seeds, len(X), count)
         keep = 8 * count * (len(X) + 5 * count) <= self.max_gib * 2**30
-        system = System(X, labelled, graph, centres, self.sigma_**2, self.lam_a, self.lam_i, keep)
+        system = NystromSystem(
+            X, labelled, graph, centres, self.sigma_**2, self.lam_a, self.lam_i, keep
+        )
         alpha, self.n_iter_, self.converged_ = system.solve(
             y, self.preconditioner, self.tol, self.max_iter, seeds.stream("edges")
         )

@@ -1,6 +1,7 @@
 """The least-squares SVM, which chooses its own Gaussian kernel."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,67 +11,107 @@ from alr.data.seeds import RandomState, Seeds
 from alr.data.validation import check_count
 from alr.errors import InputError
 from alr.kernels import criteria
-from alr.kernels.checks import MAX_GIB, check_choice, check_memory, check_numbers, check_widths
-from alr.kernels.gaussian import Expansion, gaussian, ladder
-from alr.kernels.labels import Classifier, read_labelled
-from alr.numerics.compiled import Floats
+from alr.kernels.checks import MAX_GIB, check_memory, check_numbers, check_option, check_widths
+from alr.kernels.gaussian import Expansion, gaussian, kernels_by_width
+from alr.kernels.labels import BaseClassifier, read_labelled
+from alr.numerics.arrays import Floats
 from alr.numerics.distances import first_highest
 
 _MAXIMISED, _MINIMISED = ("sm", "kta", "ckta"), ("cv", "eloo", "fsm", "er")
 
 
-class LSSVM(Classifier):
-    """A two-class least-squares SVM, whose kernel exp(-|x - x'|² / 2τ) a criterion chooses.
+@dataclass(eq=False, repr=False)
+class LSSVM(BaseClassifier):
+    """A two-class least-squares SVM that chooses the width of its Gaussian kernel.
 
-    `criterion` is "sm", "cv", "eloo", "kta", "ckta", "fsm" or "er", and `taus` holds the
-    candidates (2⁻¹⁵ to 2¹⁵ by default). `lam` is the penalty. SM takes `power`, or `threshold`
-    for its second form, and divides the kernel by its "trace" or "sum". CV takes `folds`, and ER
-    `leading` and `weight`. After `fit`, `tau_` is the choice and `scores_` the criterion's values.
+    The kernel is exp(-|x - x'|² / 2τ). Scale the features to about [-1, 1] first.
 
-    Li, Liu, Lin, Yue and Wang (2017), "Efficient Kernel Selection via Spectral Analysis".
+    Parameters
+    ----------
+    criterion : {"sm", "cv", "eloo", "kta", "ckta", "fsm", "er"}, default="sm"
+        How τ is chosen: by the spectral measure, cross-validation, exact leave-one-out residuals,
+        kernel-target alignment, its centred form, the feature space measure or the eigenvalue
+        ratio.
+    taus : float or sequence of float, optional
+        The candidates for τ. The default is the powers of 2 from 2⁻¹⁵ to 2¹⁵.
+    lam : float, default=1.0
+        The weight of the squared norm, against the summed squared errors.
+    power : int, default=3
+        The power of the normalised kernel in the spectral measure.
+    threshold : float, optional
+        If given, the spectral measure counts the eigenvalues above it and ignores `power`.
+    normaliser : {"trace", "sum"}, default="trace"
+        What the spectral measure divides the kernel by. The paper's "sum" picks kernels that are
+        far too narrow.
+    folds : int, default=5
+        The number of folds for "cv".
+    leading : int, default=4
+        How many eigenvalues "er" counts as leading.
+    weight : float, default=0.6
+        The weight of the eigenvalue ratio in "er", against the training error.
+    max_gib : float, default=4.0
+        A problem whose matrices would take more memory than this, in GiB, is refused.
+    random_state : int, Generator or RandomState, optional
+        The seed for the folds of "cv".
 
+    Attributes
+    ----------
+    classes_ : ndarray of shape (2,)
+        The classes, sorted.
+    taus_, scores_ : ndarray of shape (n_candidates,)
+        The candidates, and the criterion's value for each.
+    tau_ : float
+        The chosen candidate. The first wins a tie.
+    function_ : Expansion
+        The fitted function, with its `centres`, `coefficients` and `intercept`.
+
+    References
+    ----------
+    .. [1] Li, Liu, Lin, Yue and Wang, "Efficient Kernel Selection via Spectral Analysis", 2017.
+
+    Examples
+    --------
     >>> model = LSSVM().fit([[-1.0], [-0.8], [0.7], [1.0]], ["low", "low", "high", "high"])
     >>> model.tau_, model.predict([[0.5]]).tolist()
     (0.25, ['high'])
     """
 
-    def __init__(
-        self,
-        criterion: str = "sm",
-        *,
-        taus: Sequence[float] | float | None = None,
-        lam: float = 1.0,
-        power: int = 3,
-        threshold: float | None = None,
-        normaliser: str = "trace",
-        folds: int = 5,
-        leading: int = 4,
-        weight: float = 0.6,
-        max_gib: float = MAX_GIB,
-        random_state: RandomState = None,
-    ) -> None:
-        self.criterion = criterion
-        self.taus = taus
-        self.lam = lam
-        self.power = power
-        self.threshold = threshold
-        self.normaliser = normaliser
-        self.folds = folds
-        self.leading = leading
-        self.weight = weight
-        self.max_gib = max_gib
-        self.random_state = random_state
+    criterion: str = "sm"
+    _: KW_ONLY
+    taus: Sequence[float] | float | None = None
+    lam: float = 1.0
+    power: int = 3
+    threshold: float | None = None
+    normaliser: str = "trace"
+    folds: int = 5
+    leading: int = 4
+    weight: float = 0.6
+    max_gib: float = MAX_GIB
+    random_state: RandomState = None
 
     def check_parameters(self) -> None:
         """Raise `InputError` for a parameter that cannot be used."""
-        check_choice("criterion", self.criterion, _MAXIMISED + _MINIMISED)
-        check_choice("normaliser", self.normaliser, ("trace", "sum"))
+        check_option("criterion", self.criterion, _MAXIMISED + _MINIMISED)
+        check_option("normaliser", self.normaliser, ("trace", "sum"))
         check_numbers(self, "lam max_gib", "threshold weight", "power leading", "threshold")
         check_count("folds", self.folds, least=2)
         check_widths(self.taus, 15)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Score every candidate, and fit with the best. Ties go to the first."""
+        """Score every candidate kernel, and fit with the best.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+        y : array-like of shape (n_rows,)
+            Each row's class, of which there must be two.
+
+        Returns
+        -------
+        Self
+            The fitted estimator.
+        """
         self.check_parameters()
         rows, labels = read_labelled(self, X, y)
         signs = 2.0 * self._encode(labels) - 1
@@ -100,7 +141,7 @@ class LSSVM(Classifier):
 
     def _score_candidates(self, X: Floats, y: Floats) -> Floats:
         measure, scores = self._measure(y), np.empty(len(self.taus_))
-        for position, K in ladder(X, X, self.taus_):
+        for position, K in kernels_by_width(X, X, self.taus_):
             scores[position] = measure(K)
         return scores
 

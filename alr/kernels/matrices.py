@@ -14,8 +14,8 @@ from alr.numerics.compiled import Floats, compiled
 _DENSE_ROWS = 120  # up to here, all eigenvalues cost less than Lanczos iterations for a few
 
 
-def factorised(A: Floats, shift: float | Floats) -> tuple[Floats, bool]:
-    """The Cholesky factor of `A + shift I`, from `A`'s lower triangle. It overwrites `A`."""
+def shifted_cholesky(A: Floats, shift: float | Floats) -> tuple[Floats, bool]:
+    """Return the Cholesky factor of `A + shift I`, from `A`'s lower triangle. It overwrites `A`."""
     A[np.diag_indices_from(A)] += shift
     try:
         return linalg.cho_factor(A.T, overwrite_a=True, check_finite=False)
@@ -23,18 +23,20 @@ def factorised(A: Floats, shift: float | Floats) -> tuple[Floats, bool]:
         raise InputError("The penalty is too small: the system is singular. Raise it.") from None
 
 
-def solved(factor: tuple[Floats, bool], right: Floats) -> Floats:
-    """The solution of the system that `factorised` factored."""
+def solve_cholesky(factor: tuple[Floats, bool], right: Floats) -> Floats:
+    """Solve the system that `shifted_cholesky` factored."""
     return linalg.cho_solve(factor, right, check_finite=False)
 
 
-def rounding_level(A: Floats) -> float:
-    """A shift that keeps a computed positive semi-definite matrix positive definite."""
+def jitter_for(A: Floats) -> float:
+    """Return a shift that keeps a computed positive semi-definite matrix positive definite."""
     return 4 * float(np.finfo(float).eps * np.trace(A))
 
 
-def moments(blocks: Iterable[tuple[NDArray[Any], Floats]], width: int) -> tuple[Floats, Floats]:
-    """The lower triangle of ΦᵀΦ, and Φᵀy, from blocks of rows of Φ and y.
+def normal_equations(
+    blocks: Iterable[tuple[NDArray[Any], Floats]], width: int
+) -> tuple[Floats, Floats]:
+    """Return the lower triangle of ΦᵀΦ, and Φᵀy, from blocks of rows of Φ and y.
 
     A block's products have its own precision, but the sums are always double.
     """
@@ -46,7 +48,7 @@ def moments(blocks: Iterable[tuple[NDArray[Any], Floats]], width: int) -> tuple[
 
 
 def leading_sum(K: Floats, count: int) -> float:
-    """The sum of the `count` largest eigenvalues of a symmetric matrix."""
+    """Return the sum of the `count` largest eigenvalues of a symmetric matrix."""
     if count == 0:
         return 0.0
     if len(K) > max(_DENSE_ROWS, 5 * count):
@@ -60,22 +62,22 @@ def leading_sum(K: Floats, count: int) -> float:
 
 
 def tail_sum(K: Floats, skipped: int) -> float:
-    """The sum of a kernel's eigenvalues after the `skipped` largest, floored above rounding."""
+    """Return the sum of the eigenvalues after the `skipped` largest, floored above rounding."""
     return float(max(K.trace() - leading_sum(K, skipped), 1e-12 * K.trace()))
 
 
 @compiled
-def shrinker(gram: Floats, amount: float, kept: int) -> Floats:
-    """From WᵀW, the M for which WM has W's singular values less `amount`, but at least 0.
+def thresholding_matrix(gram: Floats, amount: float, kept: int) -> Floats:
+    """Return the matrix M for which WM is W after singular value thresholding. `gram` is WᵀW.
 
-    The `kept` largest stay as they are.
+    The `kept` largest singular values stay. The others fall by `amount`, but not below 0.
     """
     squares, axes = np.linalg.eigh(gram)
     size = len(squares)
     result = np.eye(size)
     for k in range(size - kept):
-        loss = amount / np.sqrt(squares[k]) if squares[k] > amount * amount else 1.0
+        shrinkage = amount / np.sqrt(squares[k]) if squares[k] > amount * amount else 1.0
         for i in range(size):
             for j in range(size):
-                result[i, j] -= loss * axes[i, k] * axes[j, k]
+                result[i, j] -= shrinkage * axes[i, k] * axes[j, k]
     return result

@@ -1,6 +1,7 @@
 """Multi-class multiple kernel learning, guided by the kernels' eigenvalue tails."""
 
 from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Self
 
 import numpy as np
@@ -10,59 +11,86 @@ from alr.data.memo import Memo
 from alr.data.seeds import RandomState, Seeds
 from alr.data.validation import check_count
 from alr.errors import InputError
-from alr.kernels.checks import MAX_GIB, check_choice, check_memory, check_numbers, check_widths
-from alr.kernels.gaussian import ladder, row_blocks
-from alr.kernels.labels import Classifier, read_labelled
+from alr.kernels.checks import MAX_GIB, check_memory, check_numbers, check_option, check_widths
+from alr.kernels.gaussian import kernels_by_width, row_blocks
+from alr.kernels.labels import BaseClassifier, read_labelled
 from alr.kernels.matrices import tail_sum
 from alr.kernels.mirror_descent import descend
-from alr.numerics.compiled import Floats
+from alr.numerics.arrays import Floats
 
 
-class MKL(Classifier):
-    """Learn a classifier and the weights of its Gaussian kernels together.
+@dataclass(eq=False, repr=False)
+class MKL(BaseClassifier):
+    """Multi-class multiple kernel learning, by stochastic mirror descent on the hinge loss.
 
-    A kernel's tail is the sum of its eigenvalues after the `zeta` largest. The `method` "smsd"
-    penalises each kernel by its tail, "conv" divides it by its tail, and "ufo" penalises all
-    alike. `taus` are the widths (2⁻¹⁰ to 2¹⁰ by default). With n rows, the norm's penalty is
-    1/(`C` n) and the tails' is `beta`/n. `q` is the dual norm, by default 2 ln(kernels).
-    The model is the last iterate or, with `average`, the mean of the second half. By default only
-    "conv" averages, as its wide kernels make the iterates swing. `weights_` holds the kernels'.
+    It learns a classifier and the weights of its Gaussian kernels exp(-|x - x'|² / 2τ) together.
+    A kernel's tail is the sum of its eigenvalues after the `zeta` largest.
 
-    Li, Liu, Yin, Zhang, Ding and Wang (2018), "Multi-Class Learning: From Theory to Algorithm".
+    Parameters
+    ----------
+    method : {"smsd", "conv", "ufo"}, default="smsd"
+        "smsd" penalises each kernel by its tail, "conv" divides each by its tail, and "ufo"
+        penalises all alike.
+    taus : sequence of float, optional
+        The kernels' τ. The default is the powers of 2 from 2⁻¹⁰ to 2¹⁰.
+    C : float, default=10.0
+        With n rows, the squared norm has the weight 1 / (`C` n).
+    beta : float, default=1e-3
+        The tails have the weight `beta` / n. "conv" ignores it.
+    zeta : int, default=2
+        How many leading eigenvalues the tail leaves out.
+    q : float, optional
+        The order of the dual norm, from 2 up. The default is 2 ln(n_kernels), or 2 if that is more.
+    epochs : int, default=50
+        The number of passes over the rows.
+    average : bool, optional
+        Whether the model is the mean of the second half of the iterates, and not the last one. By
+        default only "conv" averages, as its wide kernels make the iterates swing.
+    max_gib : float, default=4.0
+        A problem whose matrices would take more memory than this, in GiB, is refused.
+    random_state : int, Generator or RandomState, optional
+        The seed for the order of the rows.
 
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The classes, sorted.
+    taus_, weights_ : ndarray of shape (n_kernels,)
+        Each kernel's τ and its weight.
+    support_vectors_ : ndarray of shape (n_support, n_features)
+        The rows that the predictions depend on.
+    dual_coef_ : ndarray of shape (n_kernels, n_support, n_classes)
+        Their coefficients, which include the kernels' weights.
+
+    References
+    ----------
+    .. [1] Li, Liu, Yin, Zhang, Ding and Wang, "Multi-Class Learning: From Theory to Algorithm",
+       2018.
+    .. [2] Orabona and Luo, "Ultra-Fast Optimization Algorithm for Sparse Multi Kernel Learning",
+       2011.
+
+    Examples
+    --------
     >>> X, y = [[-1.0], [-0.9], [0.0], [0.1], [0.9], [1.0]], list("aabbcc")
     >>> MKL(random_state=0).fit(X, y).predict([[-0.8], [0.05]]).tolist()
     ['a', 'b']
     """
 
-    def __init__(
-        self,
-        method: str = "smsd",
-        *,
-        taus: Sequence[float] | None = None,
-        C: float = 10.0,
-        beta: float = 1e-3,
-        zeta: int = 2,
-        q: float | None = None,
-        epochs: int = 50,
-        average: bool | None = None,
-        max_gib: float = MAX_GIB,
-        random_state: RandomState = None,
-    ) -> None:
-        self.method = method
-        self.taus = taus
-        self.C = C
-        self.beta = beta
-        self.zeta = zeta
-        self.q = q
-        self.epochs = epochs
-        self.average = average
-        self.max_gib = max_gib
-        self.random_state = random_state
+    method: str = "smsd"
+    _: KW_ONLY
+    taus: Sequence[float] | None = None
+    C: float = 10.0
+    beta: float = 1e-3
+    zeta: int = 2
+    q: float | None = None
+    epochs: int = 50
+    average: bool | None = None
+    max_gib: float = MAX_GIB
+    random_state: RandomState = None
 
     def check_parameters(self) -> None:
         """Raise `InputError` for a parameter that cannot be used."""
-        check_choice("method", self.method, ("smsd", "conv", "ufo"))
+        check_option("method", self.method, ("smsd", "conv", "ufo"))
         check_numbers(self, "C q max_gib", "beta", "epochs", optional="q")
         check_count("zeta", self.zeta, least=0)
         check_widths(self.taus, 10)
@@ -70,7 +98,22 @@ class MKL(Classifier):
             raise InputError(f"q must be at least 2, not {self.q}.")
 
     def fit(self, X: ArrayLike, y: ArrayLike, memo: Memo | None = None) -> Self:
-        """Fit. Fits on the same `X` can share their kernels and tails through one `memo`."""
+        """Fit the classifier and its kernels' weights.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+        y : array-like of shape (n_rows,)
+            Each row's class.
+        memo : Memo, optional
+            A cache through which fits on the same `X` share their kernels and tails.
+
+        Returns
+        -------
+        Self
+            The fitted estimator.
+        """
         self.check_parameters()
         rows, labels = read_labelled(self, X, y)
         codes, n = self._encode(labels), len(rows)
@@ -89,10 +132,10 @@ class MKL(Classifier):
         q = float(self.q or max(2, 2 * np.log(len(taus))))
         average = self.method == "conv" if self.average is None else self.average
         steps, alpha = len(order) // 2 if average else 1, 1 / (self.C * n)
-        sums, weights, _, squares = descend(
+        sums, weights, _, sq_norms = descend(
             stack, scales, codes, len(self.classes_), order, alpha, shrinkage, q, steps
         )
-        if not weights.any() and squares.max() > 1e-9:
+        if not weights.any() and sq_norms.max() > 1e-9:
             raise InputError(f"With beta={self.beta:g}, every kernel's weight is 0. Lower it.")
         # Row 0 stays, so that there is a row to predict from even if all updates cancelled.
         used = sums.any(axis=(0, 2)) | (np.arange(n) == 0)
@@ -103,15 +146,15 @@ class MKL(Classifier):
     def _scores(self, X: Floats) -> Floats:
         scores = np.zeros((len(X), len(self.classes_)))
         for rows in row_blocks(len(X), len(self.support_vectors_)):
-            for position, K in ladder(X[rows], self.support_vectors_, self.taus_):
+            for position, K in kernels_by_width(X[rows], self.support_vectors_, self.taus_):
                 scores[rows] += K @ self.dual_coef_[position]
         return scores
 
 
 def _stack(X: Floats, taus: Floats) -> Floats:
-    """All kernels, laid out so that what one update reads lies together."""
+    """Return all kernels, laid out so that what one update reads lies together."""
     stack = np.empty((len(X), len(taus), len(X)))
-    for position, K in ladder(X, X, taus):
+    for position, K in kernels_by_width(X, X, taus):
         stack[:, position] = K
     return stack
 

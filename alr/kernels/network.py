@@ -5,70 +5,79 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alr.kernels.fourier import Singles, add_waves
-from alr.numerics.compiled import compiled
+from alr.kernels.fourier import add_cosines
+from alr.numerics.compiled import Singles, compiled
 
-#: From a batch's scores and targets, the derivative of its summed loss by the scores.
-Slope = Callable[[Singles, np.ndarray], Singles]
+#: Maps a batch's scores and targets to the gradient of its summed loss by the scores.
+LossGradient = Callable[[Singles, np.ndarray], Singles]
 
 
-def squared_slope(scores: Singles, targets: np.ndarray) -> Singles:
-    """Of the squared error."""
+def squared_gradient(scores: Singles, targets: np.ndarray) -> Singles:
+    """Return the gradient of the squared error."""
     return 2 * (scores - targets.astype(np.float32))
 
 
-def softmax_slope(scores: Singles, classes: np.ndarray) -> Singles:
-    """Of the cross-entropy."""
-    slope = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))  # no subnormals
-    slope /= slope.sum(axis=1, keepdims=True)
-    slope[np.arange(len(classes)), classes] -= 1
-    return slope
+def softmax_gradient(scores: Singles, classes: np.ndarray) -> Singles:
+    """Return the gradient of the softmax cross-entropy."""
+    gradient = np.exp(np.maximum(scores - scores.max(axis=1, keepdims=True), -30))  # no subnormals
+    gradient /= gradient.sum(axis=1, keepdims=True)
+    gradient[np.arange(len(classes)), classes] -= 1
+    return gradient
 
 
-def hinge_slope(scores: Singles, classes: np.ndarray) -> Singles:
-    """Of the multi-class hinge."""
-    rows, others, slope = np.arange(len(classes)), scores.copy(), np.zeros_like(scores)
+def hinge_gradient(scores: Singles, classes: np.ndarray) -> Singles:
+    """Return the gradient of the multi-class hinge loss."""
+    rows, others, gradient = np.arange(len(classes)), scores.copy(), np.zeros_like(scores)
     others[rows, classes] = -np.inf
     rivals = others.argmax(axis=1)
-    slope[rows, rivals] = scores[rows, classes] - scores[rows, rivals] < 1
-    slope[rows, classes] = -slope[rows, rivals]
-    return slope
+    gradient[rows, rivals] = scores[rows, classes] - scores[rows, rivals] < 1
+    gradient[rows, classes] = -gradient[rows, rivals]
+    return gradient
 
 
 @dataclass
-class Network:
-    """f(x) = Wᵀφ(x), where φ sums the cosines of one map (stationary) or of two."""
+class CosineNetwork:
+    """The model f(x) = Wᵀφ(x), where φ sums the cosines of one map (stationary) or of two."""
 
     frequencies: Singles  # maps x inputs x features
     phases: Singles  # maps x features
     weights: Singles  # outputs x features, which is W transposed
 
     def features(self, X: Singles) -> tuple[Singles, Singles]:
-        """φ of each row, and for each map the sines that go with its cosines."""
+        """Return φ of each row, and for each map the sines that go with its cosines."""
         maps, count = self.phases.shape
         features = np.zeros((len(X), count), np.float32)
         sines = np.empty((maps, len(X), count), np.float32)
         for frequencies, phases, own in zip(self.frequencies, self.phases, sines, strict=True):
-            add_waves(X @ frequencies, phases, np.sqrt(2 / count) / maps, features, own)
+            add_cosines(X @ frequencies, phases, np.sqrt(2 / count) / maps, features, own)
         return features, sines
 
     def gradients(
-        self, X: Singles, targets: np.ndarray, slope: Slope, ridge: float, lam2: float, learn: bool
+        self,
+        X: Singles,
+        targets: np.ndarray,
+        loss: LossGradient,
+        ridge: float,
+        lam2: float,
+        learn: bool,
     ) -> list[Singles]:
-        """Of mean loss + `ridge` |W|² + `lam2` mean |φ|², by W and, to `learn`, the frequencies."""
+        """Return the gradients of mean loss + `ridge` |W|² + `lam2` mean |φ|².
+
+        The first is by W. If `learn` is true, that by the frequencies follows.
+        """
         features, sines = self.features(X)
-        by_scores = slope(features @ self.weights.T, targets) / len(X)
-        by_weights = np.dot(by_scores.T, features)
+        score_gradient = loss(features @ self.weights.T, targets) / len(X)
+        weight_gradient = np.dot(score_gradient.T, features)
         if ridge:
-            by_weights += 2 * ridge * self.weights
+            weight_gradient += 2 * ridge * self.weights
         if not learn:
-            return [by_weights]
-        by_features = np.dot(by_scores, self.weights)
+            return [weight_gradient]
+        feature_gradient = np.dot(score_gradient, self.weights)
         if lam2:
             features *= 2 * lam2 / len(X)
-            by_features += features
-        sines *= by_features
-        return [by_weights, -X.T @ sines]
+            feature_gradient += features
+        sines *= feature_gradient
+        return [weight_gradient, -X.T @ sines]
 
 
 class Adam:
@@ -81,24 +90,24 @@ class Adam:
     def step(self, gradients: list[Singles]) -> None:
         self._steps += 1
         correction = np.sqrt(1 - 0.999**self._steps)
-        floor = np.float32(1e-8 * correction)
+        epsilon = np.float32(1e-8 * correction)
         for position, gradient in enumerate(gradients):
-            values, mean, square = self._states[position]
+            values, first_moment, second_moment = self._states[position]
             rate = np.float32(self._rates[position] * correction / (1 - 0.9**self._steps))
-            _adam(values, gradient.reshape(-1), mean, square, rate, floor)
+            _adam(values, gradient.reshape(-1), first_moment, second_moment, rate, epsilon)
 
 
 @compiled
 def _adam(
     values: Singles,
     gradient: Singles,
-    mean: Singles,
-    square: Singles,
+    first_moment: Singles,
+    second_moment: Singles,
     rate: np.float32,
-    floor: np.float32,
+    epsilon: np.float32,
 ) -> None:
     for i in range(len(values)):
-        slope = gradient[i] + np.float32(1e-16)  # or idle averages would decay to subnormals
-        mean[i] += np.float32(0.1) * (slope - mean[i])
-        square[i] += np.float32(0.001) * (slope * slope - square[i])
-        values[i] -= rate * mean[i] / (np.sqrt(square[i]) + floor)
+        g = gradient[i] + np.float32(1e-16)  # or idle averages would decay to subnormals
+        first_moment[i] += np.float32(0.1) * (g - first_moment[i])
+        second_moment[i] += np.float32(0.001) * (g * g - second_moment[i])
+        values[i] -= rate * first_moment[i] / (np.sqrt(second_moment[i]) + epsilon)

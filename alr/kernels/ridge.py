@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -13,36 +14,27 @@ from alr.errors import InputError
 from alr.kernels.checks import MAX_GIB, check_memory, check_numbers
 from alr.kernels.fourier import FourierMap
 from alr.kernels.gaussian import Expansion, row_blocks, typical_width
-from alr.kernels.labels import Regressor, read_training
+from alr.kernels.labels import BaseRegressor, read_training
 from alr.kernels.ridge_blocks import solve_exact, solve_features, solve_nystrom
-from alr.numerics.compiled import Flags, Floats, Ints
+from alr.numerics.arrays import Flags, Floats, Ints
 
 #: No rule asks for more centres or features than this, so that the defaults always fit.
-MOST_BY_RULE = 4096
+MAX_DEFAULT_SIZE = 4096
 
 
-class _BlockRidge(Regressor):
+@dataclass(kw_only=True, eq=False, repr=False)
+class _BlockRidge(BaseRegressor):
     """Splits the rows into blocks, solves each through joblib, and averages.
 
     The default sizes keep the exact method's rate if the smoothness is 3/4 and the capacity 1/2.
     """
 
-    def __init__(
-        self,
-        *,
-        sigma: float | None = None,
-        lam: float | None = None,
-        blocks: int | str = 1,
-        n_jobs: int | None = None,
-        max_gib: float = MAX_GIB,
-        random_state: RandomState = None,
-    ) -> None:
-        self.sigma = sigma
-        self.lam = lam
-        self.blocks = blocks
-        self.n_jobs = n_jobs
-        self.max_gib = max_gib
-        self.random_state = random_state
+    sigma: float | None = None
+    lam: float | None = None
+    blocks: int | str = 1
+    n_jobs: int | None = None
+    max_gib: float = MAX_GIB
+    random_state: RandomState = None
 
     def check_parameters(self) -> None:
         """Raise `InputError` for a parameter that cannot be used."""
@@ -51,7 +43,20 @@ class _BlockRidge(Regressor):
         check_numbers(self, "sigma lam max_gib", counts=counts, optional=f"sigma lam {sizes}")
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit. A row whose `y` is NaN improves its block's estimate of the covariance."""
+        """Fit each block of rows, and average the models.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+        y : array-like of shape (n_rows,)
+            The targets. A row with NaN only improves its block's estimate of the covariance.
+
+        Returns
+        -------
+        Self
+            The fitted estimator.
+        """
         self.check_parameters()
         rows, labelled, labels = read_training(self, X, y)
         seeds, n = Seeds.of(self.random_state), len(labels)
@@ -61,7 +66,7 @@ class _BlockRidge(Regressor):
         if self.blocks_ > n:
             raise InputError(f"There are more blocks ({self.blocks_}) than labelled rows ({n}).")
         self.intercept_ = float(labels.mean())
-        blocks = _deal(labelled, self.blocks_, seeds.stream("blocks"))
+        blocks = _random_blocks(labelled, self.blocks_, seeds.stream("blocks"))
         targets = np.zeros(len(rows))
         targets[labelled] = labels - self.intercept_
         for block in blocks:
@@ -84,14 +89,44 @@ class _BlockRidge(Regressor):
 
 
 class KRR(_BlockRidge):
-    """Exact kernel ridge regression or, with several `blocks`, divide and conquer.
+    """Exact kernel ridge regression or, with several blocks, divide and conquer.
 
-    It minimises mean squared error + `lam` |f|² around the mean label, with the kernel
-    exp(-|x - x'|² / 2 `sigma`²). By default `sigma` follows the data and `lam` is 0.01/√n.
-    `blocks="auto"` follows the theory's rule, and `n_jobs` blocks are solved at a time.
+    It minimises mean squared error + `lam` |f|² around the mean of the n labels.
 
-    Li, Liu and Wang (2019), "Distributed Learning with Random Features".
+    Parameters
+    ----------
+    sigma : float, optional
+        The width of the kernel exp(-|x - x'|² / 2 `sigma`²). The default is the rows'
+        root-mean-square distance from their mean.
+    lam : float, optional
+        The weight of the squared norm. The default is 0.01/√n.
+    blocks : int or "auto", default=1
+        The number of random blocks of rows, whose models are averaged. "auto" takes as many as the
+        theory allows: the fourth root of n, or more if there are unlabelled rows.
+    n_jobs : int, optional
+        How many blocks joblib solves at a time.
+    max_gib : float, default=4.0
+        A problem whose matrices would take more memory than this, in GiB, is refused.
+    random_state : int, Generator or RandomState, optional
+        The seed for the blocks.
 
+    Attributes
+    ----------
+    sigma_, lam_ : float
+        The width and the penalty that were used.
+    blocks_ : int
+        The number of blocks.
+    intercept_ : float
+        The mean label.
+    function_ : Expansion
+        The fitted function, with its `centres`, `coefficients` and `intercept`.
+
+    References
+    ----------
+    .. [1] Li, Liu and Wang, "Distributed Learning with Random Features", 2019.
+
+    Examples
+    --------
     >>> X = np.linspace(-1, 1, 200)[:, None]
     >>> KRR(blocks=4, random_state=0).fit(X, X[:, 0] ** 2).predict([[0.5]]).round(1).tolist()
     [0.3]
@@ -105,28 +140,54 @@ class KRR(_BlockRidge):
         self.function_ = Expansion(X[np.concatenate(blocks)], alpha, tau, self.intercept_)
 
 
+@dataclass(eq=False, repr=False)
 class NystromKRR(_BlockRidge):
-    """`KRR` within the span of some randomly drawn rows, its `centres` (4√n by default).
+    """Kernel ridge regression within the span of some randomly drawn rows, its centres.
 
+    The objective is that of `KRR`, for n labels.
+
+    Parameters
+    ----------
+    centres : int, optional
+        The number of centres, which all blocks share. The default is 4√n, up to 4,096.
+    sigma : float, optional
+        The width of the kernel exp(-|x - x'|² / 2 `sigma`²). The default is the rows'
+        root-mean-square distance from their mean.
+    lam : float, optional
+        The weight of the squared norm. The default is 0.01/√n.
+    blocks : int or "auto", default=1
+        The number of random blocks of rows, whose models are averaged. "auto" takes as many as the
+        theory allows: the fourth root of n, or more if there are unlabelled rows.
+    n_jobs : int, optional
+        How many blocks joblib solves at a time.
+    max_gib : float, default=4.0
+        A problem whose matrices would take more memory than this, in GiB, is refused.
+    random_state : int, Generator or RandomState, optional
+        The seed for the centres and the blocks.
+
+    Attributes
+    ----------
+    sigma_, lam_ : float
+        The width and the penalty that were used.
+    blocks_ : int
+        The number of blocks.
+    intercept_ : float
+        The mean label.
+    function_ : Expansion
+        The fitted function, with its `centres`, `coefficients` and `intercept`.
+
+    References
+    ----------
+    .. [1] Li, Liu and Wang, "Distributed Learning with Random Features", 2019.
+
+    Examples
+    --------
     >>> X = np.linspace(-1, 1, 200)[:, None]
     >>> NystromKRR(20, random_state=0).fit(X, X[:, 0] ** 2).predict([[0.5]]).round(1).tolist()
     [0.3]
     """
 
-    def __init__(
-        self,
-        centres: int | None = None,
-        *,
-        sigma: float | None = None,
-        lam: float | None = None,
-        blocks: int | str = 1,
-        n_jobs: int | None = None,
-        max_gib: float = MAX_GIB,
-        random_state: RandomState = None,
-    ) -> None:
-        shared: dict[str, Any] = {"sigma": sigma, "lam": lam, "blocks": blocks, "n_jobs": n_jobs}
-        super().__init__(**shared, max_gib=max_gib, random_state=random_state)
-        self.centres = centres
+    centres: int | None = None
 
     def _fit(self, X: Floats, n: int, blocks: list[Ints], solve: Any, seeds: Seeds) -> None:
         count, tau = min(self.centres or rule_for_size(n, 0.5), len(X)), self.sigma_**2
@@ -136,29 +197,57 @@ class NystromKRR(_BlockRidge):
         self.function_ = Expansion(centres, alpha, tau, self.intercept_)
 
 
+@dataclass(eq=False, repr=False)
 class RandomFeatureKRR(_BlockRidge):
-    """`KRR` on random Fourier `features` (4n^0.625 by default), which all blocks share.
+    """Kernel ridge regression on random Fourier features.
 
+    The objective is that of `KRR`, for n labels.
+
+    Parameters
+    ----------
+    features : int, optional
+        The number of features, which all blocks share. The default is 4n^0.625, up to 4,096.
+    sigma : float, optional
+        The width of the kernel exp(-|x - x'|² / 2 `sigma`²). The default is the rows'
+        root-mean-square distance from their mean.
+    lam : float, optional
+        The weight of the squared norm. The default is 0.01/√n.
+    blocks : int or "auto", default=1
+        The number of random blocks of rows, whose models are averaged. "auto" takes as many as the
+        theory allows: the fourth root of n, or more if there are unlabelled rows.
+    n_jobs : int, optional
+        How many blocks joblib solves at a time.
+    max_gib : float, default=4.0
+        A problem whose matrices would take more memory than this, in GiB, is refused.
+    random_state : int, Generator or RandomState, optional
+        The seed for the features and the blocks.
+
+    Attributes
+    ----------
+    sigma_, lam_ : float
+        The width and the penalty that were used.
+    blocks_ : int
+        The number of blocks.
+    intercept_ : float
+        The mean label.
+    map_ : FourierMap
+        The features' `frequencies` and `phases`.
+    coef_ : ndarray of shape (features,)
+        The features' weights.
+
+    References
+    ----------
+    .. [1] Li, Liu and Wang, "Distributed Learning with Random Features", 2019.
+
+    Examples
+    --------
     >>> X = np.linspace(-1, 1, 200)[:, None]
     >>> model = RandomFeatureKRR(blocks="auto", random_state=0).fit(X, X[:, 0] ** 2)
     >>> model.blocks_, model.predict([[0.5]]).round(1).tolist()
     (3, [0.3])
     """
 
-    def __init__(
-        self,
-        features: int | None = None,
-        *,
-        sigma: float | None = None,
-        lam: float | None = None,
-        blocks: int | str = 1,
-        n_jobs: int | None = None,
-        max_gib: float = MAX_GIB,
-        random_state: RandomState = None,
-    ) -> None:
-        shared: dict[str, Any] = {"sigma": sigma, "lam": lam, "blocks": blocks, "n_jobs": n_jobs}
-        super().__init__(**shared, max_gib=max_gib, random_state=random_state)
-        self.features = features
+    features: int | None = None
 
     def _fit(self, X: Floats, n: int, blocks: list[Ints], solve: Any, seeds: Seeds) -> None:
         count = self.features or rule_for_size(n, 0.625)
@@ -172,7 +261,7 @@ class RandomFeatureKRR(_BlockRidge):
 
 
 def rule_for_blocks(labelled: int, rows: int) -> int:
-    """The most blocks that keep the rate. Unlabelled rows allow more.
+    """Return the most blocks that keep the exact learning rate. Unlabelled rows allow more.
 
     >>> rule_for_blocks(10_000, 10_000), rule_for_blocks(10_000, 50_000)
     (10, 50)
@@ -181,16 +270,16 @@ def rule_for_blocks(labelled: int, rows: int) -> int:
 
 
 def rule_for_size(rows: int, exponent: float) -> int:
-    """Four times the least number of centres or features that keeps the rate."""
-    return min(math.ceil(4 * rows**exponent), MOST_BY_RULE)
+    """Return four times the fewest centres or features that keep the exact learning rate."""
+    return min(math.ceil(4 * rows**exponent), MAX_DEFAULT_SIZE)
 
 
 def draw_centres(seeds: Seeds, rows: int, count: int) -> Ints:
-    """The positions of rows drawn uniformly without replacement."""
+    """Return the positions of rows drawn uniformly without replacement."""
     return seeds.stream("centres").choice(rows, count, replace=False)
 
 
-def _deal(labelled: Flags, count: int, rng: np.random.Generator) -> list[Ints]:
-    """Random blocks, each with an even share of the labelled rows and of the others."""
+def _random_blocks(labelled: Flags, count: int, rng: np.random.Generator) -> list[Ints]:
+    """Return random blocks, each with an even share of the labelled rows and of the others."""
     order = np.concatenate([rng.permutation(np.flatnonzero(one)) for one in (labelled, ~labelled)])
     return [np.sort(order[start::count]) for start in range(count)]

@@ -1,5 +1,6 @@
 """Spectral kernel learning: random features whose frequencies follow the gradient."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,12 +9,19 @@ from sklearn.base import BaseEstimator
 
 from alr.data.seeds import RandomState, Seeds
 from alr.errors import InputError
-from alr.kernels.checks import check_choice, check_numbers
+from alr.kernels.checks import check_numbers, check_option
 from alr.kernels.gaussian import row_blocks, typical_width
-from alr.kernels.labels import Classifier, VectorRegressor, read_labelled
-from alr.kernels.matrices import shrinker
-from alr.kernels.network import Adam, Network, Slope, hinge_slope, softmax_slope, squared_slope
-from alr.numerics.compiled import Floats
+from alr.kernels.labels import BaseClassifier, VectorRegressor, read_labelled
+from alr.kernels.matrices import thresholding_matrix
+from alr.kernels.network import (
+    Adam,
+    CosineNetwork,
+    LossGradient,
+    hinge_gradient,
+    softmax_gradient,
+    squared_gradient,
+)
+from alr.numerics.arrays import Floats
 
 
 class _Variant(NamedTuple):
@@ -30,49 +38,35 @@ _VARIANTS = {
     "askl": _Variant(2, learned=True, nuclear=True),
 }
 _FULL_RATE_NORM = 10  # of about 20 features that span [-1, 1]
-_CLASS_SLOPES = {"softmax": softmax_slope, "hinge": hinge_slope}
+_CLASS_LOSSES = {"softmax": softmax_gradient, "hinge": hinge_gradient}
 
 
+@dataclass(eq=False, repr=False)
 class _Spectral(BaseEstimator):
-    def __init__(
-        self,
-        method: str = "askl",
-        *,
-        sigma: float | None = None,
-        lam1: float = 1e-6,
-        lam2: float = 1e-3,
-        features: int = 2000,
-        shared_phases: bool = True,
-        loss: str | None = None,
-        rate: float = 0.01,
-        frequency_rate: float | None = None,
-        epochs: int = 10,
-        batch: int = 32,
-        random_state: RandomState = None,
-    ) -> None:
-        self.method = method
-        self.sigma = sigma
-        self.lam1 = lam1
-        self.lam2 = lam2
-        self.features = features
-        self.shared_phases = shared_phases
-        self.loss = loss
-        self.rate = rate
-        self.frequency_rate = frequency_rate
-        self.epochs = epochs
-        self.batch = batch
-        self.random_state = random_state
+    method: str = "askl"
+    _: KW_ONLY
+    sigma: float | None = None
+    lam1: float = 1e-6
+    lam2: float = 1e-3
+    features: int = 2000
+    shared_phases: bool = True
+    loss: str | None = None
+    rate: float = 0.01
+    frequency_rate: float | None = None
+    epochs: int = 10
+    batch: int = 32
+    random_state: RandomState = None
 
     def check_parameters(self) -> None:
         """Raise `InputError` for a parameter that cannot be used."""
-        check_choice("method", self.method, _VARIANTS)
+        check_option("method", self.method, _VARIANTS)
         optional = "sigma frequency_rate"
         check_numbers(self, f"rate {optional}", "lam1 lam2", "features epochs batch", optional)
         if self.loss is not None:
-            losses = _CLASS_SLOPES if isinstance(self, Classifier) else ["squared"]
-            check_choice("loss", self.loss, losses)
+            losses = _CLASS_LOSSES if isinstance(self, BaseClassifier) else ["squared"]
+            check_option("loss", self.loss, losses)
 
-    def _train(self, X: Floats, targets: np.ndarray, outputs: int, slope: Slope) -> None:
+    def _train(self, X: Floats, targets: np.ndarray, outputs: int, loss: LossGradient) -> None:
         maps, learned, nuclear = _VARIANTS[self.method]
         seeds = Seeds.of(self.random_state)
         self.sigma_ = self.sigma or 1 / typical_width(X)
@@ -81,27 +75,31 @@ class _Spectral(BaseEstimator):
         ridge, lam2 = (0.0, float(self.lam2)) if nuclear else (float(self.lam1), 0.0)
         rows, W = (X - self.origin_).astype(np.float32), network.weights
         # Adam moves each frequency by about its rate, so an angle turns by that times |x|₁.
-        reach = max(float(np.abs(rows).sum(axis=1).mean()) / _FULL_RATE_NORM, 1.0)
-        rates = [self.rate, self.frequency_rate or self.rate / reach]
+        rate_divisor = max(float(np.abs(rows).sum(axis=1).mean()) / _FULL_RATE_NORM, 1.0)
+        rates = [self.rate, self.frequency_rate or self.rate / rate_divisor]
         optimiser = Adam([W, *[network.frequencies] * learned], rates)
         for epoch in range(self.epochs):
             order = seeds.stream("order", epoch).permutation(len(X))
             for batch in np.array_split(order, -(-len(X) // self.batch)):
                 optimiser.step(
-                    network.gradients(rows[batch], targets[batch], slope, ridge, lam2, learned)
+                    network.gradients(rows[batch], targets[batch], loss, ridge, lam2, learned)
                 )
                 if not np.isfinite(W[0, 0]):
                     raise InputError("Training diverged. Scale the features, or lower rate.")
                 if nuclear and self.lam1:
                     exact = W.astype(np.float64)
-                    W[:] = np.dot(shrinker(exact @ exact.T, self.rate * self.lam1, 0), exact)
+                    W[:] = np.dot(
+                        thresholding_matrix(exact @ exact.T, self.rate * self.lam1, 0), exact
+                    )
 
-    def _start(self, rng: np.random.Generator, maps: int, inputs: int, outputs: int) -> Network:
+    def _start(
+        self, rng: np.random.Generator, maps: int, inputs: int, outputs: int
+    ) -> CosineNetwork:
         phases = rng.uniform(0, 2 * np.pi, (2, self.features))
         phases = phases[[0, 0 if self.shared_phases else 1][:maps]]
         frequencies = rng.normal(0, self.sigma_, (maps, inputs, self.features))
         weights = np.zeros((outputs, self.features), np.float32)
-        return Network(frequencies.astype(np.float32), phases.astype(np.float32), weights)
+        return CosineNetwork(frequencies.astype(np.float32), phases.astype(np.float32), weights)
 
     def _scores(self, X: Floats) -> Floats:
         rows, W = (X - self.origin_).astype(np.float32), self.network_.weights.astype(np.float64)
@@ -109,44 +107,159 @@ class _Spectral(BaseEstimator):
         return np.vstack([self.network_.features(rows[block])[0] @ W.T for block in blocks])
 
 
-class SpectralClassifier(_Spectral, Classifier):
-    """A linear classifier on `features` cosines, trained by Adam in batches.
+class SpectralClassifier(_Spectral, BaseClassifier):
+    """Spectral kernel learning: a linear classifier on random features whose frequencies can adapt.
 
-    `method` is "sk" or "nsk" (stationary or not, with fixed frequencies), "skl" or "nskl" (with
-    learned ones), or "askl". `lam1` weighs the squared weights or, for "askl", their nuclear
-    norm; `lam2` weighs the squared features of "askl". `sigma` is the frequencies' first spread,
-    an inverse width; by default it follows the data. A second map has the first's phases, unless
-    `shared_phases` is false. `loss` is "softmax" (the default) or "hinge". `rate` is Adam's; by
-    default the frequencies' own `frequency_rate` is lower if features are many or large.
+    The features are cosines, and Adam trains the model in batches.
 
-    Li, Liu and Wang (2020), "Automated Spectral Kernel Learning".
+    Parameters
+    ----------
+    method : {"askl", "sk", "nsk", "skl", "nskl"}, default="askl"
+        "sk" has one map of fixed frequencies, and "nsk" the two of a non-stationary kernel. "skl"
+        and "nskl" learn their frequencies. "askl" is "nskl" with other penalties.
+    sigma : float, optional
+        The standard deviation of the first frequencies, which is an inverse width. The default is 1
+        over the rows' root-mean-square distance from their mean.
+    lam1 : float, default=1e-6
+        The penalty on the squared weights or, for "askl", on their nuclear norm.
+    lam2 : float, default=1e-3
+        The penalty of "askl" on the squared features.
+    features : int, default=2000
+        The number of random features.
+    shared_phases : bool, default=True
+        Whether a second map has the first one's phases. If not, the kernel starts as stationary.
+    loss : {"softmax", "hinge"}, optional
+        The default is the softmax cross-entropy.
+    rate : float, default=0.01
+        Adam's learning rate for the weights.
+    frequency_rate : float, optional
+        Its rate for the frequencies. The default is `rate`, or less if inputs are many or large.
+    epochs : int, default=10
+        The number of passes over the rows.
+    batch : int, default=32
+        The most rows in a batch.
+    random_state : int, Generator or RandomState, optional
+        The seed for the features and the order of the rows.
 
+    Attributes
+    ----------
+    classes_ : ndarray of shape (n_classes,)
+        The classes, sorted.
+    sigma_ : float
+        The standard deviation of the first frequencies.
+    origin_ : ndarray of shape (n_features,)
+        The mean row, which is subtracted from all inputs.
+    network_ : CosineNetwork
+        The fitted `frequencies`, `phases` and `weights`.
+
+    References
+    ----------
+    .. [1] Li, Liu and Wang, "Automated Spectral Kernel Learning", 2020.
+
+    Examples
+    --------
     >>> X, y = [[-1.0], [-0.9], [0.0], [0.1], [0.9], [1.0]], list("aabbcc")
     >>> SpectralClassifier(random_state=0).fit(X, y).predict([[-0.8], [0.9]]).tolist()
     ['a', 'c']
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit on rows that all have a label."""
+        """Fit to rows that all have a label.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+        y : array-like of shape (n_rows,)
+            Each row's class.
+
+        Returns
+        -------
+        Self
+            The fitted estimator.
+        """
         self.check_parameters()
         rows, labels = read_labelled(self, X, y)
         codes = self._encode(labels)
-        self._train(rows, codes, len(self.classes_), _CLASS_SLOPES[self.loss or "softmax"])
+        self._train(rows, codes, len(self.classes_), _CLASS_LOSSES[self.loss or "softmax"])
         return self
 
 
 class SpectralRegressor(_Spectral, VectorRegressor):
-    """`SpectralClassifier`'s model under the squared loss, for one target or several.
+    """Spectral kernel learning under the squared loss, for one target or several.
 
+    The model is that of `SpectralClassifier`.
+
+    Parameters
+    ----------
+    method : {"askl", "sk", "nsk", "skl", "nskl"}, default="askl"
+        "sk" has one map of fixed frequencies, and "nsk" the two of a non-stationary kernel. "skl"
+        and "nskl" learn their frequencies. "askl" is "nskl" with other penalties.
+    sigma : float, optional
+        The standard deviation of the first frequencies, which is an inverse width. The default is 1
+        over the rows' root-mean-square distance from their mean.
+    lam1 : float, default=1e-6
+        The penalty on the squared weights or, for "askl", on their nuclear norm.
+    lam2 : float, default=1e-3
+        The penalty of "askl" on the squared features.
+    features : int, default=2000
+        The number of random features.
+    shared_phases : bool, default=True
+        Whether a second map has the first one's phases. If not, the kernel starts as stationary.
+    loss : {"squared"}, optional
+        There is no other loss for regression.
+    rate : float, default=0.01
+        Adam's learning rate for the weights.
+    frequency_rate : float, optional
+        Its rate for the frequencies. The default is `rate`, or less if inputs are many or large.
+    epochs : int, default=10
+        The number of passes over the rows.
+    batch : int, default=32
+        The most rows in a batch.
+    random_state : int, Generator or RandomState, optional
+        The seed for the features and the order of the rows.
+
+    Attributes
+    ----------
+    mean_ : float or ndarray of shape (n_targets,)
+        The labels' mean, which is subtracted before training.
+    scale_ : float
+        The standard deviation by which all targets are then divided.
+    sigma_ : float
+        The standard deviation of the first frequencies.
+    origin_ : ndarray of shape (n_features,)
+        The mean row, which is subtracted from all inputs.
+    network_ : CosineNetwork
+        The fitted `frequencies`, `phases` and `weights`.
+
+    References
+    ----------
+    .. [1] Li, Liu and Wang, "Automated Spectral Kernel Learning", 2020.
+
+    Examples
+    --------
     >>> X = np.linspace(-1, 1, 400)[:, None]
     >>> SpectralRegressor(random_state=0).fit(X, X[:, 0] ** 2).score(X, X[:, 0] ** 2) > 0.9
     True
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit on rows that all have a label."""
+        """Fit to rows that all have a label.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The features.
+        y : array-like of shape (n_rows,) or (n_rows, n_targets)
+            The targets.
+
+        Returns
+        -------
+        Self
+            The fitted estimator.
+        """
         self.check_parameters()
         rows, labels = read_labelled(self, X, y)
         targets = self._standardised(labels)
-        self._train(rows, targets, targets.shape[1], squared_slope)
+        self._train(rows, targets, targets.shape[1], squared_gradient)
         return self

@@ -5,7 +5,7 @@ from sklearn.datasets import make_moons
 
 from alr import InputError
 from alr.kernels import LSSVM, criteria
-from alr.kernels.gaussian import ladder
+from alr.kernels.gaussian import kernels_by_width
 from alr.kernels.matrices import leading_sum
 
 X, CLASSES = make_moons((25, 15), noise=0.3, random_state=0)
@@ -82,7 +82,7 @@ def test_a_tie_goes_to_the_first_candidate():
 
 def test_squaring_gives_every_kernel_of_the_ladder():
     taus = 2.0 ** np.arange(-15, 16)
-    seen = {position: K.copy() for position, K in ladder(X, X, taus)}
+    seen = {position: K.copy() for position, K in kernels_by_width(X, X, taus)}
     for position, tau in enumerate(taus):
         np.testing.assert_allclose(seen[position], kernel(X, X, tau), atol=1e-10)
 

@@ -6,9 +6,15 @@ from sklearn.datasets import load_digits
 from sklearn.metrics.pairwise import rbf_kernel
 
 from alr.kernels import SpectralClassifier, SpectralRegressor
-from alr.kernels.fourier import FourierMap, add_waves
-from alr.kernels.matrices import shrinker
-from alr.kernels.network import Adam, Network, hinge_slope, softmax_slope, squared_slope
+from alr.kernels.fourier import FourierMap, add_cosines
+from alr.kernels.matrices import thresholding_matrix
+from alr.kernels.network import (
+    Adam,
+    CosineNetwork,
+    hinge_gradient,
+    softmax_gradient,
+    squared_gradient,
+)
 
 ROWS, CLASSES = np.arange(7), np.array([0, 1, 2, 0, 1, 2, 2])
 TARGETS = np.random.default_rng(1).normal(size=(7, 3))
@@ -20,16 +26,16 @@ def hinge(scores):
 
 
 LOSSES = {
-    "squared": (squared_slope, TARGETS, lambda scores: ((scores - TARGETS) ** 2).sum(axis=1)),
-    "softmax": (softmax_slope, CLASSES, lambda scores: -log_softmax(scores, 1)[ROWS, CLASSES]),
-    "hinge": (hinge_slope, CLASSES, hinge),
+    "squared": (squared_gradient, TARGETS, lambda scores: ((scores - TARGETS) ** 2).sum(axis=1)),
+    "softmax": (softmax_gradient, CLASSES, lambda scores: -log_softmax(scores, 1)[ROWS, CLASSES]),
+    "hinge": (hinge_gradient, CLASSES, hinge),
 }
 
 
 @pytest.mark.parametrize("maps", [1, 2])
 @pytest.mark.parametrize("loss", LOSSES)
 def test_gradients_match_finite_differences(loss, maps):
-    slope, targets, value = LOSSES[loss]
+    gradient_of, targets, value = LOSSES[loss]
     rng = np.random.default_rng(0)
     shapes = (7, 2), (maps, 2, 5), (maps, 5), (3, 5)
     X, omega, phases, W = (2 * rng.normal(size=shape).astype(np.float32) for shape in shapes)
@@ -41,7 +47,7 @@ def test_gradients_match_finite_differences(loss, maps):
         penalty = 0.1 * (weights**2).sum() + 0.3 * (features**2).sum() / 7
         return value(features @ weights.T).mean() + penalty
 
-    found = Network(omega, phases, W).gradients(X, targets, slope, 0.1, 0.3, learn=True)
+    found = CosineNetwork(omega, phases, W).gradients(X, targets, gradient_of, 0.1, 0.3, learn=True)
     expected = approx_fprime(np.r_[W.ravel(), omega.ravel()].astype(float), objective, 1e-7)
     np.testing.assert_allclose(np.r_[found[0].ravel(), found[1].ravel()], expected, atol=1e-4)
 
@@ -58,7 +64,7 @@ def test_adam_takes_the_published_steps():
 
 def test_the_polynomials_are_cosine_and_sine():
     angles, (cosines, sines) = np.linspace(-7, 7, 9999)[None], np.zeros((2, 1, 9999), np.float32)
-    add_waves(angles, np.full(9999, 0.5), 1.0, cosines, sines)
+    add_cosines(angles, np.full(9999, 0.5), 1.0, cosines, sines)
     np.testing.assert_allclose(cosines, np.cos(angles + 0.5), atol=1e-6)
     np.testing.assert_allclose(sines, np.sin(angles + 0.5), atol=1e-6)
 
@@ -73,7 +79,9 @@ def test_random_features_approach_the_gaussian_kernel():
 def test_shrinking_spares_only_the_largest_singular_values(W, kept):
     U, values, V = np.linalg.svd(W, full_matrices=False)
     values[kept:] = np.maximum(values[kept:] - 1.0, 0)
-    np.testing.assert_allclose(W @ shrinker(W.T @ W, 1.0, kept), U * values @ V, atol=1e-9)
+    np.testing.assert_allclose(
+        W @ thresholding_matrix(W.T @ W, 1.0, kept), U * values @ V, atol=1e-9
+    )
 
 
 def test_learned_frequencies_make_up_for_a_poor_start():
