@@ -1,4 +1,4 @@
-"""One class against the rest: each round's merged hypothesis, and their boosted blend."""
+"""One class against the rest: each round's SVMs, their merged hypothesis, and the boosted blend."""
 
 import math
 from collections.abc import Sequence
@@ -9,22 +9,22 @@ import numpy as np
 
 from alr.data.validation import check_positive
 from alr.errors import InputError
-from alr.multiview.kernel import Kernel
+from alr.multiview.kernel import ChiSquareKernel
 from alr.multiview.solver import fit_svm
-from alr.numerics.compiled import Flags, Floats, Ints
+from alr.numerics.arrays import Flags, Floats, Ints
 
-_LEAST_WEIGHT = 1e-200  # so that no run is long enough for a whole class to underflow
+_MIN_WEIGHT = 1e-200  # so that no run is long enough for a whole class to underflow
 
 
 @dataclass(kw_only=True)
-class Model:
-    """How a method fits its hypotheses."""
+class HypothesisModel:
+    """How a method fits its hypotheses. `Method` describes the parameters."""
 
     C: float = 10.0
-    sharpness: float = 2.0  # of the logistic function that takes a decision value to [0, 1]
+    sharpness: float = 2.0
     least_error: float = 1e-6
     most_error: float = 0.499
-    recency: float = 0.01  # the paper's λ: what each labelled item adds to a round's say
+    recency: float = 0.01  # the paper's λ
 
     #: Whether it has one SVM on all views side by side, or one for each view.
     joined: ClassVar[bool] = True
@@ -40,12 +40,34 @@ class Model:
             check_positive("recency", self.recency)
 
     def log_odds(self, error: float) -> float:
-        """ln((1 - error) / error), with the error kept within its bounds."""
+        """Turn an error rate into a weight, as AdaBoost does.
+
+        Parameters
+        ----------
+        error : float
+            The rate, which is first clipped to the range from `least_error` to `most_error`.
+
+        Returns
+        -------
+        float
+            The log-odds of being right, ln((1 - error) / error).
+        """
         error = min(max(error, self.least_error), self.most_error)
         return math.log((1 - error) / error)
 
     def confidence(self, decisions: Floats) -> Floats:
-        """Decision values, mapped to [0, 1]."""
+        """Map an SVM's decision values to [0, 1] by the logistic function.
+
+        Parameters
+        ----------
+        decisions : ndarray
+            The decision values f.
+
+        Returns
+        -------
+        ndarray
+            For each of them, 1 / (1 + exp(-`sharpness` f)).
+        """
         return 1 / (1 + np.exp(np.minimum(-self.sharpness * decisions, 700)))
 
 
@@ -55,54 +77,56 @@ class Hypothesis(NamedTuple):
     coefficients: Floats  # of the items labelled by then, in the order of labelling
     intercepts: Floats
     view_weights: Floats
-    say: float  # in the blend, before normalising
+    weight: float  # of the round in the blend, before normalising
 
 
 class Booster:
     """The rounds of one class. `rows` are always the labelled items, in the order of labelling."""
 
-    def __init__(self, model: Model) -> None:
+    def __init__(self, model: HypothesisModel) -> None:
         self.model = model
         self.hypotheses: tuple[Hypothesis, ...] = ()  # never changed in place, so copies are safe
         self._weights = np.empty(0)  # with a mean of 1, at which new items enter
 
     def add_round(self, matrices: Sequence[Floats], positive: Flags) -> None:
-        """Fit on each view's kernel matrix of the labelled items."""
+        """Fit a round's SVMs, one on each view's kernel matrix of the labelled items."""
         model = self.model
         weights = np.concatenate([self._weights, np.ones(len(positive) - len(self._weights))])
         fits = [fit_svm(K, positive, model.C * weights) for K in matrices]
         coefficients, intercepts, decisions = map(np.array, zip(*fits, strict=True))
         agreement = np.where(positive, decisions, -decisions).sum(axis=1)
         odds = np.array([model.log_odds(1 / max(total, 1.0)) for total in agreement])
-        view_weights, say = odds / odds.sum(), 1.0
+        view_weights, round_weight = odds / odds.sum(), 1.0
         if model.boosted:
             merged = view_weights @ model.confidence(decisions)
-            strength = model.log_odds(float(weights @ np.abs(merged - positive)) / len(weights))
-            say = strength + model.recency * len(weights)
-            weights[(merged >= 0.5) == positive] *= math.exp(-strength)
-            self._weights = np.maximum(weights / weights.mean(), _LEAST_WEIGHT)
-        self.hypotheses += (Hypothesis(coefficients, intercepts, view_weights, say),)
+            log_odds = model.log_odds(float(weights @ np.abs(merged - positive)) / len(weights))
+            round_weight = log_odds + model.recency * len(weights)
+            weights[(merged >= 0.5) == positive] *= math.exp(-log_odds)
+            self._weights = np.maximum(weights / weights.mean(), _MIN_WEIGHT)
+        self.hypotheses += (Hypothesis(coefficients, intercepts, view_weights, round_weight),)
 
-    def decisions(self, kernels: Sequence[Kernel], rows: Ints) -> Floats:
-        """The latest SVMs' decision values, by view and item."""
+    def decisions(self, kernels: Sequence[ChiSquareKernel], rows: Ints) -> Floats:
+        """Return the latest SVMs' decision values, by view and item."""
         latest = self.hypotheses[-1:]
-        return np.concatenate([_decide(latest, v, one, rows) for v, one in enumerate(kernels)])
+        return np.concatenate([_decisions(latest, v, one, rows) for v, one in enumerate(kernels)])
 
-    def scores(self, kernels: Sequence[Kernel], rows: Ints, staged: bool) -> Floats:
-        """By round and item: the score after each round or, if not `staged`, after the last."""
+    def scores(self, kernels: Sequence[ChiSquareKernel], rows: Ints, staged: bool) -> Floats:
+        """Return scores by round and item: after each round if `staged`, else after the last."""
         used = self.hypotheses if staged or self.model.boosted else self.hypotheses[-1:]
         shares = np.array([hypothesis.view_weights for hypothesis in used])
         merged = np.zeros((1, 1))
         for view, kernel in enumerate(kernels):
-            confidence = self.model.confidence(_decide(used, view, kernel, rows))
+            confidence = self.model.confidence(_decisions(used, view, kernel, rows))
             merged = merged + shares[:, view, None] * confidence
         if self.model.boosted:
-            says = np.array([[hypothesis.say] for hypothesis in used])
-            merged = np.cumsum(says * merged, axis=0) / np.cumsum(says, axis=0)
+            round_weights = np.array([[hypothesis.weight] for hypothesis in used])
+            merged = np.cumsum(round_weights * merged, axis=0) / np.cumsum(round_weights, axis=0)
         return merged if staged else merged[-1:].copy()
 
 
-def _decide(hypotheses: Sequence[Hypothesis], view: int, kernel: Kernel, rows: Ints) -> Floats:
+def _decisions(
+    hypotheses: Sequence[Hypothesis], view: int, kernel: ChiSquareKernel, rows: Ints
+) -> Floats:
     coefficients = np.zeros((len(hypotheses), len(rows)))
     for padded, hypothesis in zip(coefficients, hypotheses, strict=True):
         padded[: hypothesis.coefficients.shape[1]] = hypothesis.coefficients[view]

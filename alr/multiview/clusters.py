@@ -12,7 +12,7 @@ _SAME_CENTRE = 1e-24  # a squared distance: means of equal items differ by round
 def spectral_clusters(
     points: Floats, n_centres: int, n_clusters: int, rng: np.random.Generator
 ) -> list[Ints]:
-    """The members of each cluster: k-means centres are grouped by normalised cut."""
+    """Group k-means centres by normalised cut, and return the members of each group."""
     cells = _kmeans(points, min(n_centres, len(points)), rng)
     membership = cells == np.arange(cells.max() + 1)[:, None]
     squares = _pairwise(membership @ points / membership.sum(axis=1, keepdims=True))
@@ -23,7 +23,7 @@ def spectral_clusters(
 
 
 def entropies(points: Floats, clusters: list[Ints]) -> Floats:
-    """The entropy of each cluster's Parzen density, at a bandwidth that all of them share."""
+    """Return the entropy of each cluster's Parzen density, at a bandwidth that all share."""
     squares = _pairwise(points)
     scale = -0.5 / _median_distance(squares) ** 2
     densities = [np.exp(scale * squares[own].take(own, axis=1)).sum(axis=1) for own in clusters]
@@ -44,7 +44,7 @@ def quotas(sizes: Ints, entropy: Floats, k: int, gamma: float) -> Ints:
 
 
 def _normalised_cut(squares: Floats, n_clusters: int, rng: np.random.Generator) -> Ints:
-    """Shi and Malik's relaxation: k-means on the leading generalised eigenvectors."""
+    """Cluster by Shi and Malik's relaxation: k-means on the leading generalised eigenvectors."""
     affinity = np.exp(-0.5 * squares / _median_distance(squares) ** 2)
     scale = affinity.sum(axis=1, keepdims=True) ** -0.5
     vectors = np.linalg.eigh(scale * affinity * scale.T).eigenvectors[:, -n_clusters:]
@@ -56,7 +56,7 @@ def _kmeans(points: Floats, k: int, rng: np.random.Generator) -> Ints:
 
 
 def _median_distance(squares: Floats) -> float:
-    """Among the distances that are not 0; 1 if there is none."""
+    """Return the median of the distances that are not 0, or 1 if there is none."""
     values = _positive_pairs(squares)
     if not len(values):
         return 1.0
@@ -68,7 +68,7 @@ def _median_distance(squares: Floats) -> float:
 
 @compiled
 def _pairwise(points: Floats) -> Floats:
-    """Squared distances, which are exactly 0 between equal points."""
+    """Return all squared distances, which are exactly 0 between equal points."""
     columns, squares = points.T.copy(), np.zeros((len(points), len(points)))
     for i in range(1, len(points)):
         squared_distances(columns, 0, i, points, i, squares[i])

@@ -10,15 +10,16 @@ _TILE = 256  # items handled at a time, which stay in the processor's cache
 _TINY = 1e-70  # in a denominator, it turns 0/0 into 0; a product of four does not underflow
 
 
-class Kernel:
-    """K(anchor, item) for one view. An anchor's row is computed on first use, and kept if it fits.
+class ChiSquareKernel:
+    """One view's kernel between the training items, called anchors, and some items.
 
-    No value depends on what was kept.
+    An anchor's row is computed on first use, and kept if it fits in `max_bytes`. No value
+    depends on what was kept.
     """
 
-    def __init__(self, anchors: Floats, items: Floats, mean: float, most_bytes: int) -> None:
+    def __init__(self, anchors: Floats, items: Floats, mean: float, max_bytes: int) -> None:
         self._anchors, self._items, self._mean = anchors, items, mean
-        capacity = min(anchors.shape[1], max(1, most_bytes // (8 * items.shape[1])))
+        capacity = min(anchors.shape[1], max(1, max_bytes // (8 * items.shape[1])))
         self._store = np.empty((capacity, items.shape[1]))
         self._slots = np.full(anchors.shape[1], -1)
         self._used = 0
@@ -30,12 +31,12 @@ class Kernel:
             self._locate(np.arange(len(self._store)))
 
     def row(self, anchor: int) -> Floats:
-        """One anchor against all items. It is valid until the next call."""
+        """Return one anchor's kernel values with all items. They are valid until the next call."""
         slot = self._slots[anchor]
         return self._store[slot if slot >= 0 else self._locate(np.array([anchor]))[0]]
 
-    def among(self, rows: Ints) -> Floats:
-        """The matrix of some different anchors, in a kernel whose items are its anchors."""
+    def gram(self, rows: Ints) -> Floats:
+        """Return the Gram matrix of some different anchors. The items must be the anchors."""
         if self._holds_all:
             return _gather(self._store, self._locate(rows), rows)
         matrix = np.empty((len(rows), len(rows)))
@@ -43,7 +44,7 @@ class Kernel:
         return matrix
 
     def expand(self, rows: Ints, coefficients: Floats) -> Floats:
-        """`coefficients @ K[rows]`, which never computes a row whose coefficients are all 0."""
+        """Return `coefficients @ K[rows]`, without computing a row whose coefficients are all 0."""
         sums = np.zeros((len(coefficients), self._items.shape[1]))
         support = np.flatnonzero(coefficients.any(axis=0))
         for start in range(0, len(support), len(self._store)):
@@ -68,7 +69,7 @@ class Kernel:
 
 
 def mean_distance(items: Floats) -> float:
-    """The mean chi-square distance over all ordered pairs of items; 1 if they are all alike."""
+    """Return the mean chi-square distance over all ordered pairs of items, or 1 if that is 0."""
     if (n := items.shape[1]) > MEAN_SAMPLE:
         sample = np.random.default_rng(0).choice(n, MEAN_SAMPLE, replace=False)
         items, n = items.take(sample, axis=1), MEAN_SAMPLE
@@ -109,7 +110,7 @@ def _distances(points: Floats, items: Floats, out: Floats) -> None:
 
 @compiled
 def _two_terms(x: float, a: float, y: float, b: float) -> tuple[float, float]:
-    """The numerator and denominator of (x - a)² / (x + a) + (y - b)² / (y + b)."""
+    """Return the numerator and denominator of (x - a)² / (x + a) + (y - b)² / (y + b)."""
     first, second = x + (a + _TINY), y + (b + _TINY)
     return (x - a) ** 2 * second + (y - b) ** 2 * first, first * second
 

@@ -6,21 +6,21 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from alr.errors import InputError
-from alr.numerics.compiled import Ints
+from alr.numerics.arrays import Ints
 
 MAX_LABELLED = 10_000  # their kernel matrix takes 800 MB for each view
 MAX_CLASSES = 1_000
 
 
-class Labels(NamedTuple):
+class ClassLabels(NamedTuple):
     """The sorted classes, and each item's position among them, or -1 if it has no label."""
 
     classes: NDArray[Any]
     codes: Ints
 
 
-def read_labels(y: ArrayLike, n_items: int) -> Labels:
-    """NaN, None, a masked entry and blank text mean that there is no label."""
+def read_labels(y: ArrayLike, n_items: int) -> ClassLabels:
+    """Validate and encode `y`. NaN, None, a masked entry and blank text mean no label."""
     values = np.asarray(y)
     if values.shape not in ((n_items,), (n_items, 1)):
         raise InputError(
@@ -46,7 +46,14 @@ def read_labels(y: ArrayLike, n_items: int) -> Labels:
     except TypeError:
         raise InputError("y mixes numbers and names. Use one kind of label.") from None
     _check_classes(classes)
-    return Labels(classes, codes)
+    return ClassLabels(classes, codes)
+
+
+def __getattr__(name: str) -> Any:
+    """Find `ClassLabels` under the name that it has in learners pickled by the first release."""
+    if name == "Labels":
+        return ClassLabels
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def _check_classes(classes: NDArray[Any]) -> None:

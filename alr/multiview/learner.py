@@ -11,11 +11,11 @@ from alr.data.seeds import RandomState, Seeds
 from alr.data.validation import check_count
 from alr.errors import InputError
 from alr.multiview.boosting import Booster
-from alr.multiview.labels import Labels, read_labels
+from alr.multiview.labels import ClassLabels, read_labels
 from alr.multiview.methods import A7, Method
-from alr.multiview.pool import Pool
+from alr.multiview.pool import QueryPool
 from alr.multiview.views import Views
-from alr.numerics.compiled import Floats, Ints
+from alr.numerics.arrays import Floats, Ints
 
 MAX_BATCH = 2_500
 
@@ -23,11 +23,33 @@ Items = Views | Sequence[ArrayLike]
 
 
 class Learner:
-    """Asks for batches of labels, and ranks and classifies items, for two classes or many.
+    """A multi-view active learner, which asks for labels in batches and classifies or ranks items.
 
-    `views` has one table for each feature set, with a row for each item. The method is `A7()`
-    unless another is given.
+    It handles two classes or many. Call `teach` and `query` in turn.
 
+    Parameters
+    ----------
+    views : Views or list of array-like of shape (n_items, n_features_of_the_view)
+        One table for each feature set. Columns are scaled to [0, 1] on these items.
+    method : Method, optional
+        How hypotheses are fitted and batches chosen. The default is `A7()`.
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws.
+
+    Attributes
+    ----------
+    views : Views
+        The scaled items.
+    classes : ndarray of shape (n_classes,)
+        The classes seen so far, sorted.
+
+    References
+    ----------
+    .. [1] T. Yao, P. An and J. Song, Acta Electronica Sinica, 2017,
+       doi:10.3969/j.issn.0372-2112.2017.01.007.
+
+    Examples
+    --------
     >>> rng = np.random.default_rng(0)
     >>> truth = np.arange(300) % 3
     >>> colour, texture = rng.normal(4 * truth[:, None], 1, (2, 300, 5))
@@ -52,7 +74,7 @@ class Learner:
             name = type(self.method).__name__
             raise InputError(f"{name} needs at least two views. With one, use A5 or A2.")
         self._seeds = Seeds.of(random_state)
-        self._labels = Labels(np.empty(0), np.full(len(self.views), -1))
+        self._labels = ClassLabels(np.empty(0), np.full(len(self.views), -1))
         self._rows = np.empty(0, np.int64)  # the labelled items, in the order of labelling
         self._ends: list[int] = []  # how many of them each round had
         self._boosters: list[Booster] = []  # for each class, or for the second of two
@@ -63,9 +85,20 @@ class Learner:
         return self._labels.classes
 
     def teach(self, y: ArrayLike) -> Self:
-        """Take all the labels so far, with NaN or None for the other items. New ones make a round.
+        """Take all the labels so far. Those that are new make a round.
 
         If a label was corrected or withdrawn, or a class is new, the earlier rounds are refitted.
+
+        Parameters
+        ----------
+        y : array-like of shape (n_items,)
+            Each item's class, as a whole number or a name, with NaN or None where it has none. At
+            least two classes must occur.
+
+        Returns
+        -------
+        Learner
+            This learner.
         """
         labels = read_labels(y, len(self.views))
         codes = labels.codes[self._rows]
@@ -88,9 +121,19 @@ class Learner:
         return self
 
     def query(self, k: int) -> Ints:
-        """The next `k` items to label, or all that are left if there are no more.
+        """Choose the next batch of items to label.
 
         Three or more classes share the batch equally, and each chooses against all the others.
+
+        Parameters
+        ----------
+        k : int
+            The size of the batch, up to 2,500.
+
+        Returns
+        -------
+        ndarray of shape (k,)
+            The positions of different unlabelled items, or of all that are left if they are fewer.
         """
         self._check_taught()
         free = self._labels.codes < 0
@@ -101,7 +144,8 @@ class Learner:
         rng, parts = self._seeds.stream("query", len(self._ends)), []
         turns = rng.permutation(len(self._boosters))[:k]
         for turn, index in enumerate(turns):
-            pool = Pool(self.views, self._boosters[index], self._rows, np.flatnonzero(free), rng)
+            booster = self._boosters[index]
+            pool = QueryPool(self.views, booster, self._rows, np.flatnonzero(free), rng)
             parts.append(self.method.choose(pool, k // len(turns) + (turn < k % len(turns))))
             free[parts[-1]] = False
         batch = np.concatenate(parts)
@@ -111,31 +155,77 @@ class Learner:
         return batch
 
     def scores(self, items: Items | None = None) -> Floats:
-        """By item and class, from 0 to 1. The items are new ones, or else the learner's own."""
+        """Score each item for each class.
+
+        Parameters
+        ----------
+        items : Views or list of array-like, optional
+            New items, with one table for each view. The default is the learner's own.
+
+        Returns
+        -------
+        ndarray of shape (n_items, n_classes)
+            Scores from 0 to 1, in the order of `classes`.
+        """
         return self._scores(items, staged=False)[0]
 
     def staged_scores(self, items: Items | None = None) -> Floats:
-        """The `scores` after each round. A class has 0 until it has been seen beside another."""
+        """Return the `scores` as they stood after each round.
+
+        Parameters
+        ----------
+        items : Views or list of array-like, optional
+            New items, with one table for each view. The default is the learner's own.
+
+        Returns
+        -------
+        ndarray of shape (n_rounds, n_items, n_classes)
+            Scores from 0 to 1. A class has 0 until it has been seen beside another.
+        """
         return self._scores(items, staged=True)
 
     def predict(self, items: Items | None = None) -> NDArray[Any]:
-        """Each item's class of highest score. Of two classes, the second wins a tie."""
+        """Predict each item's class.
+
+        Parameters
+        ----------
+        items : Views or list of array-like, optional
+            New items, with one table for each view. The default is the learner's own.
+
+        Returns
+        -------
+        ndarray of shape (n_items,)
+            The class of highest score. Of two classes, the second wins a tie.
+        """
         scores = self.scores(items)
         two = len(self.classes) == 2
         return self.classes[(scores[:, 1] >= 0.5).astype(int) if two else scores.argmax(axis=1)]
 
     def rank(self, label: Any, items: Items | None = None) -> Ints:
-        """The positions of the items, from the most to the least like the class `label`."""
+        """Sort the items from the most to the least like a class.
+
+        Parameters
+        ----------
+        label : int or str
+            One of `classes`.
+        items : Views or list of array-like, optional
+            New items, with one table for each view. The default is the learner's own.
+
+        Returns
+        -------
+        ndarray of shape (n_items,)
+            The items' positions, best first.
+        """
         self._check_taught()
         if label not in (classes := self.classes.tolist()):
             raise InputError(f"No item has the label {label!r}. The classes are {classes}.")
         code, two = classes.index(label), len(classes) == 2
-        kernels = self._placed(items).kernels(self.method.joined)
+        kernels = self._as_views(items).kernels(self.method.joined)
         (scores,) = self._boosters[0 if two else code].scores(kernels, self._rows, staged=False)
         return np.argsort(scores if two and code == 0 else -scores, kind="stable")
 
     def _fit_round(self, boosters: list[Booster], rows: Ints, codes: Ints) -> None:
-        matrices = [kernel.among(rows) for kernel in self.views.kernels(self.method.joined)]
+        matrices = [kernel.gram(rows) for kernel in self.views.kernels(self.method.joined)]
         for code, booster in enumerate(boosters, start=int(len(boosters) == 1)):
             positive = codes[rows] == code
             if 0 < np.count_nonzero(positive) < len(rows):
@@ -143,7 +233,7 @@ class Learner:
 
     def _scores(self, items: Items | None, staged: bool) -> Floats:
         self._check_taught()
-        items = self._placed(items)
+        items = self._as_views(items)
         kernels = items.kernels(self.method.joined)
         scores = np.zeros((len(self._ends) if staged else 1, len(items), len(self.classes)))
         for code, booster in enumerate(self._boosters, start=int(len(self._boosters) == 1)):
@@ -153,7 +243,7 @@ class Learner:
                 scores[-len(own) :, :, 0] = 1 - own
         return scores
 
-    def _placed(self, items: Items | None) -> Views:
+    def _as_views(self, items: Items | None) -> Views:
         if not isinstance(items, Views):
             items = self.views if items is None else Views(items, self.views)
         if items.training is not self.views:
@@ -168,7 +258,7 @@ class Learner:
 
 
 def check_method(method: Any) -> Method:
-    """`method`, if it is one and its parameters can be used."""
+    """Return `method`, if it is a `Method` and its parameters can be used."""
     if not isinstance(method, Method):
         raise InputError(f"The method must be an object such as A7(), not {method!r}.")
     method.check_parameters()

@@ -6,15 +6,15 @@ from functools import cached_property
 import numpy as np
 
 from alr.multiview.boosting import Booster
-from alr.multiview.kernel import Kernel
+from alr.multiview.kernel import ChiSquareKernel
 from alr.multiview.solver import solve_programme
 from alr.multiview.views import Views
-from alr.numerics.compiled import Floats, Ints
+from alr.numerics.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
-class Pool:
-    """Items are known by their rows in `views`."""
+class QueryPool:
+    """The state from which one class chooses its batch. Items go by their rows in `views`."""
 
     views: Views
     booster: Booster
@@ -23,21 +23,21 @@ class Pool:
     rng: np.random.Generator
 
     @cached_property
-    def kernels(self) -> list[Kernel]:
+    def kernels(self) -> list[ChiSquareKernel]:
         return self.views.kernels(self.booster.model.joined)
 
     @cached_property
     def decisions(self) -> Floats:
-        """By view and item."""
+        """The latest SVMs' decision values, by view and item."""
         return self.booster.decisions(self.kernels, self.labelled)
 
     def contention(self) -> Ints:
-        """The unlabelled items on which the views disagree."""
+        """Return the contention set: the unlabelled items on which the views disagree."""
         votes = self.decisions >= 0
         return self.unlabelled[(votes != votes[0]).any(axis=0)[self.unlabelled]]
 
     def least_certain(self, count: int, besides: Ints | None = None) -> Ints:
-        """The unlabelled items on which the merged hypothesis is nearest to ½, nearest first."""
+        """Return the unlabelled items whose merged hypothesis is nearest to ½, nearest first."""
         rows = self.unlabelled
         if besides is not None:
             rows = rows[~np.isin(rows, besides, kind="table")]
@@ -48,15 +48,13 @@ class Pool:
         return rows[smallest(np.abs(merged - 0.5), count)]
 
     def programme(self, rows: Ints, m: int, mu: float) -> Floats:
-        """Each view's solution of the batch programme on these candidates."""
+        """Return each view's solution of the batch programme on these candidates."""
         views = zip(self.kernels, np.abs(self.decisions[:, rows]), strict=True)
-        return np.array(
-            [solve_programme(one.among(rows), margins, m, mu) for one, margins in views]
-        )
+        return np.array([solve_programme(one.gram(rows), margins, m, mu) for one, margins in views])
 
 
 def smallest(values: Floats, count: int) -> Ints:
-    """The positions of the `count` smallest values, in order. The earlier one wins a tie."""
+    """Return the positions of the `count` smallest values, in order. The earlier wins a tie."""
     count = min(count, len(values))
     near = np.flatnonzero(values <= np.partition(values, count - 1)[count - 1])
     return near[np.argsort(values[near], kind="stable")[:count]]

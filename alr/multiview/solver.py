@@ -12,11 +12,11 @@ from alr.numerics.compiled import Flags, Floats, compiled
 SVM_TOLERANCE = 1e-3  # as in LIBSVM
 PROGRAMME_TOLERANCE = 1e-7
 MAX_STEPS = 10_000_000
-_LEAST_CURVATURE = 1e-12  # equal items have none
+_MIN_CURVATURE = 1e-12  # equal items have none
 
 
 def fit_svm(K: Floats, positive: Flags, costs: Floats) -> tuple[Floats, float, Floats]:
-    """The coefficients and intercept, and the decision values of the training items."""
+    """Return the coefficients and intercept, and the decision values of the training items."""
     signs, x = np.where(positive, 1.0, -1.0), np.zeros(len(K))
     low, high, gradient = costs * np.minimum(signs, 0), costs * np.maximum(signs, 0), -signs
     intercept = -_minimise(K, low, high, x, gradient, SVM_TOLERANCE)
@@ -26,7 +26,7 @@ def fit_svm(K: Floats, positive: Flags, costs: Floats) -> tuple[Floats, float, F
 
 
 def solve_programme(K: Floats, margins: Floats, m: int, mu: float) -> Floats:
-    """The p in [0, 1] with Σp = m that minimises p·margins + (mu / 2) pᵀKp."""
+    """Return the p in [0, 1] with Σp = m that minimises p·margins + (mu / 2) pᵀKp."""
     n = len(K)
     p, start = np.zeros(n), np.argsort(margins, kind="stable")[:m]
     p[start] = 1
@@ -54,24 +54,24 @@ def _minimise(
     # Floats from 0 up are ordered as their bits are, and only a maximum of integers vectorises.
     bits = gains.view(np.int64)
     for _ in range(MAX_STEPS):
-        i, least = 0, np.inf
+        i, lowest = 0, np.inf
         for t in range(n):
-            if gradient[t] + no_rise[t] < least:
-                i, least = t, gradient[t] + no_rise[t]
+            if gradient[t] + no_rise[t] < lowest:
+                i, lowest = t, gradient[t] + no_rise[t]
         rising, violations, best = K[i], 0, 0
         for t in range(n):
-            excess = max(gradient[t] - no_fall[t] - least, 0.0)
+            excess = max(gradient[t] - no_fall[t] - lowest, 0.0)
             violations += excess > tolerance
-            gains[t] = excess * excess / max(1 - rising[t], _LEAST_CURVATURE)
+            gains[t] = excess * excess / max(1 - rising[t], _MIN_CURVATURE)
         if violations == 0:
-            return _level(gradient, no_rise, no_fall, least)
+            return _multiplier(gradient, no_rise, no_fall, lowest)
         for t in range(n):
             best = max(best, bits[t])
         j = 0
         while bits[j] != best:
             j += 1
         falling, above, below = K[j], high[i] - x[i], x[j] - low[j]
-        step = min((gradient[j] - least) / (2 * max(1 - rising[j], _LEAST_CURVATURE)), above, below)
+        step = min((gradient[j] - lowest) / (2 * max(1 - rising[j], _MIN_CURVATURE)), above, below)
         x[i] = high[i] if step == above else x[i] + step
         x[j] = low[j] if step == below else x[j] - step
         for t in (i, j):
@@ -83,12 +83,15 @@ def _minimise(
 
 
 @compiled
-def _level(gradient: Floats, no_rise: Floats, no_fall: Floats, least: float) -> float:
-    """The mean gradient of the free variables or, without any, the middle of what is allowed."""
-    total, free, most = 0.0, 0, -np.inf
+def _multiplier(gradient: Floats, no_rise: Floats, no_fall: Floats, lowest: float) -> float:
+    """Return the Lagrange multiplier of the constraint on Σx.
+
+    It is the free variables' mean gradient or, without any, the middle of the feasible range.
+    """
+    total, free, highest = 0.0, 0, -np.inf
     for t in range(len(gradient)):
-        most = max(most, gradient[t] - no_fall[t])
+        highest = max(highest, gradient[t] - no_fall[t])
         if no_rise[t] == 0 and no_fall[t] == 0:
             total += gradient[t]
             free += 1
-    return total / free if free else (least + most) / 2
+    return total / free if free else (lowest + highest) / 2

@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from alr.data.validation import check_features
 from alr.errors import InputError
-from alr.multiview.kernel import Kernel, mean_distance
-from alr.numerics.compiled import Floats, Ints
+from alr.multiview.kernel import ChiSquareKernel, mean_distance
+from alr.numerics.arrays import Floats, Ints
 
 MAX_VIEWS = 64
 #: Of kernel values that are kept, over all the views of one set of items.
@@ -18,11 +18,27 @@ CACHE_BYTES = 384 * 2**20
 
 
 class Views:
-    """One table for each view, with a row for each item. Columns are scaled to [0, 1].
+    """Items with several feature sets, scaled to [0, 1], and the kernels between them.
 
-    Learners that are given the same object share its kernel values. New items name the
-    `training` views, whose scale and kernels they take, and on which they have no effect.
+    Learners that are given the same object share its kernel values.
 
+    Parameters
+    ----------
+    views : list of array-like of shape (n_items, n_features_of_the_view)
+        One table of finite numbers for each view. There may be up to 64.
+    training : Views, optional
+        For new items, the training items. The new ones take their scale and kernels, are clipped
+        to their range, and have no effect on them.
+
+    Attributes
+    ----------
+    widths : list of int
+        Each view's number of columns.
+    training : Views
+        The training items, which are these unless others were given.
+
+    Examples
+    --------
     >>> views = Views([[[0], [10], [20]], [[1, 5], [2, 5], [3, 5]]])
     >>> len(views), views.widths
     (3, [1, 2])
@@ -50,7 +66,7 @@ class Views:
         self._columns -= low
         self._columns /= np.where(high > low, high - low, 1)
         self._means: dict[tuple[int, int], float] = {}
-        self._kernels: dict[tuple[int, int], Kernel] = {}
+        self._kernels: dict[tuple[int, int], ChiSquareKernel] = {}
 
     def __len__(self) -> int:
         return self._columns.shape[1]
@@ -59,25 +75,47 @@ class Views:
         return vars(self) | {"_kernels": {}}
 
     def points(self, rows: Ints) -> Floats:
-        """Some items' scaled features, with all views side by side."""
+        """Return some items' scaled features, with all views side by side.
+
+        Parameters
+        ----------
+        rows : ndarray of shape (n_rows,)
+            The items' positions.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, sum(widths))
+            The features, from 0 to 1.
+        """
         return np.ascontiguousarray(self._columns.take(rows, axis=1).T)
 
-    def kernels(self, joined: bool) -> list[Kernel]:
-        """From the training items to these: a kernel for each view, or one for all side by side."""
+    def kernels(self, joined: bool) -> list[ChiSquareKernel]:
+        """Return the chi-square kernels between the training items and these.
+
+        Parameters
+        ----------
+        joined : bool
+            Whether to take all views side by side, as one.
+
+        Returns
+        -------
+        list of ChiSquareKernel
+            A kernel for each view, or a single one if `joined`.
+        """
         return [self._kernel(s) for s in ([(0, len(self._columns))] if joined else self._spans)]
 
-    def _kernel(self, span: tuple[int, int]) -> Kernel:
+    def _kernel(self, span: tuple[int, int]) -> ChiSquareKernel:
         if span not in self._kernels:
             anchors, means = self.training._columns[slice(*span)], self.training._means
             if span not in means:
                 means[span] = mean_distance(anchors)
-            share = CACHE_BYTES // (len(self.widths) + 1)
-            self._kernels[span] = Kernel(anchors, self._columns[slice(*span)], means[span], share)
+            items, max_bytes = self._columns[slice(*span)], CACHE_BYTES // (len(self.widths) + 1)
+            self._kernels[span] = ChiSquareKernel(anchors, items, means[span], max_bytes)
         return self._kernels[span]
 
 
 def check_views(views: Sequence[ArrayLike]) -> list[Floats]:
-    """`views` as tables of finite numbers, all of one length."""
+    """Return `views` as tables of finite numbers, all of one length."""
     if not isinstance(views, list | tuple):
         raise InputError(
             "views must be a list with one table for each view, such as [colour, texture], "

@@ -16,7 +16,7 @@ def test_kernels_match_scikit_learn(joined):
     pairs = zip(own.kernels(joined), Views(test, own).kernels(joined), strict=True)
     expected = reference.kernels(train, test, joined)[1]
     for (inner, outer), (K, K_test) in zip(pairs, expected, strict=True):
-        np.testing.assert_allclose(inner.among(np.arange(300)), K, rtol=1e-11)
+        np.testing.assert_allclose(inner.gram(np.arange(300)), K, rtol=1e-11)
         np.testing.assert_allclose(outer.expand(np.arange(300), np.eye(300)), K_test.T, rtol=1e-11)
 
 
@@ -24,12 +24,14 @@ def test_kernels_match_scikit_learn(joined):
 def test_no_value_depends_on_what_is_kept(rows_kept):
     rng = np.random.default_rng(1)
     items = rng.random((6, 301))
-    whole, small = (kernel.Kernel(items, items, 0.8, 8 * 301 * n) for n in (301, rows_kept))
+    whole, small = (
+        kernel.ChiSquareKernel(items, items, 0.8, 8 * 301 * n) for n in (301, rows_kept)
+    )
     for _ in range(5):
         rows = rng.choice(301, 25, replace=False)
         coefficients = rng.normal(size=(3, 25)) * (rng.random((3, 25)) < 0.5)
         assert (whole.expand(rows, coefficients) == small.expand(rows, coefficients)).all()
-        assert (whole.among(rows) == small.among(rows)).all()
+        assert (whole.gram(rows) == small.gram(rows)).all()
         assert (whole.row(rows[0]) == small.row(rows[0])).all()
 
 

@@ -100,6 +100,14 @@ def test_a_pickled_learner_goes_on_as_before(blobs):
     assert (restored.scores() == learner.scores()).all()
 
 
+def test_a_learner_pickled_with_the_first_name_of_its_labels_opens(blobs):
+    learner = taught(*blobs())
+    saved = pickle.dumps(learner, protocol=2)  # which writes names as lines of text
+    older = saved.replace(b"\nClassLabels\n", b"\nLabels\n")
+    assert older != saved
+    assert (pickle.loads(older).query(9) == learner.query(9)).all()
+
+
 def test_new_items_influence_nothing(blobs):
     views, truth = blobs()
     learner, untouched = taught(views, truth), taught(views, truth)
