@@ -13,7 +13,7 @@ import alr.multilabel
 from alr.errors import InputError
 from alr.files import written_whole
 
-FORMAT_VERSION = 1
+MODEL_FORMAT = 1
 _DAMAGE = (AttributeError, LookupError, RuntimeError, TypeError, ValueError, BadZipFile, zlib.error)
 
 
@@ -24,7 +24,7 @@ def save(
     if cls.__name__ not in _classifiers():
         raise InputError(f"Only alr's own classifiers can be saved, and {cls.__name__} is not one.")
     kept = {name: value for name, value in parameters.items() if name != "device"}
-    header = {"format": FORMAT_VERSION, "class": cls.__name__, "parameters": kept}
+    header = {"format": MODEL_FORMAT, "class": cls.__name__, "parameters": kept}
     text = json.dumps(header, default=_plain)
     try:
         with written_whole(Path(path)) as draft, draft.open("wb") as file:
@@ -34,8 +34,27 @@ def save(
 
 
 def load(path: str | PathLike[str], **changes: Any) -> Any:
-    """The classifier that `save` wrote. `changes` are parameters, such as `device="cpu"`.
+    """Read a classifier that its `save` method wrote.
 
+    Parameters
+    ----------
+    path : str or path-like
+        The file.
+    **changes
+        Parameters to set, such as `device="cpu"`.
+
+    Returns
+    -------
+    Classifier
+        The fitted classifier, of the class that was saved.
+
+    Raises
+    ------
+    InputError
+        If the file cannot be read, is damaged, or needs a newer alr.
+
+    Examples
+    --------
     >>> path = getfixture("tmp_path") / "model.npz"
     >>> alr.multilabel.Prior().fit([[0], [1]], [[1, 0], [1, 1]]).save(path)
     >>> load(path).predict_proba([[5]]).tolist()
@@ -45,7 +64,7 @@ def load(path: str | PathLike[str], **changes: Any) -> Any:
         with Path(path).open("rb") as file:
             state = dict(np.lib.npyio.NpzFile(file, allow_pickle=False))
         header = json.loads(str(state.pop("header")))
-        if header["format"] > FORMAT_VERSION:
+        if header["format"] > MODEL_FORMAT:
             raise InputError(f"{path} has format {header['format']}, which needs a newer alr.")
         if header["class"] not in _classifiers():
             raise KeyError(header["class"])
@@ -62,10 +81,10 @@ def load(path: str | PathLike[str], **changes: Any) -> Any:
 
 
 def _classifiers() -> list[str]:
-    """The only names that a file can make us call."""
+    """Return the only names that a file can make us call."""
     return [name for name in dir(alr.multilabel) if name[0].isupper()]
 
 
 def _plain(value: Any) -> Any:
-    """NumPy's numbers as Python's. A generator given as `random_state` is not kept."""
+    """Turn NumPy's numbers into Python's. A generator given as `random_state` becomes None."""
     return value.item() if isinstance(value, np.generic) else None

@@ -16,18 +16,18 @@ from alr.errors import InputError
 from alr.multilabel import archive
 from alr.multilabel.inputs import (
     Matrix,
-    Problem,
-    Singles,
+    ScaledProblem,
+    check_dimensions,
     check_label_matrix,
-    check_size,
     column_ranges,
     dense,
     is_mostly_zero,
     scaled,
 )
 from alr.multilabel.metrics import average_precision
+from alr.numerics.arrays import Singles
 
-BLOCK_ROWS = 512  # predicted at a time, which bounds the memory and suits the processor's cache
+INFERENCE_ROWS = 512  # predicted at a time, which bounds the memory and suits the processor's cache
 
 Class = TypeVar("Class", bound=type)
 Arrays = dict[str, NDArray[Any]]
@@ -42,33 +42,74 @@ def estimator(cls: Class) -> Class:
 
 @estimator
 class Classifier(ClassifierMixin, BaseEstimator):
-    """A subclass defines `_learn` and `_probabilities`, and keeps its fitted state as arrays."""
+    """The base class of the multi-label classifiers.
+
+    A subclass defines `_learn` and `_probabilities`, and keeps its fitted state as arrays.
+    """
 
     def fit(self, X: Any, Y: Any) -> Self:
-        """Learn from dense or sparse `X`, and `Y` of 0 and 1 with NaN rows where unlabelled."""
+        """Learn from labelled and unlabelled rows.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_rows, n_features)
+            The features. Each column is scaled to [0, 1] on these rows.
+        Y : array-like or sparse matrix of shape (n_rows, n_labels)
+            1 where a row has a label and 0 where it has not. An unlabelled row is NaN throughout.
+
+        Returns
+        -------
+        Self
+            The fitted classifier. Its `classes_` are the labels' positions, and its `ranges_`, of
+            shape (2, n_features), each column's least and greatest value.
+        """
         return self.fit_sharing(X, Y, Memo())
 
     def fit_sharing(self, X: Any, Y: Any, memo: Memo) -> Self:
-        """`fit`, with the steps that other classifiers of the same data left in `memo`."""
+        """Fit, and share steps such as the warm-up with other classifiers of the same data.
+
+        Parameters
+        ----------
+        X, Y : array-like or sparse matrix
+            The features and labels, as in `fit`.
+        memo : Memo
+            The cache that holds the shared steps.
+
+        Returns
+        -------
+        Self
+            The fitted classifier.
+        """
         self.check_parameters()
         self.__dict__.pop("classes_", None)  # a fit that fails leaves no half of a model
         features = self._checked(X, reset=True)
         labels, known = check_label_matrix(Y, features.shape[0])
-        check_size(len(known), features.shape[1], labels.shape[1])
+        check_dimensions(len(known), features.shape[1], labels.shape[1])
         self.ranges_ = column_ranges(features)
         features = scaled(features, self.ranges_)[np.argsort(~known, kind="stable")]
         self.sparse_ = np.array(is_mostly_zero(features))
-        self._learn(Problem(self._in_fitted_form(features), labels), memo)
+        self._learn(ScaledProblem(self._in_fitted_form(features), labels), memo)
         self.classes_ = np.arange(labels.shape[1])
         return self
 
     def predict_proba(self, X: Any) -> Singles:
-        """A score from 0 to 1 for each row and label."""
+        """Score each label for each row.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_rows, n_features)
+            The features.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_labels)
+            Scores from 0 to 1, in single precision.
+        """
         check_is_fitted(self)
         features = self._checked(X, reset=False)
         scores = np.empty((features.shape[0], len(self.classes_)), np.float32)
-        for start in range(0, len(scores), BLOCK_ROWS):
-            block = slice(start, start + BLOCK_ROWS)
+        for start in range(0, len(scores), INFERENCE_ROWS):
+            block = slice(start, start + INFERENCE_ROWS)
             with np.errstate(over="ignore", invalid="ignore"):
                 rows = self._in_fitted_form(scaled(features[block], self.ranges_))
                 scores[block] = self._probabilities(rows)
@@ -80,17 +121,47 @@ class Classifier(ClassifierMixin, BaseEstimator):
         return scores
 
     def predict(self, X: Any) -> NDArray[np.int8]:
-        """1 for each label whose score is above 0.5, and else 0."""
+        """Predict each row's labels.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_rows, n_features)
+            The features.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_labels)
+            1 for each label whose score is above 0.5, and otherwise 0.
+        """
         return (self.predict_proba(X) > 0.5).astype(np.int8)
 
     def score(self, X: Any, Y: Any) -> float:
-        """The average precision on the rows that are labelled."""
+        """Return the label-ranking average precision on the rows that are labelled.
+
+        Parameters
+        ----------
+        X : array-like or sparse matrix of shape (n_rows, n_features)
+            The features.
+        Y : array-like or sparse matrix of shape (n_rows, n_labels)
+            The true labels, as in `fit`.
+
+        Returns
+        -------
+        float
+            The precision, from 0 to 1. Rows that have no true label do not count.
+        """
         scores = self.predict_proba(X)
         labels, known = check_label_matrix(Y, len(scores))
         return average_precision(labels, scores[known])
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write the model for `alr.multilabel.load`: arrays and JSON, with no pickle."""
+        """Write the fitted model for `alr.multilabel.load`, as arrays and JSON with no pickle.
+
+        Parameters
+        ----------
+        path : str or path-like
+            The file, which is in NumPy's .npz format. It is written whole or not at all.
+        """
         check_is_fitted(self)
         archive.save(path, type(self), self.get_params(), self._state())
 
@@ -113,7 +184,7 @@ class Classifier(ClassifierMixin, BaseEstimator):
         tags.target_tags.multi_output, tags.target_tags.single_output = True, False
         return tags
 
-    def _learn(self, problem: Problem, memo: Memo) -> None:
+    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
         raise NotImplementedError
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:

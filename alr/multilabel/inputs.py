@@ -9,17 +9,17 @@ from scipy import sparse
 from sklearn.utils import check_array
 
 from alr.errors import InputError
+from alr.numerics.arrays import Flags, Floats, Singles
 
 #: A NumPy array, or a SciPy array of compressed rows.
 Matrix = Any
-Singles = NDArray[np.float32]
 
 MAX_FEATURES, MAX_LABELS, MAX_LABEL_CELLS = 100_000, 20_000, 10**9
 SPARSE_BELOW = 0.3  # the share of non-zero cells up to which sparse products are the faster
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class ScaledProblem:
     """Scaled training rows. Those with labels come first, and `Y` has a row for each of them."""
 
     X: Matrix
@@ -35,11 +35,11 @@ class Problem:
 
 
 def dense(matrix: Matrix) -> NDArray[Any]:
-    """A NumPy array, which is the argument itself if that is one."""
+    """Return the matrix as a NumPy array, which is the argument itself if that is one."""
     return matrix.toarray() if sparse.issparse(matrix) else matrix
 
 
-def check_size(rows: int, features: int, labels: int) -> None:
+def check_dimensions(rows: int, features: int, labels: int) -> None:
     """Refuse a problem whose weights or pseudo-labels would not fit in memory."""
     if features > MAX_FEATURES or labels > MAX_LABELS or rows * labels > MAX_LABEL_CELLS:
         raise InputError(
@@ -49,8 +49,8 @@ def check_size(rows: int, features: int, labels: int) -> None:
         )
 
 
-def check_label_matrix(Y: Any, rows: int) -> tuple[Singles, NDArray[np.bool_]]:
-    """The rows of `Y` that are labelled, and which those are.
+def check_label_matrix(Y: Any, rows: int) -> tuple[Singles, Flags]:
+    """Return the rows of `Y` that are labelled, and which those are.
 
     >>> check_label_matrix([[1, 0], [np.nan, np.nan], [0, 0]], rows=3)[1]
     array([ True, False,  True])
@@ -78,13 +78,13 @@ def check_label_matrix(Y: Any, rows: int) -> tuple[Singles, NDArray[np.bool_]]:
     return labels, known
 
 
-def column_ranges(X: Matrix) -> NDArray[np.float64]:
-    """The least and the greatest value of each column, as two rows."""
+def column_ranges(X: Matrix) -> Floats:
+    """Return the least and the greatest value of each column, as two rows."""
     return np.vstack([dense(X.min(axis=0)), dense(X.max(axis=0))]).astype(np.float64)
 
 
-def scaled(X: Matrix, ranges: NDArray[np.float64]) -> Matrix:
-    """Each column's range mapped to [0, 1], and constant columns to 0, in single precision.
+def scaled(X: Matrix, ranges: Floats) -> Matrix:
+    """Map each column's range to [0, 1], and constant columns to 0, in single precision.
 
     >>> X = np.array([[1.0, 5.0, 0.0], [3.0, 5.0, 1.0]])
     >>> scaled(sparse.csr_array(X), column_ranges(X)).toarray().tolist()
@@ -104,6 +104,6 @@ def scaled(X: Matrix, ranges: NDArray[np.float64]) -> Matrix:
 
 
 def is_mostly_zero(X: Matrix) -> bool:
-    """Whether to compute with `X` as a sparse matrix, in whichever form it was given."""
+    """Return whether to compute with `X` as a sparse matrix, in whichever form it was given."""
     cells = X.nnz if sparse.issparse(X) else np.count_nonzero(X)
     return bool(cells < SPARSE_BELOW * X.shape[0] * X.shape[1])

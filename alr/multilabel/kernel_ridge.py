@@ -11,7 +11,7 @@ from sklearn.preprocessing import normalize
 
 from alr.data.memo import Memo
 from alr.multilabel.base import Classifier, estimator
-from alr.multilabel.inputs import Matrix, Problem, dense
+from alr.multilabel.inputs import Matrix, ScaledProblem, dense
 from alr.multilabel.parameters import count
 
 PENALTIES = np.geomspace(0.03, 30, 13)  # as multiples of the centred kernel's mean eigenvalue
@@ -19,11 +19,30 @@ PENALTIES = np.geomspace(0.03, 30, 13)  # as multiples of the centred kernel's m
 
 @estimator
 class KernelRidge(Classifier):
-    """A Gaussian kernel, as wide as the labelled rows are apart, on at most `centres` of them.
+    """Kernel ridge regression on the labels, with the penalty chosen by leaving one row out.
 
-    Mostly-zero features are taken for counts: their roots are weighted by how rare the feature is
-    in all rows, unlabelled ones too, and each row is scaled to length 1.
+    The Gaussian kernel is as wide as the labelled rows are apart. Features that are mostly zero are
+    taken for counts: their square roots are weighted by the inverse document frequency in all rows,
+    unlabelled ones too, and each row is scaled to length 1.
 
+    Parameters
+    ----------
+    centres : int, default=2000
+        The most labelled rows that the kernel keeps. With more, it is a Nyström approximation.
+
+    Attributes
+    ----------
+    centres_ : ndarray of shape (n_centres, n_features)
+        The rows that were kept.
+    gamma_ : ndarray of shape ()
+        The kernel is exp(-`gamma_` |x - x'|²).
+    coef_ : ndarray of shape (n_centres, n_labels)
+        The centres' coefficients.
+    intercept_ : ndarray of shape (n_labels,)
+        Each label's intercept.
+
+    Examples
+    --------
     >>> X, Y = [[0.0], [0.1], [0.9], [1.0]], [[1, 0], [1, 0], [0, 1], [0, 1]]
     >>> KernelRidge().fit(X, Y).predict([[0.2], [0.8]]).tolist()
     [[1, 0], [0, 1]]
@@ -31,8 +50,9 @@ class KernelRidge(Classifier):
 
     centres: int = count(2000, least=2)
 
-    def _learn(self, problem: Problem, memo: Memo) -> None:
+    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
         X, Y = problem.X, problem.Y.astype(np.float64)
+        # `rarity_` is the smoothed inverse document frequency. Saved models hold it by that name.
         occurrences = np.bincount(X.indices, minlength=X.shape[1]) if self.sparse_ else 0
         self.rarity_ = np.atleast_1d(1 + np.log((1 + X.shape[0]) / (1 + occurrences)))
         rows = self._embedded(X[: len(Y)])

@@ -7,19 +7,26 @@ from sklearn import linear_model
 
 from alr.data.memo import Memo
 from alr.multilabel.base import Classifier, estimator
-from alr.multilabel.inputs import Matrix, Problem, dense
+from alr.multilabel.inputs import Matrix, ScaledProblem, dense
 from alr.multilabel.parameters import positive
 
 
 @estimator
 class Prior(Classifier):
-    """Scores each label by its frequency among the labelled rows, whatever the features.
+    """A baseline that scores each label by its frequency, whatever the features.
 
+    Attributes
+    ----------
+    frequencies_ : ndarray of shape (n_labels,)
+        The share of the labelled rows that have each label.
+
+    Examples
+    --------
     >>> Prior().fit([[0], [1]], [[1, 0], [1, 1]]).predict_proba([[7]]).tolist()
     [[1.0, 0.5]]
     """
 
-    def _learn(self, problem: Problem, memo: Memo) -> None:
+    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
         self.frequencies_ = problem.Y.mean(axis=0)
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
@@ -28,15 +35,29 @@ class Prior(Classifier):
 
 @estimator
 class Ridge(Classifier):
-    """Ridge regression on the labels. Its estimates are squashed into [0, 1] in their order.
+    """Ridge regression on the labels. A logistic function maps its estimates to [0, 1].
 
+    Parameters
+    ----------
+    alpha : float, default=10
+        The penalty on the squared weights.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (n_labels, n_features)
+        The weights of the scaled features.
+    intercept_ : ndarray of shape (n_labels,)
+        Each label's intercept.
+
+    Examples
+    --------
     >>> Ridge(alpha=0.1).fit([[0], [1]], [[1, 0], [0, 1]]).predict([[0.9]]).tolist()
     [[0, 1]]
     """
 
     alpha: float = positive(10)
 
-    def _learn(self, problem: Problem, memo: Memo) -> None:
+    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
         X = dense(problem.X[: problem.labelled]).astype(np.float64)  # for the exact solver
         model = linear_model.Ridge(self.alpha).fit(X, problem.Y)
         self.coef_, self.intercept_ = np.atleast_2d(model.coef_), model.intercept_
@@ -49,13 +70,27 @@ class Ridge(Classifier):
 class Logistic(Classifier):
     """A logistic regression for each label. One that never or always occurs scores 0 or 1.
 
+    Parameters
+    ----------
+    C : float, default=1
+        The inverse of the penalty on the squared weights, as in scikit-learn.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (n_labels, n_features)
+        The weights of the scaled features.
+    intercept_ : ndarray of shape (n_labels,)
+        Each label's intercept.
+
+    Examples
+    --------
     >>> Logistic().fit([[0], [1]], [[1, 0, 0], [0, 1, 0]]).predict([[0.9]]).tolist()
     [[0, 1, 0]]
     """
 
     C: float = positive(1)
 
-    def _learn(self, problem: Problem, memo: Memo) -> None:
+    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
         X, Y = problem.X[: problem.labelled].astype(np.float64), problem.Y
         self.coef_ = np.zeros((Y.shape[1], X.shape[1]))
         self.intercept_ = np.where(Y.all(axis=0), np.inf, -np.inf)

@@ -11,27 +11,27 @@ from alr.errors import InputError
 
 
 def count(default: int, least: int = 1) -> Any:
-    """A whole number."""
+    """Declare a whole number from `least` up."""
     return _checked(default, partial(check_count, least=least))
 
 
 def positive(default: float) -> Any:
-    """A number above 0."""
+    """Declare a number above 0."""
     return _checked(default, check_positive)
 
 
 def weight(default: float) -> Any:
-    """A number from 0 up."""
-    return _checked(default, partial(_check_range, most=1e30, words="from 0 up"))
+    """Declare a number from 0 up."""
+    return _checked(default, partial(_check_range, maximum=1e30, words="from 0 up"))
 
 
 def share(default: float) -> Any:
-    """A number from 0 to 1."""
-    return _checked(default, partial(_check_range, most=1, words="from 0 to 1"))
+    """Declare a number from 0 to 1."""
+    return _checked(default, partial(_check_range, maximum=1, words="from 0 to 1"))
 
 
 def choice(default: Any, *others: Any) -> Any:
-    """One of some values, of which the first is the default."""
+    """Declare one of some values, of which the first is the default."""
 
     def check(name: str, value: Any) -> None:
         if value not in (default, *others):
@@ -45,6 +45,6 @@ def _checked(default: Any, check: Callable[[str, Any], object]) -> Any:
     return field(default=default, metadata={"check": check})
 
 
-def _check_range(name: str, value: Any, most: float, words: str) -> None:
-    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= most:
+def _check_range(name: str, value: Any, maximum: float, words: str) -> None:
+    if isinstance(value, bool) or not isinstance(value, Real) or not 0 <= float(value) <= maximum:
         raise InputError(f"{name} must be a number {words}, not {value!r}.")

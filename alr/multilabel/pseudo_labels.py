@@ -12,7 +12,7 @@ def class_aware_labels(
     positive_share: float = 1,
     negative_share: float = 1,
 ) -> NDArray[np.int8]:
-    """1 for each label's top rows, 0 for its bottom rows, and `UNSURE` between them.
+    """Return 1 for each label's top rows, 0 for its bottom rows, and `UNSURE` between them.
 
     The counts follow the frequencies in the labelled rows `Y`. In a tie, the first row is higher.
 

@@ -1,4 +1,4 @@
-"""Methods that want the same prediction for an unlabelled row and for altered copies of it."""
+"""Consistency regularisation: an unlabelled row and augmented copies should predict alike."""
 
 from collections.abc import Callable, Iterator
 
@@ -8,31 +8,32 @@ from torch import Tensor
 
 from alr.multilabel.base import estimator
 from alr.multilabel.neural.dnn import DNN
-from alr.multilabel.neural.loop import Numbers, Step
+from alr.multilabel.neural.loop import Step
 from alr.multilabel.neural.network import Network
 from alr.multilabel.neural.training_set import TrainingSet
 from alr.multilabel.parameters import weight
+from alr.numerics.arrays import Ints
 
-#: From row numbers to one or more altered copies of all those rows, one copy after the other.
-Augmentation = Callable[[Numbers], Tensor]
+#: Maps row numbers to one or more augmented copies of all those rows, one copy after the other.
+Augmentation = Callable[[Ints], Tensor]
 
 
 @estimator
-class Consistent(DNN):
-    """The loss on labelled rows, plus `beta` times a disagreement with the clean prediction."""
+class ConsistencyDNN(DNN):
+    """A network whose loss adds `beta` times a consistency loss on the unlabelled rows."""
 
     beta: float = weight(1)
 
-    _LATER = (*DNN._LATER, "beta")
+    _AFTER_WARM_UP = (*DNN._AFTER_WARM_UP, "beta")
 
     def _augmentation(self, data: TrainingSet, random: np.random.Generator) -> Augmentation:
         raise NotImplementedError
 
-    def _disagreement(self, clean: Tensor, altered: Tensor) -> Tensor:
-        """The gradient of one row's loss, by the logits of `altered`."""
+    def _consistency_gradient(self, clean: Tensor, augmented: Tensor) -> Tensor:
+        """Return the gradient of each row's consistency loss by the logits of `augmented`."""
         raise NotImplementedError
 
-    def _steps(
+    def _updates(
         self, network: Network, data: TrainingSet, random: np.random.Generator
     ) -> Iterator[Step]:
         augment = self._augmentation(data, random)
@@ -42,5 +43,6 @@ class Consistent(DNN):
             logits = network(data.as_rows(torch.cat([data.tensor(data.dense(labelled)), copies])))
             first, rest = logits.detach().split([len(labelled), len(copies)])
             supervised = self._loss.gradient(first.sigmoid(), data.labels(labelled)) / len(first)
-            gap = self._disagreement(clean, rest.sigmoid().view(-1, *clean.shape)).view_as(rest)
+            augmented = rest.sigmoid().view(-1, *clean.shape)
+            gap = self._consistency_gradient(clean, augmented).view_as(rest)
             yield Step(logits, torch.cat([supervised, gap.mul_(self.beta / len(copies))]))

@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from alr.data.memo import Memo
 from alr.multilabel.base import estimator
-from alr.multilabel.inputs import Matrix, Problem
+from alr.multilabel.inputs import Matrix, ScaledProblem
 from alr.multilabel.kernel_ridge import KernelRidge
 from alr.multilabel.neural.ge_huang import GeHuang
 from alr.multilabel.parameters import share
@@ -13,8 +13,31 @@ from alr.multilabel.parameters import share
 
 @estimator
 class MultiLabelClassifier(GeHuang, KernelRidge):
-    """Estimates each label's probability, `network_share` of it by `GeHuang`'s network.
+    """The default classifier: a blend of `KernelRidge` and the network of `GeHuang`.
 
+    The network's scores are first freed of the asymmetric loss's upward bias, so the result
+    estimates each label's probability. Four of the network's defaults differ from `GeHuang`'s:
+    `margin` is 0, `learning_rate` is 3e-4, `warm_up_batch` is 32 and `passes` is 3.
+
+    Parameters
+    ----------
+    centres : int, default=2000
+        The most labelled rows that the kernel keeps, as in `KernelRidge`.
+    latent, skip, gamma_positive, gamma_negative, margin : optional
+        The architecture and the loss, as in `DNN`.
+    learning_rate, weight_decay, rise, warm_up_epochs, warm_up_batch, warm_up_steps : optional
+        The optimiser and the warm-up, as in `DNN`.
+    passes, labelled_batch, unlabelled_batch, random_state, device, progress : optional
+        The second phase, the seed, the device and the progress bars, as in `DNN`.
+    neighbours, attention_width, refresh_every, noise_rate, noise_scale, beta : optional
+        The attention and the latent noise, as in `GeHuang`.
+    pseudo_labels, teacher_decay, temporal_decay, positive_share, negative_share : optional
+        The pseudo-labels, as in `GeHuang`.
+    network_share : float, default=0.2
+        The network's weight in the blend, from 0 to 1.
+
+    Examples
+    --------
     >>> X = [[0.0], [0.1], [0.9], [1.0], [0.3], [0.7]]
     >>> Y = [[1, 0], [1, 0], [0, 1], [0, 1], [np.nan, np.nan], [np.nan, np.nan]]
     >>> MultiLabelClassifier().fit(X, Y).predict([[0.2], [0.8]]).tolist()
@@ -27,16 +50,17 @@ class MultiLabelClassifier(GeHuang, KernelRidge):
     warm_up_batch: int = 32
     passes: int = 3
 
-    _LATER = (*GeHuang._LATER, "network_share", "centres")
+    _AFTER_WARM_UP = (*GeHuang._AFTER_WARM_UP, "network_share", "centres")
 
-    def _learn(self, problem: Problem, memo: Memo) -> None:
+    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
         KernelRidge._learn(self, problem, memo)
         GeHuang._learn(self, problem, memo)
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
-        # The asymmetric loss inflates scores. A score is at rest where the positive rows pull it
-        # up as hard as the negative ones pull it down, which tells the share of positive rows.
-        up, down = self._loss.pulls(self._logits(X).cpu().double().clamp(-18, 18).sigmoid())
-        network = (down / (up + down)).numpy()
+        # The asymmetric loss inflates scores. At its minimum the gradients of the positive and
+        # the negative rows cancel, so their sizes tell the share of positive rows.
+        scores = self._logits(X).cpu().double().clamp(-18, 18).sigmoid()
+        positive, negative = self._loss.gradient_sizes(scores)
+        network = (negative / (positive + negative)).numpy()
         kernel = KernelRidge._probabilities(self, X)
         return self.network_share * network + (1 - self.network_share) * kernel

@@ -12,13 +12,14 @@ from torch import Tensor
 from alr.data.memo import Memo
 from alr.data.seeds import RandomState, Seeds
 from alr.multilabel.base import Arrays, Classifier, estimator
-from alr.multilabel.inputs import Matrix, Problem
+from alr.multilabel.inputs import Matrix, ScaledProblem
 from alr.multilabel.neural.gradients import AsymmetricLoss
-from alr.multilabel.neural.loop import Numbers, Phase, Step, shuffled, step_count
+from alr.multilabel.neural.loop import Phase, Step, shuffled, step_count
 from alr.multilabel.neural.network import Network
-from alr.multilabel.neural.rows import Rows
+from alr.multilabel.neural.rows import DeviceRows
 from alr.multilabel.neural.training_set import TrainingSet, find_device
 from alr.multilabel.parameters import choice, count, positive, share, weight
+from alr.numerics.arrays import Ints
 
 _WEIGHTS = "network."  # the prefix of their names in a saved model
 
@@ -27,9 +28,54 @@ _WEIGHTS = "network."  # the prefix of their names in a saved model
 class DNN(Classifier):
     """An encoder and a decoder under the asymmetric loss, which learn from labelled rows only.
 
-    Unlabelled rows just set how many steps follow the warm-up. docs/multilabel.md lists the
-    parameters.
+    Training has two phases: a warm-up on the labelled rows, and then passes over the unlabelled
+    ones. Here those only set the number of further steps; the subclasses learn from them.
 
+    Parameters
+    ----------
+    latent : int, default=64
+        The width of the code between the encoder and the decoder.
+    skip : bool, default=True
+        Whether the decoder also sees the row's features.
+    gamma_positive, gamma_negative : float, default=0 and 4
+        The loss's focusing exponents, for labels that are present and absent.
+    margin : float, default=0.05
+        What the loss subtracts from the probability of a label that is absent.
+    learning_rate : float, default=1e-4
+        The peak rate of AdamW, which has one cycle in each phase.
+    weight_decay : float, default=1e-4
+        AdamW's weight decay.
+    rise : float, default=0.2
+        The share of each cycle in which the rate rises.
+    warm_up_epochs : int, default=20
+        The warm-up's passes over the labelled rows.
+    warm_up_batch : int, default=0
+        The rows in each of its batches. 0 stands for the size that gives about `warm_up_steps`.
+    warm_up_steps : int, default=2500
+        The number of steps to aim for if `warm_up_batch` is 0.
+    passes : int, default=1
+        The second phase's passes over the unlabelled rows.
+    labelled_batch, unlabelled_batch : int, default=32 and 128
+        The labelled and the unlabelled rows in each of its steps.
+    random_state : int, Generator, RandomState or None, default=0
+        The seed of all random draws, which are the same on every device.
+    device : str, default="auto"
+        PyTorch's name for the device. "auto" is a CUDA GPU if there is one, and else the CPU.
+    progress : bool, optional
+        Whether to show progress bars. By default they show on a terminal.
+
+    Attributes
+    ----------
+    network_ : torch.nn.Module
+        The trained network.
+
+    References
+    ----------
+    .. [1] Ge Zeqing and Huang Shengjun, Computer Science 53(3), 2026, 151-157.
+    .. [2] Ridnik et al., "Asymmetric Loss for Multi-Label Classification", ICCV, 2021.
+
+    Examples
+    --------
     >>> X, Y = [[0.0], [1.0], [0.2]], [[1, 0], [0, 1], [np.nan, np.nan]]
     >>> DNN(learning_rate=1e-3).fit(X, Y).predict([[0.0], [1.0]]).tolist()
     [[1, 0], [0, 1]]
@@ -44,7 +90,7 @@ class DNN(Classifier):
     weight_decay: float = weight(1e-4)
     rise: float = share(0.2)
     warm_up_epochs: int = count(20, least=0)
-    warm_up_batch: int = count(0, least=0)  # 0 leaves it to warm_up_steps
+    warm_up_batch: int = count(0, least=0)
     warm_up_steps: int = count(2500)
     passes: int = count(1, least=0)
     labelled_batch: int = count(32)
@@ -54,57 +100,57 @@ class DNN(Classifier):
     progress: bool | None = choice(None, True, False)
 
     #: Parameters that the warm-up does not read. Methods that agree in all others share it.
-    _LATER: ClassVar[tuple[str, ...]] = ("passes", "labelled_batch", "unlabelled_batch")
+    _AFTER_WARM_UP: ClassVar[tuple[str, ...]] = ("passes", "labelled_batch", "unlabelled_batch")
 
     def check_parameters(self) -> None:
         super().check_parameters()
         find_device(self.device)
 
-    def _learn(self, problem: Problem, memo: Memo) -> None:
+    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
         data = TrainingSet(problem, find_device(self.device), Seeds.of(self.random_state))
-        early = [(name, v) for name, v in self.get_params().items() if name not in self._LATER]
-        key = (data.seeds, type(self)._start, type(self)._early_steps, *early)
+        settings = [(k, v) for k, v in self.get_params().items() if k not in self._AFTER_WARM_UP]
+        key = (data.seeds, type(self)._start, type(self)._warm_up_updates, *settings)
         network = copy.deepcopy(memo.shared(key, lambda: self._warmed_up(data)))
-        self.network_ = self._continued(network, data)
-        self.network_.remember(data.labelled_blocks)
+        self.network_ = self._train_further(network, data)
+        self.network_.encode_labelled(data.labelled_blocks)
         self._phase("training", 0).check([self._logits(problem.X[:2])])
 
     def _build(self, Y: Tensor, random: np.random.Generator) -> Network:
         return Network(self.ranges_.shape[1], self.latent, Y.shape[1], self.skip, random)
 
     def _start(self, data: TrainingSet) -> Network:
-        """The network as the warm-up finds it."""
+        """Return the network as the warm-up finds it."""
         return self._build(data.Y, data.seeds.stream("weights")).to(data.device)
 
     def _warmed_up(self, data: TrainingSet) -> Network:
         network = self._start(data)
         # With a set number of steps, small tables learn enough and large ones not too much.
-        fitting = max(round(data.labelled * self.warm_up_epochs / self.warm_up_steps), 1)
-        plan = data.labelled, self.warm_up_batch or fitting, self.warm_up_epochs
+        auto_batch = max(round(data.labelled * self.warm_up_epochs / self.warm_up_steps), 1)
+        plan = data.labelled, self.warm_up_batch or auto_batch, self.warm_up_epochs
         batches = shuffled(*plan, data.seeds.stream("warm-up order"))
-        steps = self._early_steps(network, data, batches)
+        steps = self._warm_up_updates(network, data, batches)
         self._phase("warm-up", step_count(*plan)).run(network, steps, self.progress)
         return network
 
-    def _early_steps(
-        self, network: Network, data: TrainingSet, batches: Iterator[Numbers]
+    def _warm_up_updates(
+        self, network: Network, data: TrainingSet, batches: Iterator[Ints]
     ) -> Iterator[Step]:
         for batch in batches:
             yield self._supervised(network(data.rows(batch)), data.labels(batch))
 
-    def _continued(self, network: Network, data: TrainingSet) -> Network:
+    def _train_further(self, network: Network, data: TrainingSet) -> Network:
         """Train on after the warm-up, and return the network that is to predict."""
-        self._train(network, data, self._steps(network, data, data.seeds.stream("perturbation")))
+        self._train(network, data, self._updates(network, data, data.seeds.stream("perturbation")))
         return network
 
-    def _steps(
+    def _updates(
         self, network: Network, data: TrainingSet, random: np.random.Generator
     ) -> Iterator[Step]:
         for labelled, _ in self._batches(data):
             yield self._supervised(network(data.rows(labelled)), data.labels(labelled))
 
-    def _batches(self, data: TrainingSet) -> Iterator[tuple[Numbers, Numbers]]:
-        """The labelled and the unlabelled rows of each step after the warm-up."""
+    def _batches(self, data: TrainingSet) -> Iterator[tuple[Ints, Ints]]:
+        """Yield the labelled and the unlabelled rows of each step after the warm-up."""
         random = data.seeds.stream("order")
         for batch in shuffled(data.unlabelled, self.unlabelled_batch, self.passes, random):
             yield random.integers(data.labelled, size=self.labelled_batch), data.labelled + batch
@@ -126,7 +172,7 @@ class DNN(Classifier):
 
     @torch.no_grad()
     def _logits(self, X: Matrix) -> Tensor:
-        return self.network_(Rows(X, self.network_.decoder.bias.device))
+        return self.network_(DeviceRows(X, self.network_.decoder.bias.device))
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
         return self._logits(X).sigmoid_().cpu().numpy()

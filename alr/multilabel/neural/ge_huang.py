@@ -9,23 +9,59 @@ from numpy.typing import NDArray
 from torch import Tensor
 
 from alr.multilabel.base import estimator
-from alr.multilabel.inputs import Singles
 from alr.multilabel.neural.dnn import DNN
 from alr.multilabel.neural.gradients import divergence_gradient
-from alr.multilabel.neural.loop import Numbers, Step, step_count
+from alr.multilabel.neural.loop import Step, step_count
 from alr.multilabel.neural.network import Attention, Network
 from alr.multilabel.neural.training_set import TrainingSet
 from alr.multilabel.parameters import choice, count, share, weight
 from alr.multilabel.pseudo_labels import UNSURE, class_aware_labels
+from alr.numerics.arrays import Ints, Singles
 
 
 @estimator
 class GeHuang(DNN):
-    """The method of Ge Zeqing and Huang Shengjun, Computer Science 53(3), 2026, 151-157.
+    """Ge and Huang's semi-supervised network, with neighbour attention and pseudo-labels.
 
-    `neighbours=0` removes the attention, and `noise_rate=0` the noise with its loss.
-    `pseudo_labels` come from the "teacher", from "temporal" ensembling, or are "none".
+    Attention adds a summary of the nearest labelled rows' labels to each row's code. A consistency
+    loss asks for the same prediction when that code is noisy. After the warm-up, a teacher whose
+    weights are a moving average gives the unlabelled rows class-aware pseudo-labels.
 
+    Parameters
+    ----------
+    latent, skip, gamma_positive, gamma_negative, margin : optional
+        The architecture and the loss, as in `DNN`.
+    learning_rate, weight_decay, rise, warm_up_epochs, warm_up_batch, warm_up_steps : optional
+        The optimiser and the warm-up, as in `DNN`.
+    passes, labelled_batch, unlabelled_batch, random_state, device, progress : optional
+        The second phase, the seed, the device and the progress bars, as in `DNN`.
+    neighbours : int, default=10
+        How many labelled rows the attention reads. 0 removes it.
+    attention_width : int, default=64
+        The width of its queries and keys.
+    refresh_every : int, default=16
+        The steps between encodings of all labelled rows, among which it searches.
+    noise_rate : float, default=0.3
+        The chance that a coordinate of the code gets noise. 0 removes the noise and its loss.
+    noise_scale : float, default=0.5
+        The noise's standard deviation.
+    beta : float, default=1
+        The weight of the consistency loss.
+    pseudo_labels : {"teacher", "temporal", "none"}, default="teacher"
+        Whether pseudo-labels come from the teacher, from temporal ensembling, or are not used.
+    teacher_decay : float, default=0.99
+        The share of its weights that the teacher keeps at each step.
+    temporal_decay : float, default=0.6
+        The factor on the earlier passes' scores in temporal ensembling.
+    positive_share, negative_share : float, default=1
+        The shares of each label's expected positive and negative rows that get a pseudo-label.
+
+    References
+    ----------
+    .. [1] Ge Zeqing and Huang Shengjun, Computer Science 53(3), 2026, 151-157.
+
+    Examples
+    --------
     >>> X, Y = [[0.0], [1.0], [0.1], [0.9]], [[1, 0], [0, 1], [np.nan] * 2, [np.nan] * 2]
     >>> GeHuang(learning_rate=1e-3).fit(X, Y).predict([[0.0], [1.0]]).tolist()
     [[1, 0], [0, 1]]
@@ -43,8 +79,8 @@ class GeHuang(DNN):
     positive_share: float = share(1)
     negative_share: float = share(1)
 
-    _LATER = (
-        *DNN._LATER,
+    _AFTER_WARM_UP = (
+        *DNN._AFTER_WARM_UP,
         *("pseudo_labels", "teacher_decay", "temporal_decay", "positive_share", "negative_share"),
     )
 
@@ -55,21 +91,21 @@ class GeHuang(DNN):
             network.attention = Attention(Y, *sizes, random)
         return network
 
-    def _early_steps(
-        self, network: Network, data: TrainingSet, batches: Iterator[Numbers]
+    def _warm_up_updates(
+        self, network: Network, data: TrainingSet, batches: Iterator[Ints]
     ) -> Iterator[Step]:
         random = data.seeds.stream("warm-up noise")
         for number, batch in enumerate(batches):
             if number % self.refresh_every == 0:
-                network.remember(data.labelled_blocks)
+                network.encode_labelled(data.labelled_blocks)
             yield self._step(network, data, batch, data.labels(batch), random)
 
-    def _continued(self, network: Network, data: TrainingSet) -> Network:
+    def _train_further(self, network: Network, data: TrainingSet) -> Network:
         teacher = network if self.pseudo_labels == "temporal" else copy.deepcopy(network)
-        self._train(network, data, self._taught_steps(network, teacher, data))
+        self._train(network, data, self._student_updates(network, teacher, data))
         return teacher
 
-    def _taught_steps(
+    def _student_updates(
         self, student: Network, teacher: Network, data: TrainingSet
     ) -> Iterator[Step]:
         random = data.seeds.stream("perturbation")
@@ -79,11 +115,11 @@ class GeHuang(DNN):
         weights = [(average.detach(), latest.detach()) for average, latest in pairs]
         for number, (labelled, unlabelled) in enumerate(self._batches(data)):
             if number % pass_length == 0:
-                guesses = next(each_pass)
+                pseudo_labels = next(each_pass)
             if number % self.refresh_every == 0:
-                student.remember(data.labelled_blocks)
-            guessed = data.tensor(guesses[unlabelled - data.labelled])
-            targets = torch.cat([data.labels(labelled), guessed.float()])
+                student.encode_labelled(data.labelled_blocks)
+            pseudo_targets = data.tensor(pseudo_labels[unlabelled - data.labelled])
+            targets = torch.cat([data.labels(labelled), pseudo_targets.float()])
             yield self._step(student, data, np.concatenate([labelled, unlabelled]), targets, random)
             if teacher is not student:
                 for average, latest in weights:
@@ -93,11 +129,11 @@ class GeHuang(DNN):
         self,
         network: Network,
         data: TrainingSet,
-        batch: Numbers,
+        batch: Ints,
         targets: Tensor,
         random: np.random.Generator,
     ) -> Step:
-        """The clean and the noisy codes of a batch pass through the decoder together."""
+        """Take one step, in which a batch's clean and noisy codes pass the decoder together."""
         rows = data.rows(batch)
         code = network.code(rows, own=data.tensor(batch[batch < data.labelled]))
         noisy = bool(self.beta and self.noise_rate)
@@ -119,7 +155,7 @@ class GeHuang(DNN):
         return torch.from_numpy(noise).to(code.device).view_as(code)
 
     def _pseudo_labels(self, teacher: Network, data: TrainingSet) -> Iterator[NDArray[np.int8]]:
-        """The targets of all unlabelled rows, anew for each pass."""
+        """Yield the targets of all unlabelled rows, anew for each pass."""
         Y, random = data.Y.cpu().numpy(), data.seeds.stream("teacher noise")
         while self.pseudo_labels == "none":
             yield np.full((data.unlabelled, Y.shape[1]), UNSURE, np.int8)
@@ -134,7 +170,7 @@ class GeHuang(DNN):
     def _noisy_scores(
         self, teacher: Network, data: TrainingSet, random: np.random.Generator
     ) -> Singles:
-        teacher.remember(data.labelled_blocks)
+        teacher.encode_labelled(data.labelled_blocks)
         scores = torch.empty(data.Y.shape[1], data.unlabelled).T  # each label's lie together
         start = 0
         for rows in data.blocks(data.labelled, data.size):

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import torch
 from torch import Tensor
 
-LEAST_ARGUMENT = 1e-8  # of a logarithm in the asymmetric loss
+MIN_ARGUMENT = 1e-8  # of a logarithm in the asymmetric loss
 CLIP = 1e-6  # of both probabilities in the divergence
 
 
@@ -21,30 +21,30 @@ class AsymmetricLoss(NamedTuple):
     margin: float
 
     def gradient(self, p: Tensor, targets: Tensor) -> Tensor:
-        """For probabilities `p` and targets from 0 to 1."""
-        up, down = self.pulls(p)
-        return down.lerp_(up.neg_(), targets)
+        """Return the gradient by the logits, for probabilities `p` and targets from 0 to 1."""
+        positive, negative = self.gradient_sizes(p)
+        return negative.lerp_(positive.neg_(), targets)
 
-    def pulls(self, p: Tensor) -> tuple[Tensor, Tensor]:
-        """How hard a positive target pulls the logit up, and a negative one down."""
-        rest = 1 - p
+    def gradient_sizes(self, p: Tensor) -> tuple[Tensor, Tensor]:
+        """Return the gradient's absolute value if the target is 1, and if it is 0."""
+        complement = 1 - p
         shifted = (p - self.margin).clamp_(min=0)
-        down = _power(shifted, self.gamma_negative) * p
-        down.mul_(rest).div_((1 - shifted).clamp_(min=LEAST_ARGUMENT))
+        negative = _power(shifted, self.gamma_negative) * p
+        negative.mul_(complement).div_((1 - shifted).clamp_(min=MIN_ARGUMENT))
         if self.gamma_negative == 0:
-            down.mul_(shifted.sign())
-        up = _power(rest, 1 + self.gamma_positive)
-        return _where_above(up, p, LEAST_ARGUMENT), down
+            negative.mul_(shifted.sign())
+        positive = _power(complement, 1 + self.gamma_positive)
+        return _where_above(positive, p, MIN_ARGUMENT), negative
 
 
 def divergence_gradient(p: Tensor, perturbed: Tensor) -> Tensor:
-    """Of the Bernoulli divergence from the fixed `p` to `perturbed`, by the latter's logits."""
+    """Return the gradient of KL(`p` ‖ `perturbed`) by the logits of `perturbed`, label by label."""
     gap = perturbed - p.clamp(CLIP, 1 - CLIP)
     return torch.ops.aten.hardtanh_backward(gap, perturbed, CLIP, 1 - CLIP)  # 0 where clipped
 
 
-def _where_above(values: Tensor, p: Tensor, least: float) -> Tensor:
-    return torch.ops.aten.threshold_backward(values, p, least)  # a Boolean mask is far slower
+def _where_above(values: Tensor, p: Tensor, floor: float) -> Tensor:
+    return torch.ops.aten.threshold_backward(values, p, floor)  # a Boolean mask is far slower
 
 
 def _power(base: Tensor, exponent: float) -> Tensor:

@@ -6,13 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from numpy.typing import NDArray
 from torch import Tensor
 from tqdm.auto import tqdm
 
 from alr.errors import InputError
-
-Numbers = NDArray[np.int64]
+from alr.numerics.arrays import Ints
 
 _CHECK_EVERY = 32  # steps; a check makes a GPU wait
 
@@ -25,7 +23,7 @@ class Step(NamedTuple):
 
 
 class Phase(NamedTuple):
-    """A stretch of training with an optimiser of its own: AdamW, on one cycle if it has a rise."""
+    """A phase of training with its own AdamW, on a one-cycle schedule if `rise` is set."""
 
     name: str
     steps: int
@@ -72,8 +70,8 @@ class Phase(NamedTuple):
         )
 
 
-def shuffled(rows: int, size: int, epochs: int, random: np.random.Generator) -> Iterator[Numbers]:
-    """Batches of row numbers. The last of each epoch holds what is left.
+def shuffled(rows: int, size: int, epochs: int, random: np.random.Generator) -> Iterator[Ints]:
+    """Yield batches of row numbers. The last of each epoch holds what is left.
 
     >>> [len(batch) for batch in shuffled(5, 3, 2, np.random.default_rng(0))]
     [3, 2, 3, 2]
@@ -84,5 +82,5 @@ def shuffled(rows: int, size: int, epochs: int, random: np.random.Generator) -> 
 
 
 def step_count(rows: int, size: int, epochs: int) -> int:
-    """How many batches `shuffled` gives."""
+    """Return how many batches `shuffled` gives."""
     return epochs * math.ceil(rows / size)

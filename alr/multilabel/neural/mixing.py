@@ -8,10 +8,11 @@ from torch import Tensor
 
 from alr.multilabel.base import estimator
 from alr.multilabel.neural.dnn import DNN
-from alr.multilabel.neural.loop import Numbers, Step
+from alr.multilabel.neural.loop import Step
 from alr.multilabel.neural.network import Network
 from alr.multilabel.neural.training_set import TrainingSet
 from alr.multilabel.parameters import positive
+from alr.numerics.arrays import Ints
 
 
 class Pairing:
@@ -23,13 +24,13 @@ class Pairing:
         self._random = random
 
     def swap(self, values: Tensor) -> Tensor:
-        """Random coordinates, as many as the share rounded down, come from the partner."""
+        """Give each row its share of random coordinates, rounded down, from its partner."""
         width = values.shape[1]
         taken = self._random.permuted(np.arange(width) < np.floor(self._shares * width), axis=1)
         return torch.where(torch.from_numpy(taken).to(values.device), self._of(values), values)
 
     def blend(self, labels: Tensor) -> Tensor:
-        """The weighted mean of both rows."""
+        """Return the weighted mean of both rows."""
         return labels.lerp(self._of(labels), torch.from_numpy(self._shares).to(labels.device))
 
     def _of(self, values: Tensor) -> Tensor:
@@ -38,17 +39,39 @@ class Pairing:
 
 @estimator
 class CutMix(DNN):
-    """Mixes the features of labelled rows, by a share from Beta(`alpha`, `alpha`) for each pair.
+    """A network trained on mixtures of two labelled rows' features and labels.
 
+    After the warm-up, each row takes a random share of its features from a partner, and the same
+    share of the partner's labels.
+
+    Parameters
+    ----------
+    latent, skip, gamma_positive, gamma_negative, margin : optional
+        The architecture and the loss, as in `DNN`.
+    learning_rate, weight_decay, rise, warm_up_epochs, warm_up_batch, warm_up_steps : optional
+        The optimiser and the warm-up, as in `DNN`.
+    passes, labelled_batch, unlabelled_batch, random_state, device, progress : optional
+        The second phase, the seed, the device and the progress bars, as in `DNN`.
+    alpha : float, default=1
+        Each pair's share is drawn from Beta(`alpha`, `alpha`).
+
+    References
+    ----------
+    .. [1] Ge Zeqing and Huang Shengjun, Computer Science 53(3), 2026, 151-157.
+    .. [2] Yun et al., "CutMix: Regularization Strategy to Train Strong Classifiers with Localizable
+       Features", ICCV, 2019.
+
+    Examples
+    --------
     >>> CutMix().fit(np.eye(3), [[1, 0], [0, 1], [np.nan] * 2]).predict(np.eye(3)).shape
     (3, 2)
     """
 
     alpha: float = positive(1)
 
-    _LATER = (*DNN._LATER, "alpha")
+    _AFTER_WARM_UP = (*DNN._AFTER_WARM_UP, "alpha")
 
-    def _steps(
+    def _updates(
         self, network: Network, data: TrainingSet, random: np.random.Generator
     ) -> Iterator[Step]:
         for batch, _ in self._batches(data):
@@ -57,21 +80,40 @@ class CutMix(DNN):
             yield self._supervised(logits, pairing.blend(data.labels(batch)))
 
     def _mixed_logits(
-        self, network: Network, data: TrainingSet, batch: Numbers, pairing: Pairing
+        self, network: Network, data: TrainingSet, batch: Ints, pairing: Pairing
     ) -> Tensor:
         return network(data.as_rows(pairing.swap(data.tensor(data.dense(batch)))))
 
 
 @estimator
 class HiddenMix(CutMix):
-    """CutMix on the coordinates of the codes. The decoder sees the row's own features.
+    """A network trained as `CutMix`, but on mixtures of the codes and not of the features.
 
+    The decoder still sees the row's own features.
+
+    Parameters
+    ----------
+    latent, skip, gamma_positive, gamma_negative, margin : optional
+        The architecture and the loss, as in `DNN`.
+    learning_rate, weight_decay, rise, warm_up_epochs, warm_up_batch, warm_up_steps : optional
+        The optimiser and the warm-up, as in `DNN`.
+    passes, labelled_batch, unlabelled_batch, random_state, device, progress : optional
+        The second phase, the seed, the device and the progress bars, as in `DNN`.
+    alpha : float, default=1
+        Each pair's share is drawn from Beta(`alpha`, `alpha`).
+
+    References
+    ----------
+    .. [1] Ge Zeqing and Huang Shengjun, Computer Science 53(3), 2026, 151-157.
+
+    Examples
+    --------
     >>> HiddenMix().fit(np.eye(3), [[1, 0], [0, 1], [np.nan] * 2]).predict(np.eye(3)).shape
     (3, 2)
     """
 
     def _mixed_logits(
-        self, network: Network, data: TrainingSet, batch: Numbers, pairing: Pairing
+        self, network: Network, data: TrainingSet, batch: Ints, pairing: Pairing
     ) -> Tensor:
         rows = data.rows(batch)
         return network.decoder(pairing.swap(network.code(rows)), rows)

@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 from torch.nn.functional import embedding_bag
 
-from alr.multilabel.neural.rows import Rows
+from alr.multilabel.neural.rows import DeviceRows
 
 NARROW, WIDE = 256, 512
 
@@ -28,8 +28,8 @@ class Layer(nn.Module):
         self.bias = _parameter(random.uniform(low, high, outputs))
         self.relu = relu
 
-    def forward(self, x: Rows | Tensor) -> Tensor:
-        product = x.times(self.weight) if isinstance(x, Rows) else x @ self.weight
+    def forward(self, x: DeviceRows | Tensor) -> Tensor:
+        product = x.times(self.weight) if isinstance(x, DeviceRows) else x @ self.weight
         return product.add_(self.bias).relu_() if self.relu else product.add_(self.bias)
 
 
@@ -38,7 +38,7 @@ def _parameter(values: np.ndarray | Tensor) -> nn.Parameter:
 
 
 class Decoder(nn.Module):
-    """From a code, and with `skip` the raw row too, to a logit for each label."""
+    """Maps a code, and with `skip` the row's features too, to a logit for each label."""
 
     def __init__(
         self, features: int, latent: int, labels: int, skip: bool, random: np.random.Generator
@@ -50,8 +50,8 @@ class Decoder(nn.Module):
         self.hidden = Layer(NARROW, WIDE, random, relu=True)
         self.output = Layer(WIDE, labels, random)
 
-    def forward(self, codes: Tensor, rows: Rows) -> Tensor:
-        """`codes` may stack several codes for each row, which then share the row's product."""
+    def forward(self, codes: Tensor, rows: DeviceRows) -> Tensor:
+        """Return the logits. `codes` may stack several for each row, which share its product."""
         shared = self.bias if self.from_row is None else rows.times(self.from_row).add_(self.bias)
         first = (codes @ self.from_code + shared).relu_()
         return self.output(self.hidden(first.flatten(end_dim=-2))).view(*codes.shape[:-1], -1)
@@ -75,7 +75,7 @@ class Attention(nn.Module):
         self.register_buffer("codes", torch.zeros(len(labels), latent))
 
     def nearest(self, z: Tensor, own: Tensor | None = None) -> tuple[Tensor, Tensor]:
-        """The numbers of each code's neighbours, and which of those places hold none.
+        """Return the numbers of each code's neighbours, and a mask of the places that hold none.
 
         The first codes are those of the labelled rows `own`, which must not find themselves.
         """
@@ -88,17 +88,18 @@ class Attention(nn.Module):
         return found.indices, found.values == math.inf
 
     def forward(self, z: Tensor, own: Tensor | None = None) -> Tensor:
-        neighbours, vacant = self.nearest(z, own)
+        neighbours, missing = self.nearest(z, own)
         # Both maps are linear, so each is applied once a row and not once a neighbour.
-        probe = self.query(z) @ self.key.T / math.sqrt(self.key.shape[1])
+        queries = self.query(z) @ self.key.T / math.sqrt(self.key.shape[1])
         codes = self.codes.index_select(0, neighbours.flatten()).view(*neighbours.shape, -1)
-        weights = (codes * probe[:, None]).sum(dim=2).masked_fill(vacant, -math.inf).softmax(dim=1)
+        logits = (codes * queries[:, None]).sum(dim=2)
+        weights = logits.masked_fill(missing, -math.inf).softmax(dim=1)
         mixed = embedding_bag(neighbours, self.labels, mode="sum", per_sample_weights=weights)
         return self.value(mixed)
 
 
 class Network(nn.Module):
-    """Logits from rows. `attention` is set by the one method that has it."""
+    """Maps rows to logits. Only Ge and Huang's method sets `attention`."""
 
     def __init__(
         self, features: int, latent: int, labels: int, skip: bool, random: np.random.Generator
@@ -113,16 +114,16 @@ class Network(nn.Module):
         self.decoder = Decoder(features, latent, labels, skip, random)
         self.attention: Attention | None = None
 
-    def forward(self, rows: Rows) -> Tensor:
+    def forward(self, rows: DeviceRows) -> Tensor:
         return self.decoder(self.code(rows), rows)
 
-    def code(self, rows: Rows, own: Tensor | None = None) -> Tensor:
-        """What the decoder is given: the encoding, plus the summary of its neighbours."""
+    def code(self, rows: DeviceRows, own: Tensor | None = None) -> Tensor:
+        """Return the decoder's input: the rows' encoding plus the summary of their neighbours."""
         z = self.encoder(rows)
         return z if self.attention is None else z + self.attention(z, own)
 
     @torch.no_grad()
-    def remember(self, labelled: list[Rows]) -> None:
+    def encode_labelled(self, labelled: list[DeviceRows]) -> None:
         """Encode the labelled rows anew, for the attention to search."""
         if self.attention is not None:
             torch.cat([self.encoder(block) for block in labelled], out=self.attention.codes)

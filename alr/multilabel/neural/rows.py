@@ -12,7 +12,7 @@ from torch.nn.functional import embedding_bag
 from alr.multilabel.inputs import Matrix
 
 
-class Rows:
+class DeviceRows:
     """A sparse row times a matrix is a weighted sum of a few of the matrix's rows."""
 
     def __init__(self, X: Matrix | Tensor, device: torch.device) -> None:
@@ -20,7 +20,7 @@ class Rows:
         self._device = device
 
     def times(self, weight: Tensor) -> Tensor:
-        """The product, through which a gradient flows to `weight`."""
+        """Return the product, through which a gradient flows to `weight`."""
         if isinstance(self._X, Tensor):
             return self._X @ weight
         if torch.is_grad_enabled():
@@ -50,7 +50,7 @@ def _sum_bags(bags: list[Tensor], table: Tensor) -> Tensor:
 
 class _SparseProduct(torch.autograd.Function):
     @staticmethod
-    def forward(context: Any, weight: Tensor, rows: Rows) -> Tensor:
+    def forward(context: Any, weight: Tensor, rows: DeviceRows) -> Tensor:
         context.rows = rows
         return _sum_bags(rows.by_row, weight)
 

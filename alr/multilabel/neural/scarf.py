@@ -17,8 +17,37 @@ from alr.multilabel.parameters import count, positive, share
 
 @estimator
 class SCARF(DNN):
-    """Contrastive pre-training on all rows, through a head that is then dropped.
+    """A `DNN` whose encoder is pre-trained by contrastive learning on all rows.
 
+    The encoder learns to match each row with a corrupted copy, through a projection head that is
+    then dropped.
+
+    Parameters
+    ----------
+    latent, skip, gamma_positive, gamma_negative, margin : optional
+        The architecture and the loss, as in `DNN`.
+    learning_rate, weight_decay, rise, warm_up_epochs, warm_up_batch, warm_up_steps : optional
+        The optimiser and the warm-up, as in `DNN`.
+    passes, labelled_batch, unlabelled_batch, random_state, device, progress : optional
+        The second phase, the seed, the device and the progress bars, as in `DNN`.
+    corruption : float, default=0.6
+        The chance that a cell takes its column's value in a random training row.
+    temperature : float, default=1
+        The divisor of the cosine similarities in the contrastive loss.
+    pretraining_epochs : int, default=20
+        The pre-training's passes over all rows.
+    pretraining_batch : int, default=128
+        The rows in each of its batches.
+    pretraining_learning_rate : float, default=1e-3
+        Its learning rate.
+
+    References
+    ----------
+    .. [1] D. Bahri, H. Jiang, Y. Tay and D. Metzler, "SCARF: Self-Supervised Contrastive Learning
+       using Random Feature Corruption", ICLR, 2022.
+
+    Examples
+    --------
     >>> SCARF().fit(np.eye(3), [[1, 0], [0, 1], [np.nan] * 2]).predict(np.eye(3)).shape
     (3, 2)
     """

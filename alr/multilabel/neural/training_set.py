@@ -10,14 +10,14 @@ from torch import Tensor
 
 from alr.data.seeds import Seeds
 from alr.errors import InputError
-from alr.multilabel.base import BLOCK_ROWS
-from alr.multilabel.inputs import Matrix, Problem, Singles, dense
-from alr.multilabel.neural.loop import Numbers
-from alr.multilabel.neural.rows import Rows
+from alr.multilabel.base import INFERENCE_ROWS
+from alr.multilabel.inputs import Matrix, ScaledProblem, dense
+from alr.multilabel.neural.rows import DeviceRows
+from alr.numerics.arrays import Ints, Singles
 
 
 def find_device(name: str) -> torch.device:
-    """The device of that name. "auto" is a CUDA GPU if there is one, and else the CPU."""
+    """Return the device of that name. "auto" is a CUDA GPU if there is one, and else the CPU."""
     if name == "auto":
         name = "cuda" if torch.cuda.is_available() else "cpu"
     try:
@@ -28,12 +28,12 @@ def find_device(name: str) -> torch.device:
 
 
 class TrainingSet:
-    """Rows go by their number in the problem, so the labelled ones come first.
+    """The rows of one fit. They go by their number in the problem, so the labelled ones come first.
 
-    All chance comes from NumPy, so that a seed draws the same on every device.
+    All random draws come from NumPy, so that a seed gives the same on every device.
     """
 
-    def __init__(self, problem: Problem, device: torch.device, seeds: Seeds) -> None:
+    def __init__(self, problem: ScaledProblem, device: torch.device, seeds: Seeds) -> None:
         self.X, self.device, self.seeds = problem.X, device, seeds
         self.labelled, self.unlabelled = problem.labelled, problem.unlabelled
         self.size, self.features = problem.X.shape
@@ -42,29 +42,29 @@ class TrainingSet:
     def tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)
 
-    def rows(self, which: Numbers | slice) -> Rows:
+    def rows(self, which: Ints | slice) -> DeviceRows:
         return self.as_rows(self.X[which])
 
-    def as_rows(self, X: Matrix | Tensor) -> Rows:
-        return Rows(X, self.device)
+    def as_rows(self, X: Matrix | Tensor) -> DeviceRows:
+        return DeviceRows(X, self.device)
 
-    def dense(self, which: Numbers) -> Singles:
+    def dense(self, which: Ints) -> Singles:
         return dense(self.X[which])
 
-    def labels(self, which: Numbers) -> Tensor:
+    def labels(self, which: Ints) -> Tensor:
         return self.Y.index_select(0, self.tensor(which))
 
-    def blocks(self, start: int, stop: int) -> list[Rows]:
-        """A range of rows, in pieces that bound the memory of a pass over them."""
-        starts = range(start, stop, BLOCK_ROWS)
-        return [self.rows(slice(first, min(first + BLOCK_ROWS, stop))) for first in starts]
+    def blocks(self, start: int, stop: int) -> list[DeviceRows]:
+        """Return a range of rows, in pieces that bound the memory of a pass over them."""
+        starts = range(start, stop, INFERENCE_ROWS)
+        return [self.rows(slice(first, min(first + INFERENCE_ROWS, stop))) for first in starts]
 
     @cached_property
-    def labelled_blocks(self) -> list[Rows]:
+    def labelled_blocks(self) -> list[DeviceRows]:
         return self.blocks(0, self.labelled)
 
     def corrupted(self, X: Singles, rate: float, random: np.random.Generator) -> Singles:
-        """With chance `rate`, each cell takes its column's value in a random training row."""
+        """Return a copy in which each cell, with chance `rate`, is a random training row's."""
         columns = self._columns
         # One draw decides both. As the order of a column's values is of no account, its stored
         # values are taken to come first, and its zeros after them.

@@ -4,11 +4,11 @@ import torch
 from scipy import sparse
 
 from alr.data.seeds import Seeds
-from alr.multilabel.inputs import Problem
+from alr.multilabel.inputs import ScaledProblem
 from alr.multilabel.neural.gradients import AsymmetricLoss, divergence_gradient
 from alr.multilabel.neural.mixing import Pairing
 from alr.multilabel.neural.network import Attention
-from alr.multilabel.neural.rows import Rows
+from alr.multilabel.neural.rows import DeviceRows
 from alr.multilabel.neural.training_set import TrainingSet
 from alr.multilabel.neural.vime import VIME
 from tests.multilabel.neural import reference
@@ -32,7 +32,7 @@ def test_the_asymmetric_gradient_is_that_of_the_loss(settings, target):
     ("loss", "gradient"),
     [
         (reference.divergence, divergence_gradient),
-        (lambda p, altered: (p - altered).square().mean(dim=1), VIME()._disagreement),
+        (lambda p, augmented: (p - augmented).square().mean(dim=1), VIME()._consistency_gradient),
     ],
 )
 def test_the_consistency_gradients_are_those_of_their_losses(loss, gradient):
@@ -44,7 +44,7 @@ def test_the_consistency_gradients_are_those_of_their_losses(loss, gradient):
 def test_a_sparse_product_and_its_gradient_equal_the_dense_ones():
     X = sparse.random_array((9, 7), density=0.15, format="csr", dtype=np.float32, rng=0)
     weight, outer = torch.arange(21.0).view(7, 3).requires_grad_(), torch.arange(27.0).view(9, 3)
-    product = Rows(X, CPU).times(weight)
+    product = DeviceRows(X, CPU).times(weight)
     product.backward(outer)
     assert product.detach().numpy() == pytest.approx(X @ weight.detach().numpy())
     assert weight.grad.numpy() == pytest.approx(X.T @ outer.numpy())
@@ -66,7 +66,7 @@ def test_a_labelled_rows_own_labels_never_reach_its_summary(neighbours):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_corruption_draws_from_each_columns_own_values(form):
     X = np.array([[0, 1, 0], [0, 2, 0], [0, 3, 0], [5, 4, 0]], np.float32)
-    data = TrainingSet(Problem(form(X), X[:2]), CPU, Seeds((0,)))
+    data = TrainingSet(ScaledProblem(form(X), X[:2]), CPU, Seeds((0,)))
     found = data.corrupted(np.full((20_000, 3), 9, np.float32), 0.4, np.random.default_rng(0))
     expected = [{0: 0.3, 5: 0.1}, dict.fromkeys([1, 2, 3, 4], 0.1), {0: 0.4}]
     for column, shares in zip(found.T, expected, strict=True):
