@@ -4,16 +4,14 @@ import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from alr.config.methods import build_method
 from alr.data.scaling import Scaling
 from alr.data.validation import check_labels, check_same_order
+from alr.numerics.arrays import Floats
 from alr.tables.frames import encode_rows
 from alr.tables.gaps import columns_with_codes, is_second_response, missing_value_codes
 from alr.tables.wording import listed, quoted, row_list
-
-Floats = NDArray[np.float64]
 
 
 class Inputs(NamedTuple):

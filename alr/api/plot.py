@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from alr.api.inputs import read_inputs
 from alr.data.scaling import Scaling
-
-Floats = NDArray[np.float64]
+from alr.numerics.arrays import Floats
 
 _MOST_DOTS = 5_000
 _MOST_CAPTIONS = 40

@@ -4,7 +4,7 @@ import warnings
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from alr.api import defaults
 from alr.api.inputs import method, read_inputs
@@ -13,13 +13,11 @@ from alr.data.replicates import conditions
 from alr.data.scaling import Scaling
 from alr.data.seeds import Seeds
 from alr.errors import InputError
+from alr.numerics.arrays import Floats, Ints
 from alr.parameters import check_parameters
 from alr.regressors.adaptor import Wrapped, as_learner, fitted_estimator, holds_pipeline
 from alr.regressors.fits import Learner, TrainingSets
 from alr.tables.wording import row_list
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 _MOST_SINGLE_FOLDS = 100  # with more conditions, each fit leaves out a tenth of them
 _FOLDS = 10

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from alr.api import defaults
 from alr.api.inputs import method, read_inputs, standardised
@@ -13,10 +13,8 @@ from alr.data.replicates import conditions
 from alr.data.seeds import RandomState, Seeds
 from alr.data.validation import check_count
 from alr.errors import InputError
+from alr.numerics.arrays import Floats, Ints
 from alr.samplers.adaptor import as_sampler, check_choice
-
-Floats = NDArray[np.float64]
-Ints = NDArray[np.int64]
 
 
 def select(

@@ -11,7 +11,7 @@ from alr.numerics.linalg import row_products, solve_gram, transposed
 from alr.samplers.base import Sampler
 
 EXPONENTS = np.array([*range(0, 40, 10), *range(40, 60), *range(60, 101, 10)]) / 100
-RIDGE = 1e-6
+DIAGONAL_SHIFT = 1e-6
 
 
 @dataclass(kw_only=True)
@@ -54,7 +54,7 @@ def _leverages(X: Floats) -> tuple[Floats, Floats]:
     mean = X.mean(axis=0, keepdims=True)
     moments = np.block([[np.ones((1, 1)), mean], [mean.T, X.T @ X / len(X)]])
     variances, axes = np.linalg.eigh(moments)
-    scales = np.sqrt(np.maximum(variances, 0.0) + RIDGE)
+    scales = np.sqrt(np.maximum(variances, 0.0) + DIAGONAL_SHIFT)
     whitening = axes / scales
     cumulative = np.zeros((len(EXPONENTS), len(X) + 1))
     for start in range(0, len(X), 4096):
@@ -122,10 +122,10 @@ def _variance(X: Floats, root: Floats, cumulative: Floats, rows: Ints) -> float:
             design[i, j] = scales[i] * (X[rows[i], j - 1] if j else 1.0)
     if size < width:  # the dual system is the smaller
         influence = row_products(root, design)
-        solve_gram(design, RIDGE, influence)
+        solve_gram(design, DIAGONAL_SHIFT, influence)
     else:
         solved = root.copy()
-        solve_gram(transposed(design), RIDGE, solved)
+        solve_gram(transposed(design), DIAGONAL_SHIFT, solved)
         influence = row_products(solved, design)
     variance = 0.0
     for j in range(width):

@@ -9,6 +9,7 @@ import numpy as np
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from alr.numerics.arrays import Flags
 from alr.tables.numbers import looks_numeric, means_no_value, read_numbers
 from alr.tables.table import Column, Table, distinct, matching, only_figures
 from alr.tables.wording import folded, quoted
@@ -31,8 +32,6 @@ _LABEL = r"(?i)^\s*({})( values?| ?\(.*\))?[\s:.]*$"
 _LABEL_COLUMNS = 3  # a summary's label stands this far left
 _CHECKED_COLUMNS = 20
 _ROUNDING = 0.05
-
-Flags = NDArray[np.bool_]
 
 
 def drop_rows_without_data(table: Table) -> None:

@@ -3,11 +3,9 @@
 from collections.abc import Collection
 
 import numpy as np
-from numpy.typing import NDArray
 
+from alr.numerics.arrays import Flags
 from alr.tables.encoding import Feature
-
-Flags = NDArray[np.bool_]
 
 _SHORTEST_CHECKED_SUM = 4
 _LEAST_TOTAL = 2.5  # times the largest row; a twofold series ends in the sum of the rest too
