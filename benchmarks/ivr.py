@@ -21,7 +21,7 @@ from alr.data.seeds import Seeds
 from alr.regressors import GP, Ridge
 from alr.regressors.fits import TrainingSets
 from alr.samplers import IVR
-from alr.samplers.shortlist import SHORTLIST
+from alr.samplers.designs.design import SHORTLIST
 from alr.studies.regression.split import draw_split
 from benchmarks.accuracy import load
 
@@ -68,7 +68,7 @@ def shortlist(repeats=5, budgets=(6, 10, 14, 18, 30), whole=4000):
         errors = np.empty((repeats, 2, 2))
         for repeat, which in np.ndindex(repeats, 2):
             split = draw_split(dataset, Seeds.of(repeat), 0.5, whole)
-            with patch("alr.samplers.shortlist.SHORTLIST", (SHORTLIST, whole)[which]):
+            with patch("alr.samplers.designs.design.SHORTLIST", (SHORTLIST, whole)[which]):
                 rows = [IVR().choose(split.pool, n, NO_LABELS) for n in budgets]
             for index, model in enumerate((GP(), Ridge(0.1))):
                 fits = model.fit_many(split.pool, TrainingSets.of(rows, split.pool_y))

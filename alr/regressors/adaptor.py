@@ -12,7 +12,7 @@ from alr.regressors.fits import Learner, TrainingSets
 
 
 def as_learner(regressor: Any) -> Learner:
-    """One of ours as it is, and any other regressor or pipeline wrapped."""
+    """Return one of ours as it is, and any other regressor or pipeline wrapped."""
     if isinstance(regressor, type):
         raise InputError(f"Pass a regressor, not its class: {regressor.__name__}().")
     if hasattr(regressor, "fit_many"):
@@ -25,7 +25,7 @@ def as_learner(regressor: Any) -> Learner:
 
 
 def holds_pipeline(regressor: Any) -> bool:
-    """Whether a regressor is a pipeline, or wraps one as a grid search does."""
+    """Tell whether a regressor is a pipeline, or wraps one as a grid search does."""
     from sklearn.pipeline import Pipeline
 
     parts = regressor.get_params().values() if hasattr(regressor, "get_params") else ()
@@ -35,25 +35,23 @@ def holds_pipeline(regressor: Any) -> bool:
 def fitted_estimator(
     learner: Learner, pool: Pool, rows: NDArray[np.int64], targets: NDArray[np.float64]
 ) -> Any:
-    """A fresh scikit-learn estimator, fitted on these rows and seeded from the pool."""
+    """Return a fresh scikit-learn estimator, fitted on these rows and seeded from the pool."""
     from sklearn.base import clone  # slow to import, and label-free samplers never need it
 
     original, columns = learner if isinstance(learner, Wrapped) else (learner, None)
-    with pool.seeds.as_global_state("fit"):
-        estimator = clone(original, safe=False)
-        if hasattr(estimator, "get_params"):
-            for name, value in estimator.get_params().items():
-                if name.rpartition("__")[2] == "random_state" and value is None:
-                    estimator.set_params(**{name: pool.seeds.integer("regressor")})
-        unlabelled = (
-            {"pool": pool.X} if "pool" in inspect.signature(estimator.fit).parameters else {}
-        )
-        estimator.fit(_copied(pool.X[rows], columns), targets.copy(), **unlabelled)
+    estimator = clone(original, safe=False)
+    if hasattr(estimator, "get_params"):
+        for name, value in estimator.get_params().items():
+            if name.rpartition("__")[2] == "random_state" and value is None:
+                estimator.set_params(**{name: pool.seeds.integer("regressor")})
+    whole = pool.X if isinstance(learner, Wrapped) else pool  # ours use what the encoder knew
+    unlabelled = {"pool": whole} if "pool" in inspect.signature(estimator.fit).parameters else {}
+    estimator.fit(_copied(pool.X[rows], columns), targets.copy(), **unlabelled)
     return estimator
 
 
 def _copied(X: NDArray[np.float64], columns: list[str] | None) -> Any:
-    """A copy, as StandardScaler(copy=False) writes to its input. With names, a data frame."""
+    """Copy, as StandardScaler(copy=False) writes to its input. With names, make a data frame."""
     if columns is None:
         return X.copy()
     import pandas as pd
@@ -68,10 +66,7 @@ class EstimatorFits(NamedTuple):
     columns: list[str] | None
 
     def predict(self, query: Pool) -> NDArray[np.float64]:
-        with query.seeds.as_global_state("predict"):
-            estimates = [
-                np.ravel(model.predict(_copied(query.X, self.columns))) for model in self.estimators
-            ]
+        estimates = [np.ravel(m.predict(_copied(query.X, self.columns))) for m in self.estimators]
         if not np.isfinite(estimates).all():
             raise InputError(f"{type(self.estimators[0]).__name__} predicted NaN or infinity.")
         return np.array(estimates, dtype=np.float64)

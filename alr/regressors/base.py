@@ -19,13 +19,39 @@ class Regressor(RegressorMixin, BaseEstimator, ABC):
 
     @abstractmethod
     def fit_many(self, pool: Pool, sets: TrainingSets) -> Fits:
-        """Fit afresh on each set of the pool's rows."""
+        """Fit afresh on each of several sets of rows, without validating anything.
+
+        Parameters
+        ----------
+        pool : Pool
+            The features of all rows.
+        sets : TrainingSets
+            Positions in the pool, and their labels.
+
+        Returns
+        -------
+        Fits
+            A model for each set. `self` does not change.
+        """
 
     def check_parameters(self) -> None:
         """Raise `InputError` for a parameter that cannot be used."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Fit on rows that all have a label."""
+        """Fit on rows that all have a label.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_labels, n_features)
+            The rows.
+        y : array-like of shape (n_labels,)
+            Their labels.
+
+        Returns
+        -------
+        Regressor
+            The fitted model.
+        """
         self.check_parameters()
         features, labels = self._validated(X, y)
         everything = TrainingSets.single(np.arange(len(labels)), labels.astype(np.float64))
@@ -33,7 +59,18 @@ class Regressor(RegressorMixin, BaseEstimator, ABC):
         return self
 
     def predict(self, X: ArrayLike) -> NDArray[np.float64]:
-        """One estimate for each row."""
+        """Estimate the target.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The rows.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            The estimates.
+        """
         query = self._query(X)
         return self.fits_.predict(query)[0]
 

@@ -1,9 +1,10 @@
 """A random forest. On a few rows, scikit-learn's spends nearly all its time setting trees up."""
 
 from functools import partial
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from alr.data.pool import Pool
 from alr.data.validation import check_count
@@ -28,21 +29,60 @@ def _mean_estimate(trees: Nodes, block: Pool) -> Floats:
     return totals / len(trees)
 
 
+def _deviation(trees: Nodes, block: Pool) -> Floats:
+    return np.std([_mean_estimate(tree, block) for tree in trees[:, None]], axis=0)
+
+
 class Forest(Regressor):
     """The mean of full trees on bootstrap samples, as `RandomForestRegressor` by default.
 
-    Breiman, "Random forests", Machine Learning 45, 2001.
+    Parameters
+    ----------
+    n_estimators : int, default=100
+        The number of trees.
 
+    References
+    ----------
+    .. [1] Breiman, "Random forests", Machine Learning 45, 2001.
+
+    Examples
+    --------
     >>> X = np.arange(20.0)[:, None]
     >>> Forest().fit(X, X[:, 0] >= 10).predict([[2.0], [17.0]])
     array([0., 1.])
     """
+
+    fits_: Forests
 
     def __init__(self, n_estimators: int = 100) -> None:
         self.n_estimators = n_estimators
 
     def check_parameters(self) -> None:
         check_count("n_estimators", self.n_estimators)
+
+    def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
+        """Estimate the target.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The rows.
+        return_std : bool, default=False
+            Whether to return the standard deviations too.
+
+        Returns
+        -------
+        estimates : ndarray of shape (n_rows,)
+            The mean of the trees' estimates.
+        deviations : ndarray of shape (n_rows,)
+            With `return_std`, the standard deviation of the trees' estimates. Each tree repeats some
+            label, so it stands for that of a new measurement.
+        """
+        query = self._query(X)
+        estimates = self.fits_.predict(query)[0]
+        if return_std:
+            return estimates, query.by_block(partial(_deviation, self.fits_.forests[0]))
+        return estimates
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> Forests:
         forests = []

@@ -1,6 +1,7 @@
 """A mixture of Gaussian processes that needs no tuning."""
 
-from typing import NamedTuple, Self
+from collections.abc import Mapping
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -8,84 +9,190 @@ from sklearn.utils.validation import check_is_fitted
 
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.data.validation import check_features, check_labels
+from alr.data.validation import check_count, check_features, check_labels
 from alr.errors import InputError
+from alr.gp.fit import GPFit
+from alr.gp.prior import Prior
 from alr.numerics.compiled import Floats
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets
-from alr.regressors.gp_fit import Fit
 
 
-class Mixtures(NamedTuple):
-    """One mixture for each training set."""
+class GPFits(NamedTuple):
+    """One fit for each training set."""
 
-    fits: list[Fit]
+    fits: list[GPFit]
 
     def predict(self, query: Pool) -> Floats:
-        return np.array([fit.mixture.predict(query.X) for fit in self.fits])
+        return np.array([fit.posterior.mean(query.X) for fit in self.fits])
 
 
 class GP(Regressor):
     """The mean of many Gaussian processes, drawn by how well they explain the labels.
 
-    They differ in how linear, smooth and noisy they are, in which columns matter, and in the
-    scales of the features and of the labels. docs/modern.md states the method.
+    They differ in how linear, smooth and noisy they are, in which columns matter, and in how the
+    features are transformed and the labels warped. docs/modern.md states the method.
+
+    Parameters
+    ----------
+    prior : alr.gp.Prior or dict, default=None
+        The prior of the hyperparameters, or changes to the default one, as `Prior.updated` takes.
+    n_steps : int, default=1200
+        The length of the Markov chain. It is doubled for up to 30 labels, and cut down to a
+        quarter for the largest problems.
+    discount_lone_labels : bool, default=True
+        Whether to leave out a label that lies far from every other, and from what those predict.
 
     Attributes
     ----------
+    posterior_ : alr.gp.Posterior
+        The mean, variance and covariance of the target at any rows.
     discounted_ : ndarray of int
-        Positions in `y` of the labels that the model leaves out: each lies far from every other
-        label, and from what the others predict for its row.
+        The positions in `y` of the labels that were left out.
+
+    References
+    ----------
+    .. [1] Rasmussen and Williams, "Gaussian Processes for Machine Learning", MIT Press, 2006.
 
     Examples
     --------
     >>> pool = np.arange(10.0)[:, None]
     >>> model = GP().fit(pool[[0, 2, 4, 7, 9]], [1.1, 4.9, 9.2, 14.8, 19.1], pool=pool)
-    >>> model.predict([[5.0]]).round()
-    array([11.])
+    >>> estimates, deviations = model.predict([[5.0]], return_std=True)
+    >>> estimates.round(), bool(0.1 < deviations[0] < 2)
+    (array([11.]), True)
     >>> low, high = model.predict_interval([[5.0]])
     >>> bool(8 < low[0] < 11 < high[0] < 14)
     True
-    >>> bool(abs(model.leave_one_out()[2] - 9) < 1)
-    True
     """
 
-    def fit_many(self, pool: Pool, sets: TrainingSets) -> Mixtures:
-        parts = [(pool.X[sets.rows[part]], sets.targets[part]) for part in sets.slices()]
-        return Mixtures([Fit(pool, X, y) for X, y in parts])
+    fits_: GPFits
 
-    def fit(self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None = None) -> Self:
-        """Fit on labelled rows. `pool` holds the features of all rows, with or without a label."""
+    def __init__(
+        self,
+        prior: Prior | Mapping[str, Any] | None = None,
+        n_steps: int = 1200,
+        discount_lone_labels: bool = True,
+    ) -> None:
+        self.prior = prior
+        self.n_steps = n_steps
+        self.discount_lone_labels = discount_lone_labels
+
+    def check_parameters(self) -> None:
+        check_count("n_steps", self.n_steps)
+        self._prior()
+
+    def fit_many(self, pool: Pool, sets: TrainingSets) -> GPFits:
+        parts = [(pool.X[sets.rows[part]], sets.targets[part]) for part in sets.slices()]
+        return GPFits([self._fit(pool, X, y) for X, y in parts])
+
+    def fit(self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | Pool | None = None) -> Self:
+        """Draw the hyperparameters, and condition on the labels.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_labels, n_features)
+            The labelled rows.
+        y : array-like of shape (n_labels,)
+            Their labels.
+        pool : array-like of shape (n_rows, n_features), default=None
+            All rows, with or without a label, from which the input transforms are learnt. By
+            default that is `X`.
+
+        Returns
+        -------
+        GP
+            The fitted model.
+        """
+        self.check_parameters()
         features, labels = self._validated(X, y)
-        rows = check_features(features if pool is None else pool)
-        if rows.shape[1] != features.shape[1]:
-            raise InputError(f"pool has {rows.shape[1]} columns, but X has {features.shape[1]}.")
-        labels = check_labels(labels, len(features)).copy()
-        self.fit_ = Fit(Pool(rows, Seeds.of(0)), features, labels)
-        self.fits_ = Mixtures([self.fit_])
-        self.discounted_ = self.fit_.discounted
+        if not isinstance(pool, Pool):
+            pool = Pool(check_features(features if pool is None else pool), Seeds.of(0))
+        if pool.X.shape[1] != features.shape[1]:
+            raise InputError(f"pool has {pool.X.shape[1]} columns, but X has {features.shape[1]}.")
+        fit = self._fit(pool, features, check_labels(labels, len(features)).copy())
+        self.fits_ = GPFits([fit])
+        self.posterior_, self.discounted_ = fit.posterior, fit.discounted
         return self
 
+    def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
+        """Estimate the target.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The rows.
+        return_std : bool, default=False
+            Whether to return the standard deviations too.
+
+        Returns
+        -------
+        estimates : ndarray of shape (n_rows,)
+            The posterior means.
+        deviations : ndarray of shape (n_rows,)
+            With `return_std`, the standard deviation of a new measurement of each row.
+        """
+        rows = self._query(X).X
+        estimates = self.posterior_.mean(rows)
+        if return_std:
+            return estimates, np.sqrt(self.posterior_.variance(rows, noise=True))
+        return estimates
+
     def predict_interval(self, X: ArrayLike, level: float = 0.9) -> tuple[Floats, Floats]:
-        """The bounds between which a label of each row lies with probability `level`."""
+        """Give an interval for a new measurement of each row, which follows any skew.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The rows.
+        level : float, default=0.9
+            The probability that a measurement lies inside.
+
+        Returns
+        -------
+        low, high : ndarray of shape (n_rows,)
+            The bounds.
+        """
         return self.predict_with_interval(X, level)[1:]
 
     def predict_with_interval(
         self, X: ArrayLike, level: float = 0.9
     ) -> tuple[Floats, Floats, Floats]:
-        """`predict` and `predict_interval` in one pass: estimates, lower and upper bounds."""
+        """Do `predict` and `predict_interval` in one pass.
+
+        Parameters
+        ----------
+        X : array-like of shape (n_rows, n_features)
+            The rows.
+        level : float, default=0.9
+            The probability that a measurement lies inside.
+
+        Returns
+        -------
+        estimates, low, high : ndarray of shape (n_rows,)
+            The posterior means, and the bounds.
+        """
         if not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, not {level!r}.")
-        query = self._query(X)
-        estimates, low, high = self.fit_.mixture.bounded(query.X, level)
+        rows = self._query(X).X
+        estimates, low, high = self.posterior_.interval(rows, level)
         return estimates, low, high
 
     def leave_one_out(self) -> Floats:
-        """For each fitted row, the estimate of a model that never saw its label.
+        """Estimate each fitted row by a model that never saw its label.
 
-        Rows with equal features are left out together. If all are equal, the estimates are NaN.
+        Returns
+        -------
+        ndarray of shape (n_labels,)
+            Rows with equal features are left out together. If all are equal, it is NaN.
         """
         check_is_fitted(self)
-        if len(self.fit_.y) < 2:
+        if len(self.fits_.fits[0].y) < 2:
             raise InputError("Leaving one out needs at least 2 labelled rows.")
-        return self.fit_.leave_one_out()
+        return self.fits_.fits[0].leave_one_out()
+
+    def _prior(self) -> Prior:
+        return self.prior if isinstance(self.prior, Prior) else Prior().updated(self.prior or {})
+
+    def _fit(self, pool: Pool, X: Floats, y: Floats) -> GPFit:
+        return GPFit(pool, X, y, self._prior(), self.n_steps, bool(self.discount_lone_labels))

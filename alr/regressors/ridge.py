@@ -30,6 +30,18 @@ class Ridge(Regressor):
 
     The intercept is not penalised, and a column that is constant on those rows gets weight 0.
 
+    Parameters
+    ----------
+    r : float, default=0.1
+        The penalty on the sum of the squared weights.
+
+    References
+    ----------
+    .. [1] Hoerl and Kennard, "Ridge regression: biased estimation for nonorthogonal problems",
+       Technometrics 12, 1970.
+
+    Examples
+    --------
     >>> Ridge(r=0.1).fit([[0.0], [1.0], [2.0]], [1.0, 3.0, 5.0]).predict([[3.0]]).round(2)
     array([6.81])
     """
@@ -60,7 +72,7 @@ class Ridge(Regressor):
 
 
 def _rounding(X: Floats) -> Floats:
-    """By column, the spread that is mere rounding. A few hundred rows tell its magnitude."""
+    """Return each column's spread that is mere rounding, judged from a few hundred rows."""
     return ROUNDING * np.abs(X[:: 1 + len(X) // 512]).max(axis=0)
 
 
@@ -107,7 +119,7 @@ def _centre(Z: Floats, j: int) -> tuple[float, float]:
 
 @compiled
 def _solve(columns: Floats, target: Floats, r: float) -> Floats:
-    """The weights, from the smaller of the primal and the dual system."""
+    """Solve for the weights by the smaller of the primal and the dual system."""
     if len(columns) <= columns.shape[1]:
         weights = row_products(target, columns)
         solve_gram(columns, r, weights)

@@ -46,8 +46,23 @@ class KernelFits(NamedTuple):
 class SVR(Regressor):
     """ε-insensitive regression with the kernel exp(-gamma ‖a - b‖²), on features as they are.
 
-    By default ε is a tenth of the labels' sample standard deviation.
+    Parameters
+    ----------
+    C : float, default=50
+        The weight of the errors against the model's norm.
+    gamma : float, default=0.01
+        The kernel's inverse squared length.
+    epsilon : float, default=None
+        The half-width of the tube within which errors cost nothing. By default it is a tenth of
+        the labels' sample standard deviation.
 
+    References
+    ----------
+    .. [1] Smola and Schölkopf, "A tutorial on support vector regression", Statistics and
+       Computing 14, 2004.
+
+    Examples
+    --------
     >>> SVR(C=50).fit([[0.0], [1.0], [2.0]], [1.0, 2.0, 3.0]).predict([[1.0]]).round(2)
     array([2.])
     """
@@ -64,7 +79,18 @@ class SVR(Regressor):
             check_positive("epsilon", self.epsilon)
 
     def with_tube_for(self, y: Floats) -> "SVR":
-        """This regressor with ε fixed at the value that it would take for the labels `y`."""
+        """Fix ε at the value that it would take for some labels.
+
+        Parameters
+        ----------
+        y : ndarray of shape (n_labels,)
+            The labels.
+
+        Returns
+        -------
+        SVR
+            An unfitted copy.
+        """
         return SVR(self.C, self.gamma, _tube(y) if self.epsilon is None else self.epsilon)
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> KernelFits:

@@ -1,27 +1,22 @@
 """Integrated variance reduction."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from dataclasses import astuple, dataclass, replace
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from alr.data.pool import Labels, Pool
 from alr.data.seeds import Seeds
-from alr.data.validation import check_features, check_labels
+from alr.data.validation import check_features, check_labels, check_positive
 from alr.errors import InputError
+from alr.gp.kernels import Cauchy, Constant, Linear, Rows
+from alr.gp.transforms import Ranked, Standardised
 from alr.numerics.compiled import Floats, Ints
-from alr.regressors.views import Ranked, View
 from alr.samplers.base import Sampler
-from alr.samplers.shortlist import Process, summary_of
+from alr.samplers.designs.design import Design, shortlist_of
 
-#: Variances, beside 1 for the linear part.
-LEVEL, SMOOTH, ADDITIVE, NOISE = 1.0, 0.3, 0.4, 0.08
-GROWTH = 0.3  # the power of a row's squared distance from the centre, in the smooth amplitude
-#: The additive part's length, and the centres of its bumps, in standard deviations.
-LENGTH = 1.5
-CENTRES = LENGTH * np.arange(-6, 7)
-MOST_ADDITIVE = 128  # that part is a mean over columns, so some of them can stand for all
+CENTRES = np.arange(-6, 7)  # of the additive term's basis functions, in units of its length
+MOST_ADDITIVE = 128  # that term is a mean over columns, so some of them can stand for all
 MOST_ROWS_IN_OUTLOOK = 5_000
 
 
@@ -29,22 +24,103 @@ MOST_ROWS_IN_OUTLOOK = 5_000
 class IVR(Sampler):
     """The rows whose labels leave a Gaussian process least uncertain about the whole pool.
 
-    The most useful row comes first. docs/modern.md states the method.
+    The process is linear in the whitened columns, smooth in the ranked ones, and curved in each
+    column alone. The most useful row comes first. docs/modern.md states the method.
 
+    Parameters
+    ----------
+    random_state : int, Generator or None, default=0
+        It seeds the search's random starts, and the shortlist of a large pool.
+    constant, smooth, additive, noise : float, default=1.0, 0.3, 0.4, 0.08
+        The variances of the kernel's terms and of the noise, beside 1 for the linear term.
+    additive_length : float, default=1.5
+        The additive term's length scale, in standard deviations.
+    growth : float, default=0.3
+        The power of a row's squared distance from the centre in the smooth term's amplitude. Far
+        from the centre, targets stray farther from a plane.
+
+    References
+    ----------
+    .. [1] Sacks, Welch, Mitchell and Wynn, "Design and analysis of computer experiments",
+       Statistical Science, 1989.
+
+    Examples
+    --------
     >>> X = [[0.0], [0.1], [0.2], [5.0], [5.1], [5.2]]
     >>> sorted(IVR().select(X, 2).tolist())
     [1, 4]
     """
 
+    constant: float = 1.0
+    smooth: float = 0.3
+    additive: float = 0.4
+    noise: float = 0.08
+    additive_length: float = 1.5
+    growth: float = 0.3
+
+    honours_eligible = True
+
+    def check_parameters(self) -> None:
+        for name in ("constant", "smooth", "additive", "growth"):
+            if getattr(self, name) != 0:
+                check_positive(name, getattr(self, name))
+        check_positive("noise", self.noise)
+        check_positive("additive_length", self.additive_length)
+
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
-        return assumed_process(pool).choose(pool, n, labels)
+        return self._design(pool).choose(pool, n, labels)
+
+    def _design(self, pool: Pool) -> Design:
+        kernel = (
+            Linear(self.smooth, on="amplitude") * Cauchy(1.0, on="ranked")
+            + Linear(1.0, on="whitened")
+            + Linear(self.additive, on="basis")
+            + Constant(self.constant)
+        )
+        shortlist, settings = shortlist_of(pool).sample, astuple(replace(self, random_state=0))
+
+        def forms(rows: Ints) -> Rows:
+            if not np.isin(rows, shortlist).all():
+                return self._forms(pool, rows)
+            kept = pool.shared(settings, lambda: self._forms(pool, shortlist))
+            return {name: form[shortlist.searchsorted(rows)] for name, form in kept.items()}
+
+        def covariance(these: Ints, those: Ints) -> Floats:
+            return kernel(forms(these), forms(those))
+
+        return Design(covariance, self.noise, hedged=True, key=settings)
+
+    def _forms(self, pool: Pool, rows: Ints) -> Rows:
+        # Only a row far outside the transform's sample is clipped; its square would drown the rest.
+        Z = Standardised.of(pool).apply(pool.X[rows]).clip(-1e3, 1e3)
+        some = Z[:, :: -(-Z.shape[1] // MOST_ADDITIVE)]
+        return {
+            "whitened": Standardised.of(pool).whitening.apply(Z),
+            "ranked": Ranked.of(pool).apply(pool.X[rows]),
+            "basis": _gaussian_basis(some / self.additive_length),
+            "amplitude": ((1 + np.mean(Z**2, axis=1, keepdims=True)) / 2) ** self.growth,
+        }
 
 
 def uncertainty_removed(X: ArrayLike, rows: ArrayLike, y: ArrayLike | None = None) -> Floats:
-    """The share of the uncertainty about `X` that the first 1, 2, ... of `rows` should remove.
+    """Give the share of `IVR`'s variance over `X` that labelling some rows in turn would remove.
 
-    It is a share of what is left after the rows that have a label in `y`.
+    Parameters
+    ----------
+    X : array-like of shape (n_rows, n_features)
+        The pool.
+    rows : array-like of int, of shape (n_chosen,)
+        Positions in `X`.
+    y : array-like of shape (n_rows,), default=None
+        NaN where a row has no label. The shares are of what the labelled rows leave.
 
+    Returns
+    -------
+    ndarray of shape (n_chosen,)
+        The share for the first 1, 2, ... of `rows`.
+
+    Examples
+    --------
     >>> X = [[0.0], [0.1], [0.2], [5.0], [5.1], [5.2]]
     >>> uncertainty_removed(X, [1, 4]).round(1)
     array([0.5, 0.9])
@@ -61,50 +137,13 @@ def uncertainty_removed(X: ArrayLike, rows: ArrayLike, y: ArrayLike | None = Non
     return assumed_process(pool).removed(pool, labelled, chosen.astype(np.int64))
 
 
-class _Features(NamedTuple):
-    """Of some rows, scaled so that the covariance needs no further factors."""
-
-    linear: Floats  # and additive, as both parts are products
-    ranked: Floats
-    amplitudes: Floats  # of the smooth part
-
-    @classmethod
-    def of(cls, pool: Pool, rows: Ints) -> "_Features":
-        # Only a row far outside the view's sample is clipped; its square would drown all others.
-        plain = View.of(pool).apply(pool.X[rows]).clip(-1e3, 1e3)
-        root, some = np.sqrt(plain.shape[1]), plain[:, :: -(-plain.shape[1] // MOST_ADDITIVE)]
-        whitened = View.of(pool).whitening.apply(plain) / root
-        linear = np.hstack([whitened, np.sqrt(ADDITIVE / some.shape[1]) * _bumps(some)])
-        # Far from the centre, targets stray farther from a plane.
-        amplitudes = np.sqrt(SMOOTH) * ((1 + np.mean(plain**2, axis=1)) / 2) ** GROWTH
-        return cls(linear, Ranked.of(pool).apply(pool.X[rows]) / root, amplitudes)
+def assumed_process(pool: Pool) -> Design:
+    """Return the design that `IVR` solves with its default settings."""
+    return IVR()._design(pool)
 
 
-def assumed_process(pool: Pool) -> Process:
-    """Linear in the whitened columns, smooth in the ranked ones, and curved in each alone."""
-    shortlist = summary_of(pool).sample
-
-    def features(rows: Ints) -> _Features:
-        if not np.isin(rows, shortlist).all():
-            return _Features.of(pool, rows)
-        kept = pool.shared("ivr's features", lambda: _Features.of(pool, shortlist))
-        return _Features(*(part[shortlist.searchsorted(rows)] for part in kept))
-
-    def covariance(these: Ints, those: Ints) -> Floats:
-        A, B = features(these), features(those)
-        K = -2 * A.ranked @ B.ranked.T
-        K += 1 + np.sum(A.ranked**2, axis=1, keepdims=True)
-        K += np.sum(B.ranked**2, axis=1)
-        np.divide(A.amplitudes[:, None], K, out=K)
-        K *= B.amplitudes
-        K += A.linear @ B.linear.T
-        K += LEVEL
-        return K
-
-    return Process("ivr", covariance, NOISE, hedged=True)
-
-
-def _bumps(Z: Floats) -> Floats:
-    """Features whose product is about the sum over columns of exp(-(z - z')^2 / (2 LENGTH^2))."""
-    offsets = (Z.clip(CENTRES[0], CENTRES[-1])[:, :, None] - CENTRES) / LENGTH
-    return (2 / np.pi) ** 0.25 * np.exp(-(offsets**2)).reshape(len(Z), Z.shape[1] * len(CENTRES))
+def _gaussian_basis(Z: Floats) -> Floats:
+    """Return features whose mean product is about the mean over columns of exp(-(z - z')^2 / 2)."""
+    offsets = Z.clip(CENTRES[0], CENTRES[-1])[:, :, None] - CENTRES
+    basis = np.exp(-(offsets**2)).reshape(len(Z), Z.shape[1] * len(CENTRES))
+    return np.sqrt(len(CENTRES)) * (2 / np.pi) ** 0.25 * basis

@@ -7,11 +7,12 @@ import numpy as np
 
 from alr.data.pool import Labels, Pool
 from alr.data.validation import check_positive
+from alr.gp.kernels import Constant, Linear
+from alr.gp.transforms import Whitening, sample_rows
 from alr.numerics.compiled import Floats, Ints
-from alr.regressors.views import Whitening, sample_rows
 from alr.samplers.base import Sampler
-from alr.samplers.shortlist import Process
-from alr.samplers.summary import scaling_of
+from alr.samplers.designs.design import Design
+from alr.samplers.designs.shortlist import scaling_of
 
 
 @dataclass(kw_only=True)
@@ -20,16 +21,19 @@ class _LinearDesign(Sampler):
 
     penalty: float = 0.1
 
+    honours_eligible = True
     integrated: ClassVar[bool]
 
     def check_parameters(self) -> None:
         check_positive("penalty", self.penalty)
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
-        scaling = scaling_of(pool)
+        scaling, kernel = scaling_of(pool), Linear(pool.X.shape[1]) + Constant(1.0)
 
         def covariance(these: Ints, those: Ints) -> Floats:
-            return 1 + scaling.apply(pool.X[these]) @ scaling.apply(pool.X[those]).T
+            return kernel(
+                *({"transformed": scaling.apply(pool.X[rows])} for rows in (these, those))
+            )
 
         def by_leverage() -> Ints:
             whitening = Whitening.of(scaling.apply(sample_rows(pool)), 0.5)
@@ -37,17 +41,27 @@ class _LinearDesign(Sampler):
             leverages = [np.sum(whitening.apply(scaling.apply(X)) ** 2, axis=1) for X in blocks]
             return np.argsort(-np.concatenate(leverages), kind="stable")
 
-        name = "I-optimal" if self.integrated else "D-optimal"
-        process = Process(name, covariance, self.penalty, self.integrated, by_leverage)
-        return process.choose(pool, n, labels)
+        design = Design(covariance, self.penalty, self.integrated, by_leverage, key="linear")
+        return design.choose(pool, n, labels)
 
 
 @dataclass(kw_only=True)
 class DOptimal(_LinearDesign):
     """Maximise the determinant of a linear model's information, by exchanging rows.
 
-    Fedorov, "Theory of optimal experiments", 1972.
+    Parameters
+    ----------
+    random_state : int, Generator or None, default=0
+        It seeds the search's random starts, and the shortlist of a large pool.
+    penalty : float, default=0.1
+        What is added to the diagonal of the information matrix.
 
+    References
+    ----------
+    .. [1] Fedorov, "Theory of optimal experiments", 1972.
+
+    Examples
+    --------
     >>> sorted(DOptimal().select([[0.0], [4.0], [5.0], [6.0], [9.0]], 2).tolist())
     [0, 4]
     """
@@ -59,6 +73,19 @@ class DOptimal(_LinearDesign):
 class IOptimal(_LinearDesign):
     """Minimise the mean over the pool of a linear model's variance, by exchanging rows.
 
+    Parameters
+    ----------
+    random_state : int, Generator or None, default=0
+        It seeds the search's random starts, and the shortlist of a large pool.
+    penalty : float, default=0.1
+        What is added to the diagonal of the information matrix.
+
+    References
+    ----------
+    .. [1] Fedorov, "Theory of optimal experiments", 1972.
+
+    Examples
+    --------
     >>> sorted(IOptimal().select([[0.0], [4.0], [5.0], [6.0], [9.0]], 2).tolist())
     [0, 4]
     """

@@ -9,8 +9,8 @@ import pytest
 
 from alr.data.pool import NO_LABELS, Pool
 from alr.data.seeds import Seeds
-from alr.samplers import IRD, IRDM, IVR, RD, RS, DOptimal, IOptimal, Sampler, clusters, shortlist
-from alr.samplers.shortlist import Process
+from alr.samplers import IRD, IRDM, IVR, RD, RS, DOptimal, IOptimal, Sampler, clusters
+from alr.samplers.designs import design
 
 X = np.random.default_rng(0).normal(size=(60, 3))
 
@@ -32,10 +32,10 @@ class Sorted(Sampler):
 
 
 class Tweaked(IOptimal):
-    """It has a built-in process's name."""
+    """It has a built-in design's key."""
 
     def choose(self, pool, n, labels):
-        process = Process("I-optimal", lambda a, b: 1.0 * (a[:, None] == b), self.penalty)
+        process = design.Design(lambda a, b: 1.0 * (a[:, None] == b), self.penalty, key="linear")
         return process.choose(pool, n, labels)
 
 
@@ -54,7 +54,7 @@ def test_one_name_serves_different_functions():
     assert [pool.shared("name", step) for step in steps] == [0, 1, 2, 3, 4]
 
 
-def test_a_process_s_name_is_its_own_too():
+def test_a_design_s_key_is_its_own_too():
     pool = new_pool()
     Tweaked().choose(pool, 8, NO_LABELS)  # as a built-in sampler would be called
     assert chosen(IOptimal(), pool) == chosen(IOptimal(), new_pool())
@@ -67,7 +67,7 @@ def test_built_in_samplers_share_their_steps(monkeypatch):
         return lambda *arguments: calls.append(function.__name__) or function(*arguments)
 
     monkeypatch.setattr(clusters, "_labels", counted(clusters._labels))
-    monkeypatch.setattr(shortlist.Summary, "of", counted(shortlist.Summary.of))
+    monkeypatch.setattr(design.Shortlist, "of", counted(design.Shortlist.of))
     pool = new_pool()
     for sampler in (RD(), Sorted(), IRDM(), DOptimal(), IOptimal(), IVR()):
         chosen(sampler, pool)

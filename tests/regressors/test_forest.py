@@ -60,3 +60,14 @@ def test_neighbouring_numbers_are_told_apart():
 @pytest.mark.filterwarnings("ignore::sklearn.exceptions.SkipTestWarning")
 def test_passes_scikit_learn_s_checks():
     check_estimator(Forest())
+
+
+def test_deviations_are_the_spread_of_scikit_learn_s_trees():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(90, 3))
+    y = X[:40, 0] + 0.5 * random.normal(size=40)
+    estimates, deviations = Forest(600).fit(X[:40], y).predict(X[40:], return_std=True)
+    theirs = RandomForestRegressor(600, random_state=0).fit(X[:40], y)
+    by_tree = np.array([tree.predict(X[40:]) for tree in theirs.estimators_])
+    np.testing.assert_allclose(estimates, by_tree.mean(axis=0), atol=0.15)
+    np.testing.assert_allclose(deviations, by_tree.std(axis=0), rtol=0.25)

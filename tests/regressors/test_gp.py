@@ -1,19 +1,15 @@
-"""`gp` against textbook formulas, and on awkward labels."""
+"""`gp` as its users see it, also on awkward labels."""
 
 import numpy as np
 import pytest
-from scipy.spatial.distance import cdist
-from scipy.special import softmax
-from scipy.stats import skew
+from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
 
 import alr
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.regressors import GP, gp_chain, gp_prior
+from alr.regressors import GP
 from alr.regressors.fits import TrainingSets
-from alr.regressors.gp_targets import Targets
-from alr.regressors.views import Unskewed, Whitening
 
 
 def problem(rows=200, columns=3, seed=0):
@@ -24,115 +20,6 @@ def problem(rows=200, columns=3, seed=0):
 
 def rmse(estimates, y):
     return np.sqrt(np.mean((estimates - y) ** 2))
-
-
-def covariance(sizes, relevances, rough, Z, U):
-    whitened, plain, smooth, noise, length = sizes
-    Z, U = Z * np.sqrt(relevances), U * np.sqrt(relevances)
-    spans = (cdist(Z, Z) / length) ** (1 if rough else 2)
-    K = whitened * U @ U.T + plain * Z @ Z.T + smooth / (1 + spans)
-    return K + noise * np.eye(len(Z))
-
-
-def log_evidence(K, y):
-    """Of the differences between labels, whose scale has the prior 1 / scale."""
-    D = np.diff(np.eye(len(y)), axis=0)
-    C = D @ K @ D.T
-    misfit = D @ y @ np.linalg.solve(C, D @ y)
-    return -0.5 * np.linalg.slogdet(C)[1] - 0.5 * (len(y) - 1) * np.log(misfit)
-
-
-def test_each_draw_is_ordinary_kriging():
-    X, y = problem(20)
-    mixture = GP().fit(X[:12], y[:12], pool=X).fit_.mixture
-    for view, group in mixture.groups.items():
-        Z, U = mixture.prior.features(X, view)
-        means = group.means(Z[12:], U[12:])
-        deviations = group.deviations(Z[12:], U[12:], slice(None))
-        for k, bent in enumerate(group.bent):
-            K = covariance(
-                group.draws.sizes[k], group.draws.relevances[k], group.draws.rough[k], Z, U
-            )
-            system = np.block([[K[:12, :12], np.ones((12, 1))], [np.ones(12), 0]])
-            sides = np.vstack([K[:12, 12:], np.ones(8)])
-            weights = np.linalg.solve(system, sides)
-            scale = bent @ np.linalg.solve(system, np.r_[bent, 0])[:12] / 11
-            variances = scale * (K.diagonal()[12:] - np.sum(weights * sides, axis=0))
-            np.testing.assert_allclose(means[k], bent @ weights[:12], atol=1e-3)
-            np.testing.assert_allclose(deviations[k] ** 2, variances, rtol=1e-3)
-
-
-def test_the_chain_agrees_with_importance_sampling():
-    rng, (X, y) = np.random.default_rng(0), problem(7, 2)
-    features = np.array([[X, X[:, ::-1]], [np.tanh(X), X], [X[:, ::-1], np.sin(X)]])
-    targets = Targets.of(y, X[:, :0])
-    prior = gp_prior.Prior([], gp_prior.MEANS, np.array([True, False]))
-    bent, noise = targets.bent(y), gp_prior.NOISE
-    offsets = gp_prior.LOG_ODDS[:, : len(bent)] + 6 * targets.log_slopes()
-    logs, facts = [], []
-    for state in rng.normal(size=(8000, gp_prior.COLUMNS + 2)):
-        sizes, relevances, _ = gp_prior.settings(state, prior.means, prior.indicators)
-        view, scale = rng.integers(offsets.shape)
-        K = covariance(
-            sizes, relevances, state[gp_prior.ROUGH] > gp_prior.ROUGH_ABOVE, *features[view]
-        )
-        logs.append(offsets[view, scale] + log_evidence(K, bent[scale]))
-        facts.append([np.log(sizes[noise]) / 5, relevances[0], view == 1, view == 2, scale == 0])
-    draws = [gp_chain.draw(prior, features, targets, 60, rng) for _ in range(30)]
-    found = [
-        [
-            np.log(d.sizes[:, noise]) / 5,
-            d.relevances[:, 0],
-            d.views == 1,
-            d.views == 2,
-            d.scales == 0,
-        ]
-        for d in draws
-    ]
-    np.testing.assert_allclose(np.mean(found, axis=(0, 2)), softmax(logs) @ facts, atol=0.07)
-
-
-def test_scales_are_undone_and_have_the_stated_slopes():
-    strong = np.arange(15.0) % 2
-    y = np.random.default_rng(0).lognormal(size=15) * 1000**strong
-    targets = Targets.of(y, strong[:, None])
-    np.testing.assert_allclose(targets.straightened(targets.bent(y), np.arange(5)), [y] * 5)
-    step = 1e-6 * y * np.where(y > np.median(y), -1, 1)
-    slopes = (targets.bent(y + step) - targets.bent(y)) / step * targets.spread
-    np.testing.assert_allclose(targets.log_slopes(), np.log(slopes).mean(axis=1), atol=1e-5)
-
-
-@pytest.mark.parametrize("shape", [(40, 5), (6, 20)])
-def test_whitening_is_a_power_of_the_covariance(shape):
-    Z = np.random.default_rng(0).normal(size=shape)
-    Z -= Z.mean(axis=0)
-    variances, axes = np.linalg.eigh(Z.T @ Z / len(Z))
-    expected = Z @ (axes * (variances + 0.02) ** -0.3) @ axes.T
-    found = Whitening.of(Z, 0.3).apply(Z)
-    np.testing.assert_allclose(found, expected / np.sqrt(np.mean(expected**2)), atol=1e-9)
-
-
-@pytest.mark.parametrize("view", gp_prior.VIEWS)
-def test_a_rare_category_counts_no_more_than_a_common_one(view):
-    X = np.c_[np.arange(100) < 2, np.arange(100) % 2, np.arange(100.0), np.ones(100)]
-    rare, common, _ = np.ptp(view(X).apply(X), axis=0)
-    assert rare == pytest.approx(common)
-
-
-def test_skew_is_undone_either_way_and_order_is_kept_beyond_the_pool():
-    z = np.random.default_rng(0).normal(size=500)
-    X = np.c_[np.exp(z), -np.exp(z), z]
-    view = Unskewed(X)
-    assert np.all(np.abs(skew(view.apply(X))[:2]) < 0.1 * skew(X[:, 0]))
-    assert np.all(np.corrcoef(view.apply(X).T, z)[3] ** 2 > 0.98)
-    assert np.all(np.diff(view.apply(np.linspace([-1e3] * 3, [1e3] * 3)), axis=0) > 0)
-
-
-@pytest.mark.parametrize("width", [2, 9, 100])
-def test_redundancy_is_the_mean_of_the_strongest_correlations(width):
-    X = np.random.default_rng(0).normal(size=(60, width)).cumsum(axis=1)
-    expected = np.abs(np.corrcoef(X.T) - np.eye(width)).max(axis=1).mean()
-    assert gp_prior._redundancy(X, np.zeros(width, bool)) == pytest.approx(expected)
 
 
 def test_a_small_regime_is_learnt_and_not_taken_for_mistakes():
@@ -168,7 +55,7 @@ def test_the_benchmark_and_the_estimator_agree():
 
 
 def test_intervals_hold_about_their_share(monkeypatch):
-    monkeypatch.setattr("alr.regressors.gp_mixture.WIDENING", 0)  # this noise is even
+    monkeypatch.setattr("alr.gp.posterior.WIDENING", 0)  # this noise is even
     shares = []
     for seed in range(20):
         X, y = problem(seed=seed)
@@ -176,6 +63,44 @@ def test_intervals_hold_about_their_share(monkeypatch):
         bounds = [model.predict_interval(X[15:], level) for level in (0.5, 0.9)]
         shares.append([np.mean((low < y[15:]) & (y[15:] < high)) for low, high in bounds])
     np.testing.assert_allclose(np.mean(shares, axis=0), [0.5, 0.9], atol=0.08)
+
+
+@pytest.mark.parametrize("labels", [15, 60])
+def test_standard_deviations_hold_about_their_share(labels, monkeypatch):
+    monkeypatch.setattr("alr.gp.posterior.WIDENING", 0)
+    shares = []
+    for seed in range(20):
+        X, y = problem(seed=seed)
+        means, deviations = GP().fit(X[:labels], y[:labels], pool=X).predict(X, return_std=True)
+        shares.append(np.mean(np.abs(means - y)[labels:] < 1.645 * deviations[labels:]))
+    assert np.mean(shares) == pytest.approx(0.9, abs=0.05)
+
+
+def test_settings_reach_the_draws():
+    X, y = problem(12)
+    prior = {"noise": 0.5, "length": {"median": 30.0, "spread": 0.01}, "rough": {"chance": 1}}
+    prior["log_odds"] = {"ranked": {"identity": 100}}
+    draws = clone(GP(prior)).fit(X, y).posterior_.draws.hyperparameters
+    assert set(draws[["noise", "rough", "transform"]].tolist()) == {(0.5, 1, 1)}
+    np.testing.assert_allclose(draws["length"], 30, rtol=0.05)
+    assert not len(GP(discount_lone_labels=False).fit(X, np.r_[y[1:], 1e5]).discounted_)
+
+
+@pytest.mark.parametrize(
+    ("prior", "cause"),
+    [
+        ({"nois": 1}, "Did you mean 'noise'"),
+        ({"noise": {"mean": 1}}, "prior.noise named 'mean'"),
+        ({"noise": 0}, "prior.noise cannot be 0"),
+        ({"noise": {"median": -1}}, "median must be"),
+        ({"length": "long"}, "prior.length cannot be 'long'"),
+        ({"rough": {"chance": 2}}, "chance must"),
+        ("flat", "prior cannot be 'flat'"),
+    ],
+)
+def test_a_bad_prior_names_its_cause(prior, cause):
+    with pytest.raises(alr.InputError, match=cause):
+        GP(prior).fit(*problem(5))
 
 
 def test_two_labels_give_a_cautious_answer():

@@ -7,21 +7,23 @@ import pytest
 from scipy.spatial.distance import cdist
 
 import alr
-from alr.data.pool import Pool
+from alr.data.pool import NO_LABELS, Pool
+from alr.data.scaling import two_valued
 from alr.data.seeds import Seeds
-from alr.regressors import Ridge
-from alr.regressors.views import Ranked, View
-from alr.samplers import IVR, DOptimal, IOptimal, shortlist
-from alr.samplers.exchange import Design
-from alr.samplers.expected_error import Forecast
-from alr.samplers.ivr import _bumps, uncertainty_removed
-from alr.samplers.summary import Summary
+from alr.gp.transforms import Ranked, Standardised
+from alr.regressors import GP, Ridge
+from alr.samplers import IVR, DOptimal, IOptimal
+from alr.samplers.designs import design
+from alr.samplers.designs.exchange import Exchange
+from alr.samplers.designs.expected_error import ExpectedError
+from alr.samplers.designs.shortlist import Shortlist
+from alr.samplers.ivr import _gaussian_basis, uncertainty_removed
 from tests.pools import KINDS, labelled_at, make_pool
 
 
 def prior_covariance(X):
-    plain, ranked = View(X).apply(X), Ranked(X).apply(X)
-    linear, width = View(X).whitening.apply(plain), plain.shape[1]
+    plain, ranked = Standardised(X, two_valued(X)).apply(X), Ranked(X, two_valued(X)).apply(X)
+    linear, width = Standardised(X, two_valued(X)).whitening.apply(plain), plain.shape[1]
     wildness = (0.5 + 0.5 * np.mean(plain**2, axis=1)) ** 0.3
     K = 0.3 * np.outer(wildness, wildness) / (1 + cdist(ranked, ranked, "sqeuclidean") / width)
     K += 1 + linear @ linear.T / width
@@ -87,7 +89,7 @@ def test_ivr_takes_the_local_optimum_that_also_suits_ridge(labelled, seed):
 def test_expected_errors_are_those_of_the_two_models(kind):
     X, rows = make_pool(kind, 0)[0][:24], np.array([1, 4, 9, 16, 20])
     K = prior_covariance(X)
-    forecast = Forecast(X, K + 0.08 * np.eye(24), K, X, np.full(24, 1 / 24), K.trace() / 24)
+    forecast = ExpectedError(X, K + 0.08 * np.eye(24), K, X, np.full(24, 1 / 24), K.trace() / 24)
     assert forecast.of_process(rows) == pytest.approx(variance_left(X, rows))
     assert forecast.of_ridge(rows) == pytest.approx(ridge_error(X, rows))
 
@@ -106,16 +108,17 @@ def test_no_swap_helps_and_the_most_useful_row_comes_first(sampler, loss, kind):
         assert losses[0] == pytest.approx(min(losses))
 
 
-def test_the_bumps_give_a_gaussian_kernel():
+def test_the_basis_gives_a_gaussian_kernel():
     z = np.linspace(-7, 7, 101)[:, None]
-    np.testing.assert_allclose(_bumps(z) @ _bumps(z).T, np.exp(-((z - z.T) ** 2) / 4.5), atol=0.02)
+    basis = _gaussian_basis(z / 1.5)
+    np.testing.assert_allclose(basis @ basis.T / 13, np.exp(-((z - z.T) ** 2) / 4.5), atol=0.02)
 
 
 def test_rank_one_updates_do_not_drift():
     F = np.random.default_rng(0).normal(size=(300, 6))
     K = F @ F.T
     G = K @ K / 300
-    rows, value = Design(K, G, 0.1).search(np.arange(80), 5)
+    rows, value = Exchange(K, G, 0.1).search(np.arange(80), 5)
     square = np.ix_(rows, rows)
     exact = np.trace(np.linalg.solve(K[square] + 0.1 * np.eye(80), G[square]))
     assert value == pytest.approx(exact, rel=1e-8)
@@ -123,8 +126,8 @@ def test_rank_one_updates_do_not_drift():
 
 @pytest.mark.parametrize(("sampler", "loss"), DESIGNS)
 def test_shortlists_rounds_and_stand_ins_beat_chance(sampler, loss, monkeypatch):
-    monkeypatch.setattr(shortlist, "SHORTLIST", 60)
-    monkeypatch.setattr(shortlist, "MOST_CONDITIONED", 40)
+    monkeypatch.setattr(design, "SHORTLIST", 60)
+    monkeypatch.setattr(design, "MOST_CONDITIONED", 40)
     rng = np.random.default_rng(0)
     X = rng.standard_t(5, size=(250, 4))
     assert sorted(sampler.select(X, 250)) == list(range(250))
@@ -156,14 +159,14 @@ def test_the_shortlist_holds_rare_categories_at_their_true_weight(size, seed):
     counts = [1, 2, 3, 5, size // 10]
     category = np.repeat(np.arange(6), [*counts, size - sum(counts)])
     X = np.c_[rng.standard_t(3, (size, 10)), np.eye(6)[category]]
-    _, sample, weights = Summary.of(Pool(X, Seeds.of(seed)), shortlist.SHORTLIST)
+    _, sample, weights = Shortlist.of(Pool(X, Seeds.of(seed)), design.SHORTLIST)
     np.testing.assert_allclose(np.bincount(category[sample], weights)[:5] * size, counts, rtol=0.25)
 
 
 def test_uncertainty_removed_from_a_shortlist_is_close_to_that_of_all_rows(monkeypatch):
     X = np.random.default_rng(0).lognormal(size=(1_200, 3))
     exact = uncertainty_removed(X, np.arange(8))
-    monkeypatch.setattr(shortlist, "SHORTLIST", 400)
+    monkeypatch.setattr(design, "SHORTLIST", 400)
     np.testing.assert_allclose(uncertainty_removed(X, np.arange(8)), exact, atol=0.03)
 
 
@@ -187,3 +190,27 @@ def test_uncertainty_removed_is_the_fall_in_mean_variance(labelled):
 def test_uncertainty_removed_checks_its_rows(rows):
     with pytest.raises(alr.InputError, match="rows m"):
         uncertainty_removed([[0.0], [1.0]], rows)
+
+
+def test_a_design_takes_a_posterior_s_covariance_and_never_another_s():
+    X = np.random.default_rng(0).normal(size=(14, 2))
+    pool = Pool(X, Seeds.of(0))
+    for column in (0, 1):
+        posterior = GP().fit(X[:6], np.sin(2 * X[:6, column]), pool=X).posterior_
+        K = posterior.covariance(X, X)
+
+        def explained(rows, K=K):
+            across = K[list(rows)]
+            return np.sum(across * np.linalg.solve(across[:, rows] + 0.01 * np.eye(2), across))
+
+        chooser = design.Design(lambda a, b, p=posterior: p.covariance(X[a], X[b]), noise=0.01)
+        best = max(combinations(range(14), 2), key=explained)
+        assert tuple(sorted(chooser.choose(pool, 2, NO_LABELS))) == best
+
+
+def test_ivr_with_only_its_linear_terms_is_i_optimal_on_uncorrelated_columns():
+    Z = np.linalg.qr(np.c_[np.ones(30), np.random.default_rng(0).normal(size=(30, 1))])[0][:, 1:]
+    pool = Pool(Z, Seeds.of(0))
+    IVR().choose(pool, 4, NO_LABELS)  # whose cached steps must not serve other settings
+    linear = IVR(smooth=0, additive=0, noise=0.1).choose(pool, 4, NO_LABELS)
+    assert sorted(linear) == sorted(IOptimal().select(Z, 4)) != sorted(IVR().select(Z, 4))

@@ -7,7 +7,7 @@ import numpy as np
 
 from alr.data.dataset import Dataset
 from alr.data.pool import Pool
-from alr.data.scaling import Scaling, principal_axes
+from alr.data.scaling import Scaling, principal_axes, two_valued
 from alr.data.seeds import Seeds
 from alr.numerics.compiled import Floats, Ints
 
@@ -36,13 +36,15 @@ def draw_split(dataset: Dataset, seeds: Seeds, share: float, max_rows: int | Non
     """Nothing about the test rows reaches the pool, its scaling or its principal axes."""
     pool_rows, test_rows = (rows[:max_rows] for rows in _sides(dataset, seeds, share))
     pool, test = dataset.X[pool_rows], dataset.X[test_rows]
-    scaling = Scaling.of(pool)
+    scaling, indicators = Scaling.of(pool), two_valued(pool) if dataset.components is None else None
     pool, test = scaling.apply(pool, in_place=True), scaling.apply(test, in_place=True)
     if dataset.components is not None:
         axes = principal_axes(pool)[1][:, : dataset.components]
         pool, test = pool @ axes, test @ axes
     y = dataset.y
-    return Split(Pool(pool, seeds), y[pool_rows], pool_rows, Pool(test, seeds), y[test_rows])
+    return Split(
+        Pool(pool, seeds, indicators), y[pool_rows], pool_rows, Pool(test, seeds), y[test_rows]
+    )
 
 
 def _sides(dataset: Dataset, seeds: Seeds, share: float) -> tuple[Ints, Ints]:

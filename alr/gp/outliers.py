@@ -19,7 +19,7 @@ LEAST_CHANCE = 1e-5
 
 
 def lone_labels(y: Floats) -> tuple[Flags, Floats]:
-    """Which labels are far out with no other that agrees, and every label's excess.
+    """Return which labels are far out with no other that agrees, and every label's excess.
 
     >>> lone_labels(np.array([1.0, 2.0, 3.0, 2.5, 70.0, 90.0, 2.2, -300.0]))[0].nonzero()
     (array([7]),)
@@ -42,12 +42,12 @@ def lone_labels(y: Floats) -> tuple[Flags, Floats]:
 
 
 def in_new_category(indicators: Floats, others: Flags) -> Flags:
-    """Which rows have a value of some indicator column that none of the `others` has."""
+    """Tell which rows have a value of some indicator column that none of the `others` has."""
     nearest = indicators.clip(indicators[others].min(axis=0), indicators[others].max(axis=0))
     return ~np.isclose(indicators, nearest).all(axis=1)
 
 
 def _usual_step(y: Floats) -> float:
-    """The typical factor between neighbouring magnitudes: 10 in a tenfold dilution series."""
+    """Return the typical factor between neighbouring magnitudes: 10 in a tenfold series."""
     sizes = np.sort(np.abs(y[y != 0]))
     return np.quantile(sizes[1:] / sizes[:-1], 0.5, method="lower") if len(sizes) > 2 else 1.0

@@ -1,7 +1,7 @@
-"""Designs on pools of any size: candidates and the pool are both thinned to a shortlist."""
+"""Optimal designs for any covariance. On a large pool, they work on a shortlist of its rows."""
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
@@ -9,19 +9,21 @@ from alr.data.memo import definition
 from alr.data.pool import Labels, Pool
 from alr.numerics.compiled import Floats, Ints
 from alr.numerics.distances import first_highest
-from alr.samplers.exchange import Design
-from alr.samplers.expected_error import Forecast
-from alr.samplers.summary import Summary
+from alr.samplers.designs.exchange import Exchange
+from alr.samplers.designs.expected_error import ExpectedError
+from alr.samplers.designs.shortlist import Shortlist
 
 SHORTLIST = 1500  # a pool up to this size is searched whole
 MOST_CONDITIONED = 3000  # more labelled rows are stood in for by a sample of this size
 MOST_HEDGED = 64  # rows in all; larger sets are dear to judge, and have few optima to compare
 
+Value = TypeVar("Value")
 
-class Process(NamedTuple):
+
+class Design(NamedTuple):
     """A Gaussian process on the rows of a pool, and what a design is to achieve for it."""
 
-    name: str
+    #: Between two sets of the pool's rows, as a new matrix. It may be a prior's or a posterior's.
     covariance: Callable[[Ints, Ints], Floats]
     noise: float
     #: Whether to minimise the mean variance over the pool, or else to maximise the information.
@@ -30,26 +32,32 @@ class Process(NamedTuple):
     favourites: Callable[[], Ints] | None = None
     #: Whether ridge's expected error counts as much as the process's own, among local optima.
     hedged: bool = False
+    #: All that the covariance depends on besides the pool. Without it, nothing is cached.
+    key: Hashable = None
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
-        """`n` more rows. Very many are chosen in rounds, each from a new shortlist."""
+        """Choose `n` more rows, around those in `labels`, of which the covariance must not know.
+
+        Very many are chosen in rounds, each from a new shortlist.
+        """
         known, end = labels.rows, len(labels.rows) + n
         while len(known) < end:
             if len(known):
-                candidates, design = self._design(pool, known)
+                candidates, exchange = self._exchange(pool, known)
             else:
-                key = ("design", self._identity, self.noise, self.integrated)
-                candidates, design = pool.shared(key, lambda: self._design(pool, labels.rows))
+                candidates, exchange = self._shared(pool, lambda: self._exchange(pool, labels.rows))
             count = min(end - len(known), SHORTLIST // 2)
-            sets, values = design.optima(count, pool.seeds.stream("design", len(known), count))
+            sets, values = exchange.optima(count, pool.seeds.stream("design", len(known), count))
             if self.hedged and len(sets) > 1 and len(known) + count <= MOST_HEDGED:
                 values = self._hedged_values(pool, known, candidates[sets])
-            known = np.concatenate([known, candidates[design.by_use(sets[first_highest(values)])]])
+            known = np.concatenate(
+                [known, candidates[exchange.by_use(sets[first_highest(values)])]]
+            )
         return known[len(labels.rows) :]
 
     def removed(self, pool: Pool, labelled: Ints, rows: Ints) -> Floats:
-        """The cumulative share of the mean variance that labelling `rows` in turn removes."""
-        _, sample, weights = summary_of(pool)
+        """Return the cumulative share of the mean variance that the labels of `rows` remove."""
+        _, sample, weights = shortlist_of(pool)
         explained = self._explained(pool, labelled, np.concatenate([rows, sample]))
         own, others = explained[:, : len(rows)], explained[:, len(rows) :]
         within = self.covariance(rows, rows) - own.T @ own + self.noise * np.eye(len(rows))
@@ -57,41 +65,42 @@ class Process(NamedTuple):
         steps = np.linalg.solve(np.linalg.cholesky(within), across) ** 2 @ weights
         return np.cumsum(steps) / (self._variance(pool) - np.sum(others**2, axis=0) @ weights)
 
-    @property
-    def _identity(self) -> Hashable:
-        """The name tells apart only the processes that one covariance function serves."""
-        return definition(self.covariance), self.name
+    def _shared(self, pool: Pool, compute: Callable[[], Value]) -> Value:
+        if self.key is None:
+            return compute()
+        key = (definition(self.covariance), self.key, self.noise, self.integrated)
+        return pool.shared(key, compute)
 
     def _hedged_values(self, pool: Pool, known: Ints, sets: Ints) -> Floats:
-        _, sample, weights = summary_of(pool)
+        _, sample, weights = shortlist_of(pool)
         rows = np.union1d(known, sets)
         within = self.covariance(rows, rows) + self.noise * np.eye(len(rows))
         across, variance = self.covariance(rows, sample), self._variance(pool)
-        forecast = Forecast(pool.X[rows], within, across, pool.X[sample], weights, variance)
+        error = ExpectedError(pool.X[rows], within, across, pool.X[sample], weights, variance)
         wholes = [rows.searchsorted(np.concatenate([known, new])) for new in sets]
-        return 1 / np.array([forecast.of_process(at) * forecast.of_ridge(at) for at in wholes])
+        return 1 / np.array([error.of_process(at) * error.of_ridge(at) for at in wholes])
 
     def _variance(self, pool: Pool) -> float:
-        """The mean over the pool, before any label."""
+        """Return the mean variance over the pool, before any label."""
 
         def compute() -> float:
-            _, sample, weights = summary_of(pool)
+            _, sample, weights = shortlist_of(pool)
             blocks = np.array_split(sample, 1 + len(sample) // 200)
             variances = [self.covariance(block, block).diagonal() for block in blocks]
             return float(np.concatenate(variances) @ weights)
 
-        return pool.shared(("variance", self._identity), compute)
+        return self._shared(pool, compute)
 
-    def _design(self, pool: Pool, known: Ints) -> tuple[Ints, Design]:
-        free = np.ones(len(pool), bool)
+    def _exchange(self, pool: Pool, known: Ints) -> tuple[Ints, Exchange]:
+        free = np.ones(len(pool), bool) if pool.eligible is None else pool.eligible.copy()
         free[known] = False
-        summary = summary_of(pool)
-        sample, favoured = summary.sample, known[:0]
-        if self.favourites and len(pool) - len(known) > SHORTLIST:
-            ranking = pool.shared(("favourites", self._identity), self.favourites)
+        shortlist = shortlist_of(pool)
+        sample, favoured = shortlist.sample, known[:0]
+        if self.favourites and free.sum() > SHORTLIST:
+            ranking = self._shared(pool, self.favourites)
             favoured = ranking[free[ranking]][: SHORTLIST // 2]
             free[favoured] = False
-        candidates = np.union1d(favoured, summary.first(SHORTLIST - len(favoured), free))
+        candidates = np.union1d(favoured, shortlist.first(SHORTLIST - len(favoured), free))
         both = np.union1d(candidates, sample) if self.integrated else candidates
         at = both.searchsorted(candidates)
         covariance = self.covariance(candidates, both)
@@ -101,12 +110,12 @@ class Process(NamedTuple):
         overlap = np.empty((0, 0))
         if self.integrated:
             across = covariance.take(both.searchsorted(sample), axis=1)
-            across *= np.sqrt(summary.weights)
+            across *= np.sqrt(shortlist.weights)
             overlap = across @ across.T
-        return candidates, Design(covariance.take(at, axis=1), overlap, self.noise)
+        return candidates, Exchange(covariance.take(at, axis=1), overlap, float(self.noise))
 
     def _explained(self, pool: Pool, known: Ints, rows: Ints) -> Floats:
-        """F, such that the labels of `known` take F'F off the covariance of `rows`."""
+        """Return F, such that the labels of `known` take F'F off the covariance of `rows`."""
         noise = self.noise
         if len(known) > MOST_CONDITIONED:
             noise *= MOST_CONDITIONED / len(known)  # each one speaks for several
@@ -115,6 +124,6 @@ class Process(NamedTuple):
         return np.linalg.solve(factor, self.covariance(known, rows))
 
 
-def summary_of(pool: Pool) -> Summary:
-    """The shortlist, which every design on this pool shares."""
-    return pool.shared("shortlist", lambda: Summary.of(pool, SHORTLIST))
+def shortlist_of(pool: Pool) -> Shortlist:
+    """Return the shortlist, which every design on this pool shares."""
+    return pool.shared("shortlist", lambda: Shortlist.of(pool, SHORTLIST))

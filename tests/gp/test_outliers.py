@@ -91,10 +91,10 @@ def test_the_top_of_a_steep_rise_is_believed(y):
     assert model.predict(X)[-1] > y[-1] / 3
 
 
-def test_tail_chances_agree_with_the_intervals():
+def test_tail_probabilities_agree_with_the_intervals():
     X, y, _ = screen(0, 140, 0.25, 1.5)
-    mixture = GP().fit(X[:60], y[:60], pool=X).fit_.mixture
-    assert kstest(2 * mixture.tail_chances(X[60:140], y[60:]), "uniform").statistic < 0.2
+    posterior = GP().fit(X[:60], y[:60], pool=X).posterior_
+    assert kstest(2 * posterior.tail_probability(X[60:140], y[60:]), "uniform").statistic < 0.2
 
 
 def test_replicates_are_left_out_together_as_a_refit_would():

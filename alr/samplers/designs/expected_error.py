@@ -10,10 +10,10 @@ from alr.numerics.compiled import Floats, Ints
 PENALTY = 0.1  # that of `Ridge` by default
 
 
-class Forecast(NamedTuple):
+class ExpectedError(NamedTuple):
     """Rows that may be labelled and a weighted sample of the pool, if a Gaussian process is true.
 
-    Both models estimate the sample as H'y, where the influences H do not depend on the labels y.
+    Both models estimate the sample as H'y, where the smoother H does not depend on the labels y.
     """
 
     X: Floats
@@ -24,16 +24,16 @@ class Forecast(NamedTuple):
     variance: float  # the mean over the sample, before any label
 
     def of_process(self, rows: Ints) -> float:
-        """The mean squared error of the process itself, once `rows` are labelled."""
+        """Return the mean squared error of the process itself, once `rows` are labelled."""
         return self._error(rows, np.linalg.inv(self.within[np.ix_(rows, rows)]) @ self.across[rows])
 
     def of_ridge(self, rows: Ints) -> float:
-        """That of `Ridge`, which suffers when the rows spread too little in some direction."""
+        """Return that of `Ridge`, which suffers where the rows spread too little."""
         scaling = Scaling.of(self.X[rows])
         Z = scaling.apply(self.X[rows])
         slopes = np.linalg.solve(Z @ Z.T + PENALTY * np.eye(len(rows)), Z) * scaling.factor
         return self._error(rows, slopes @ (self.sample_X - scaling.mean).T + 1 / len(rows))
 
-    def _error(self, rows: Ints, influences: Floats) -> float:
-        misfit = self.within[np.ix_(rows, rows)] @ influences - 2 * self.across[rows]
-        return self.variance + float(np.einsum("ij,ij->j", influences, misfit) @ self.weights)
+    def _error(self, rows: Ints, smoother: Floats) -> float:
+        excess = self.within[np.ix_(rows, rows)] @ smoother - 2 * self.across[rows]
+        return self.variance + float(np.einsum("ij,ij->j", smoother, excess) @ self.weights)

@@ -9,15 +9,15 @@ from alr.data.scaling import Scaling
 from alr.numerics.compiled import Flags, Floats, Ints, compiled
 
 
-class Summary(NamedTuple):
+class Shortlist(NamedTuple):
     """Priority sampling (Duffield, Lund and Thorup, 2007), so weighted sums are unbiased."""
 
-    waits: Floats  # rows are drawn in the order of these
+    priorities: Floats  # rows are drawn from the lowest up
     sample: Ints  # the first ones, sorted
     weights: Floats  # the share of the pool that each of them stands for
 
     @classmethod
-    def of(cls, pool: Pool, size: int) -> "Summary":
+    def of(cls, pool: Pool, size: int) -> "Shortlist":
         """A row's chance grows with the square of its most extreme standardised value.
 
         For a category that is about 1 / its frequency, so rare ones get as many rows as others.
@@ -27,22 +27,24 @@ class Summary(NamedTuple):
         chances = np.zeros(len(pool))
         _extremes(pool.X, *scaling_of(pool), chances)
         chances += 1
-        waits = pool.seeds.stream("shortlist").random(len(pool)) / chances
-        order = np.argpartition(waits, size)
+        priorities = pool.seeds.stream("shortlist").random(len(pool)) / chances
+        order = np.argpartition(priorities, size)
         sample = np.sort(order[:size])
-        weights = 1 / np.minimum(chances[sample] * waits[order[size]], 1.0)
-        return cls(waits, sample, weights / weights.sum())
+        weights = 1 / np.minimum(chances[sample] * priorities[order[size]], 1.0)
+        return cls(priorities, sample, weights / weights.sum())
 
     def first(self, count: int, free: Flags) -> Ints:
-        """The first `count` of the `free` rows to be drawn, or all of them if they are fewer."""
+        """Return the first `count` of the `free` rows to be drawn, or all if they are fewer."""
         rows = np.flatnonzero(free)
         return (
-            rows if len(rows) <= count else rows[np.argpartition(self.waits[rows], count)[:count]]
+            rows
+            if len(rows) <= count
+            else rows[np.argpartition(self.priorities[rows], count)[:count]]
         )
 
 
 def scaling_of(pool: Pool) -> Scaling:
-    """The pool's means and spreads, which every design on it shares."""
+    """Return the pool's means and spreads, which every design on it shares."""
     return pool.shared("scaling", lambda: Scaling.of(pool.X))
 
 

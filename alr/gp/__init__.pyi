@@ -1,0 +1,2 @@
+from .posterior import Posterior as Posterior
+from .prior import Prior as Prior

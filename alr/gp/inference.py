@@ -1,0 +1,156 @@
+"""Draws of the hyperparameters from their posterior, by a Metropolis chain.
+
+The chain's state is a vector of latent variables with a standard normal prior: one for each
+hyperparameter, one for the input transform, and one for each column's relevance. The proposals
+keep that prior, so only the likelihood decides on them. Warps are summed over, and drawn last.
+
+Cotter, Roberts, Stuart and White, "MCMC methods for functions", 2013, call such proposals
+preconditioned Crank-Nicolson.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from alr.gp.distributions import Link, apply_links
+from alr.gp.kernels import Rows
+from alr.gp.likelihood import add_log_likelihoods, weighted_products
+from alr.gp.prior import HYPERPARAMETERS, Prior
+from alr.gp.space import TRANSFORMS, InputSpace
+from alr.gp.warps import Warp, candidate_warps
+from alr.numerics.compiled import Flags, Floats, Ints, compiled
+
+FEW_LABELS = 30  # so few leave the hyperparameters in more doubt, and get twice the steps and draws
+BLOCK = 128  # more labels than this are judged in independent blocks, at a linear cost
+MOST_WORK = 3e10  # multiplications; a larger problem gets down to a quarter of the steps
+DRAW = np.dtype([(name, np.float64) for name in (*HYPERPARAMETERS, "transform")])
+
+
+class Draws(NamedTuple):
+    """A sample from the posterior, with an entry for each draw."""
+
+    hyperparameters: np.ndarray  # of type `DRAW`
+    relevances: Floats  # of the columns, summing to 1
+    warps: Warp
+
+
+class _Target(NamedTuple):
+    """The distribution that the chain samples, as plain arrays."""
+
+    locations: Floats  # these three are the terms of each field of `DRAW`
+    scales: Floats
+    links: Ints
+    indicators: Flags
+    forms: Floats  # by transform, form, block, row and column
+    labels: Floats  # by block, row and warp
+    log_weights: Floats  # by transform and warp: the prior odds, and the warp's Jacobian
+
+
+def sample_posterior(
+    prior: Prior,
+    space: InputSpace,
+    rows: Sequence[Rows],
+    y: Floats,
+    steps: int,
+    random: np.random.Generator,
+) -> Draws:
+    """Run the chain for the labels `y`, whose `rows` are given under each of the transforms."""
+    names, warps = candidate_warps(y, rows[0]["transformed"][:, space.indicators])
+    n_blocks = -(-len(y) // BLOCK)
+    blocks = np.arange(len(y) - len(y) % n_blocks).reshape(-1, n_blocks).T.copy()
+    size, width = blocks.shape[1], len(space.indicators)
+
+    terms = [
+        getattr(prior, name).terms(space.log_width, space.redundancy) for name in HYPERPARAMETERS
+    ]
+    locations, scales, links = np.array([*terms, (0, len(TRANSFORMS), Link.FLOOR)], float).T.copy()
+    log_odds = np.array([[prior.log_odds[kind][name] for name in names] for kind in TRANSFORMS])
+    target = _Target(
+        locations,
+        scales,
+        links.astype(np.int64),
+        space.indicators,
+        np.array([[form[blocks] for form in forms.values()] for forms in rows]),
+        np.ascontiguousarray(warps(y).T[blocks]),
+        log_odds + n_blocks * (size - 1) * warps.log_jacobian(y),
+    )
+
+    effort = 2 if len(y) <= FEW_LABELS else 1
+    steps = int(np.clip(MOST_WORK / (len(y) * size * (4 * width + size)), steps // 4, steps))
+    # More labels leave less doubt about the hyperparameters, and make each draw dearer.
+    count = effort * int(np.clip(1200 // len(y), 2, 60))
+    thinning = max(1, 3 * effort * steps // (4 * count))
+    draws = np.zeros(count + 1, DRAW)
+    values = draws.view(np.float64).reshape(len(draws), -1)
+    relevances, log_densities = _run_chain(target, draws, values, thinning, random)
+    chosen = np.argmax(log_densities + random.gumbel(size=log_densities.shape), axis=1)
+    return Draws(draws[:-1], relevances, warps[chosen])
+
+
+@compiled
+def _run_chain(
+    target: _Target, draws: np.ndarray, values: Floats, thinning: int, random: np.random.Generator
+) -> tuple[Floats, Floats]:
+    """Fill `draws`, whose last entry holds each proposal in turn. `values` is a view of them.
+
+    It returns the draws' relevances, and their log densities under each warp.
+    """
+    count, n_fields = len(draws) - 1, values.shape[1]
+    n_blocks, size, width = target.forms.shape[2:]
+    relevances, weights = np.empty((count, width)), np.empty(width)
+    log_densities = np.empty((count, target.labels.shape[2]))
+    state, by_warp, current = np.zeros(n_fields + width), target.log_weights[0], -np.inf
+    # The products cost as much as the rest of a step, so the state's are kept beside a proposal's.
+    products, kept = np.empty((2, n_blocks, 2, size, size)), 0
+    weighting = (np.nan, np.nan, np.nan)
+    for step in range(-(count * thinning) // 3, count * thinning):
+        proposal = _propose(state, n_fields, step % 2 == 1, random)
+        _decode(target, proposal, draws[count], values[count], weights)
+        draw, used = draws[count], kept
+        proposed = (draw["transform"], draw["sparsity"], draw["indicator_shift"])
+        if step % 2 or proposed != weighting:
+            used = 1 - kept
+            weighted_products(target.forms[int(draw["transform"])], weights, products[used])
+        found = target.log_weights[int(draw["transform"])].copy()
+        add_log_likelihoods(draw, products[used], target.labels, found)
+        total = found[0]
+        for warp in range(1, len(found)):
+            total = np.logaddexp(total, found[warp])
+        if np.log(random.random()) < total - current:
+            state, by_warp, current, kept, weighting = proposal, found, total, used, proposed
+        if step >= 0 and step % thinning == thinning - 1:
+            at = step // thinning
+            _decode(target, state, draws[at], values[at], relevances[at])
+            for warp in range(len(by_warp)):  # a slice assignment takes seconds to compile
+                log_densities[at, warp] = by_warp[warp]
+    return relevances, log_densities
+
+
+@compiled
+def _propose(state: Floats, n_fields: int, of_columns: bool, random: np.random.Generator) -> Floats:
+    """Move two of the hyperparameters, or else the relevances of some columns."""
+    proposal, first, choices, moves = state.copy(), 0, n_fields, 2
+    if of_columns:
+        first, choices = n_fields, len(state) - n_fields
+        moves = 1 + int(0.6 * choices * random.random() ** 2)
+    step_size = min(1.0, 2 * random.random())
+    for _ in range(moves):
+        i = first + int(random.random() * choices)
+        proposal[i] = np.sqrt(1 - step_size**2) * proposal[i] + step_size * random.standard_normal()
+    return proposal
+
+
+@compiled
+def _decode(
+    target: _Target, state: Floats, draw: np.void, values: Floats, relevances: Floats
+) -> None:
+    """Fill `values`, which is a view of `draw`, and `relevances` with what a state stands for."""
+    apply_links(state, target.locations, target.scales, target.links, values)
+    total = 0.0
+    for j in range(len(relevances)):
+        shift = draw["indicator_shift"] * target.indicators[j]
+        relevances[j] = np.exp(abs(draw["sparsity"]) * state[len(values) + j] + shift)
+        total += relevances[j]
+    for j in range(len(relevances)):
+        relevances[j] /= total

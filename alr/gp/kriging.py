@@ -1,0 +1,97 @@
+"""Gaussian processes with known hyperparameters, conditioned on labels.
+
+The constant mean has a flat prior, as in ordinary kriging, and the overall scale has Jeffreys'
+prior. Both are integrated out, so a new label follows Student's t distribution.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from alr.gp.batches import Batch
+from alr.gp.kernels import Kernel, Rows
+from alr.numerics.compiled import Floats, Ints
+
+JITTER = 1e-7  # the least noise, as a share of a row's variance
+
+
+@dataclass
+class Kriging(Batch):
+    """Arrays have a row for each draw. Variances are in units of the unknown scale."""
+
+    kernel: Kernel
+    noise: Floats
+    rows: Rows
+    labels: Floats
+    precision: Floats  # the inverse of the labels' covariance K
+    mean_weights: Floats  # K^-1 1, the labels' weights in the constant mean before normalising
+    mean_precision: Floats  # their sum
+    constant: Floats  # the mean's generalised least-squares estimate
+    weights: Floats  # K^-1 (labels - constant)
+    residual_sum: Floats  # of squares, weighted by K^-1
+
+    @classmethod
+    def condition(cls, kernel: Kernel, noise: Floats, rows: Rows, labels: Floats) -> "Kriging":
+        """Condition on `labels` of shape (n_draws, n_labels). `noise` has shape (n_draws,)."""
+        precision = kernel(rows, rows)
+        for K, variance in zip(precision, noise, strict=True):
+            np.fill_diagonal(K, K.diagonal() * (1 + JITTER) + variance)
+            K[:] = np.linalg.inv(K)
+        mean_weights = precision.sum(axis=2)
+        mean_precision = mean_weights.sum(axis=1, keepdims=True)
+        constant = np.sum(mean_weights * labels, axis=1, keepdims=True) / mean_precision
+        weights = np.einsum("kij,kj->ki", precision, labels - constant)
+        residual_sum = np.sum(weights * (labels - constant), axis=1, keepdims=True).clip(0)
+        solved = (precision, mean_weights, mean_precision, constant, weights, residual_sum)
+        return cls(kernel, noise[:, None], rows, labels, *solved)
+
+    @property
+    def degrees_of_freedom(self) -> int:
+        """The number of labels, less one for the constant mean."""
+        return max(self.labels.shape[1] - 1, 1)
+
+    @property
+    def scale(self) -> Floats:
+        """The estimate of the factor that turns the kernel's variances into the labels'."""
+        return self.residual_sum / self.degrees_of_freedom
+
+    def log_marginal_likelihood(self) -> Floats:
+        """Return each draw's log density of its labels, up to a constant."""
+        log_residual = self.degrees_of_freedom * np.log(self.residual_sum)
+        log_determinant = -np.linalg.slogdet(self.precision)[1]
+        return -0.5 * (log_determinant + (np.log(self.mean_precision) + log_residual)[:, 0])
+
+    def mean(self, rows: Rows) -> Floats:
+        """Return the posterior means, of shape (n_draws, n_rows)."""
+        return self.constant + self.kernel.weighted_sum(self.weights, self.rows, rows)
+
+    def variance(self, rows: Rows) -> Floats:
+        """Return the posterior variances without the noise, of shape (n_draws, n_rows)."""
+        K, trend = self._cross_terms(rows)
+        explained = np.einsum("kin,kin->kn", K, self.precision @ K)
+        return (self.kernel.diagonal(rows) - explained + trend**2).clip(0)
+
+    def covariance(self, these: Rows, those: Rows) -> Floats:
+        """Return the posterior covariances, of shape (n_draws, n_these, n_those)."""
+        (A, left), (B, right) = self._cross_terms(these), self._cross_terms(those)
+        explained = A.mT @ (self.precision @ B)
+        return self.kernel(these, those) - explained + left[:, :, None] * right[:, None]
+
+    def held_out(self, replicates: Ints) -> tuple[Floats, Floats]:
+        """Return the mean at some equal labelled rows, and the scale, without their labels.
+
+        Dubrule, "Cross validation of kriging in a unique neighborhood", 1983.
+        """
+        shares, weights = self.mean_weights[:, replicates, None], self.weights[:, replicates, None]
+        block = self.precision[:, replicates[:, None], replicates]
+        residuals = np.linalg.solve(
+            block - shares * shares.mT / self.mean_precision[:, None], weights
+        )
+        residual_sum = (self.residual_sum - np.sum(residuals * weights, axis=1)).clip(0)
+        scale = residual_sum / max(self.degrees_of_freedom - len(replicates), 1)
+        return self.labels[:, replicates[:1]] - residuals[:, 0], scale
+
+    def _cross_terms(self, rows: Rows) -> tuple[Floats, Floats]:
+        """Return the covariances with the labels, and the deviation that the unknown mean adds."""
+        K = self.kernel(self.rows, rows)
+        return K, (1 - (self.mean_weights[:, None] @ K)[:, 0]) / np.sqrt(self.mean_precision)

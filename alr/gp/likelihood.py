@@ -1,0 +1,92 @@
+"""The marginal likelihood in compiled code, since one fit evaluates it thousands of times.
+
+It must equal `Kriging.log_marginal_likelihood` under `Prior.kernel`, which a test holds it to.
+"""
+
+import numpy as np
+
+from alr.gp.kriging import JITTER
+from alr.numerics.compiled import Floats, compiled
+
+
+@compiled
+def covariance(
+    draw: np.void, transformed: float, whitened: float, squared_distance: float
+) -> float:
+    """Evaluate `Prior.kernel` for one draw and one pair of rows.
+
+    The last three arguments are weighted by the relevances: the rows' product in each of their
+    two forms, and their squared distance in the first.
+    """
+    squared = squared_distance / draw["length"] ** 2
+    smooth = draw["smooth"] / (1 + (np.sqrt(squared) if draw["rough"] else squared))
+    return smooth + draw["linear"] * transformed + draw["whitened"] * whitened
+
+
+@compiled
+def weighted_products(forms: Floats, relevances: Floats, products: Floats) -> None:
+    """Fill `products[block, form]` with the Gram matrix of the rows `forms[form, block]`."""
+    weighted = np.empty(forms.shape[2:])
+    for block in range(len(products)):
+        for form in range(len(forms)):
+            Z = forms[form, block]
+            for i in range(len(Z)):
+                for j in range(len(relevances)):
+                    weighted[i, j] = Z[i, j] * relevances[j]
+            np.dot(weighted, Z.T, products[block, form])
+
+
+@compiled
+def add_log_likelihoods(draw: np.void, products: Floats, labels: Floats, totals: Floats) -> None:
+    """Add each warp's log marginal likelihood to `totals`, taking the blocks as independent.
+
+    `labels` is indexed by block, row and warp.
+    """
+    blocks, size, warps = labels.shape
+    for block in range(blocks):
+        gram, whitened = products[block, 0], products[block, 1]
+        # To the right of the covariance stand the labels under each warp, and ones for the mean.
+        system = np.ones((size, size + warps + 1))
+        for i in range(size):
+            for j in range(i, size):
+                squared_distance = max(gram[i, i] + gram[j, j] - 2 * gram[i, j], 0.0)
+                system[i, j] = covariance(draw, gram[i, j], whitened[i, j], squared_distance)
+            system[i, i] += JITTER * system[i, i] + draw["noise"]
+            for warp in range(warps):
+                system[i, size + warp] = labels[block, i, warp]
+        half_log_determinant, mean_precision = _cholesky_and_solve(system), 0.0
+        for i in range(size):
+            mean_precision += system[i, -1] ** 2
+        for warp in range(warps):
+            squares, with_ones = 0.0, 0.0
+            for i in range(size):
+                squares += system[i, size + warp] ** 2
+                with_ones += system[i, size + warp] * system[i, -1]
+            residual_sum = max(squares - with_ones**2 / mean_precision, 1e-300)
+            log_terms = np.log(mean_precision) + (size - 1) * np.log(residual_sum)
+            totals[warp] -= half_log_determinant + 0.5 * log_terms
+
+
+@compiled
+def _cholesky_and_solve(system: Floats) -> float:
+    """Turn [K, B] into [R, solve(R', B)], where R'R = K, and return log det R.
+
+    It goes along rows, four at a time, so that it vectorises without reordering any sum.
+    """
+    log_determinant, end = 0.0, np.uint64(system.shape[1])
+    for i in range(len(system)):
+        line, start = system[i], np.uint64(i)  # unsigned, to need no check for negative indices
+        for k in range(0, i - 3, 4):
+            a, b, c, d = system[k], system[k + 1], system[k + 2], system[k + 3]
+            p, q, r, s = a[i], b[i], c[i], d[i]
+            for j in range(start, end):
+                line[j] -= p * a[j] + q * b[j] + r * c[j] + s * d[j]
+        for k in range(i - i % 4, i):
+            a, p = system[k], system[k, i]
+            for j in range(start, end):
+                line[j] -= p * a[j]
+        inverse_pivot = 1 / np.sqrt(line[i])
+        log_determinant -= np.log(inverse_pivot)
+        for j in range(start, end):
+            line[j] *= inverse_pivot
+    return log_determinant

@@ -1,0 +1,254 @@
+"""What `gp` believes once it has labels: an equal mixture of warped Gaussian processes."""
+
+from collections.abc import Callable, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+from scipy.special import ndtri, stdtr, stdtrit
+
+from alr.gp.inference import Draws
+from alr.gp.kernels import Rows
+from alr.gp.kriging import Kriging
+from alr.gp.prior import Prior
+from alr.gp.space import InputSpace
+from alr.gp.warps import Warp
+from alr.numerics.compiled import Floats, Ints
+
+CELLS = 500_000  # covariances at a time, to stay in the processor's cache
+#: Variances cost far more than means and differ less between draws, so they use every fourth.
+THINNED = slice(None, None, 4)
+#: Deviations grow by this over the number of labels plus 1. Real noise is less even than the
+#: model's, and without it 90% intervals from 10 labels held about 84% of new ones.
+WIDENING = 2.0
+
+
+class Component(NamedTuple):
+    """The draws that share an input transform, and the share of all draws that they stand for."""
+
+    transform: int
+    kriging: Kriging
+    warp: Warp
+    share: float
+
+    def estimates(self, means: Floats) -> Floats:
+        """Turn each draw's means into the labels' unit."""
+        return self.warp.expectation(means, self.kriging.noise * self.kriging.scale)
+
+    def deviations(self, rows: Rows) -> Floats:
+        """Return the scale of Student's t distribution for a new warped label."""
+        return np.sqrt((self.kriging.variance(rows) + self.kriging.noise) * self.kriging.scale)
+
+    def to_label_units(self, rows: Rows) -> Floats:
+        """Return the factors that turn the kernel's deviations into the labels', to first order."""
+        degrees = self.kriging.degrees_of_freedom
+        # The variance of Student's t is infinite below 3 degrees, so the ratio for 3 stands in.
+        variance = self.kriging.scale * degrees / max(degrees - 2, degrees / 3)
+        return np.sqrt(variance) * self.warp.inverse_slope(self.kriging.mean(rows))
+
+
+class Posterior:
+    """The distribution of the target at any rows, in the labels' unit.
+
+    A fitted `alr.regressors.GP` holds one as `posterior_`. Its methods take finite float arrays
+    with the columns that the model was fitted on, and validate nothing.
+
+    Parameters
+    ----------
+    prior : Prior
+        It builds the kernel.
+    space : InputSpace
+        The input transforms.
+    draws : Draws
+        The hyperparameters, of which each draw gives one Gaussian process.
+    rows : sequence of dict
+        The labelled rows, under each of the transforms.
+    y : ndarray of shape (n_labels,)
+        Their labels.
+
+    Examples
+    --------
+    >>> from alr.regressors import GP
+    >>> X = np.arange(10.0)[:, None]
+    >>> posterior = GP().fit(X[:5], [1.1, 2.9, 5.2, 6.8, 9.1], pool=X).posterior_
+    >>> posterior.mean(X[2:3]).round()
+    array([5.])
+    >>> bool(posterior.variance(X)[9] > posterior.variance(X)[2])
+    True
+    >>> posterior.covariance(X[:2], X).shape
+    (2, 10)
+    """
+
+    def __init__(
+        self, prior: Prior, space: InputSpace, draws: Draws, rows: Sequence[Rows], y: Floats
+    ) -> None:
+        self.space, self.draws, self.components = space, draws, []
+        self._block_rows = max(256, CELLS // (len(draws.relevances) * len(y)))
+        self._widening = 1 + WIDENING / (len(y) + 1)
+        transforms = draws.hyperparameters["transform"].astype(int)
+        for transform in np.unique(transforms).tolist():
+            alike = transforms == transform
+            values, relevances, warp = (part[alike] for part in draws)
+            kernel = prior.kernel(values, relevances)
+            kriging = Kriging.condition(kernel, values["noise"], rows[transform], warp(y))
+            self.components.append(Component(transform, kriging, warp, alike.mean()))
+
+    def mean(self, X: Floats) -> Floats:
+        """Estimate the target.
+
+        Parameters
+        ----------
+        X : ndarray of shape (n_rows, n_features)
+            The rows.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            The mean of the draws' estimates.
+        """
+        return self._by_block(X, lambda rows: self._estimates(rows).mean(axis=0))
+
+    def variance(self, X: Floats, noise: bool = False) -> Floats:
+        """Give the variance of the target, which is the diagonal of `covariance`.
+
+        Parameters
+        ----------
+        X : ndarray of shape (n_rows, n_features)
+            The rows.
+        noise : bool, default=False
+            Whether to add the noise of a new measurement.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            The variance within the draws, plus that between their estimates.
+        """
+
+        def compute(by_component: list[Rows]) -> Floats:
+            total = self._estimates(by_component).var(axis=0)
+            for part, rows in zip(self._thinned, by_component, strict=True):
+                within = part.kriging.variance(rows) + noise * part.kriging.noise
+                total += part.share * np.mean(within * part.to_label_units(rows) ** 2, axis=0)
+            return self._widening**2 * total
+
+        return self._by_block(X, compute)
+
+    def covariance(self, X: Floats, other: Floats) -> Floats:
+        """Give the covariance of the target between two sets of rows, without the noise.
+
+        Parameters
+        ----------
+        X : ndarray of shape (n_rows, n_features)
+            The first rows.
+        other : ndarray of shape (n_others, n_features)
+            The second rows.
+
+        Returns
+        -------
+        ndarray of shape (n_rows, n_others)
+            The covariance within the draws, plus that between their estimates.
+        """
+        those = self._rows(other)
+        right = self._estimates(those)
+        right = (right - right.mean(axis=0)) / len(right)
+
+        def compute(these: list[Rows]) -> Floats:
+            left = self._estimates(these)
+            total = right.T @ (left - left.mean(axis=0))
+            for part, A, B in zip(self._thinned, those, these, strict=True):
+                within, units = part.kriging.covariance(A, B), map(part.to_label_units, (A, B))
+                total += part.share / len(within) * np.einsum("kij,ki,kj->ij", within, *units)
+            return self._widening**2 * total
+
+        return self._by_block(X, compute).T
+
+    def interval(self, X: Floats, level: float) -> Floats:
+        """Estimate the target, with an interval for a new measurement that follows any skew.
+
+        Parameters
+        ----------
+        X : ndarray of shape (n_rows, n_features)
+            The rows.
+        level : float
+            The share of measurements that the interval is to hold.
+
+        Returns
+        -------
+        ndarray of shape (3, n_rows)
+            The means, the lower bounds and the upper bounds.
+        """
+        quantile = 0.5 + level / 2
+
+        def compute(by_component: list[Rows]) -> Floats:
+            by_draw, margins = [], 0.0
+            for whole, part, rows in zip(self.components, self._thinned, by_component, strict=True):
+                means = whole.kriging.mean(rows)
+                by_draw.append(whole.estimates(means))
+                reach = stdtrit(part.kriging.degrees_of_freedom, quantile) * part.deviations(rows)
+                ends = part.warp.inverse(means[THINNED] + np.array([-reach, reach]))
+                margins += part.share * np.abs(ends - by_draw[-1][THINNED]).mean(axis=1)
+            estimates = np.vstack(by_draw)
+            below, above = self._widening * np.hypot(
+                margins, ndtri(quantile) * estimates.std(axis=0)
+            )
+            return estimates.mean(axis=0) + np.array([np.zeros(len(below)), -below, above])
+
+        return self._by_block(X, compute)
+
+    def tail_probability(self, X: Floats, y: Floats) -> Floats:
+        """Judge how surprising some new labels are.
+
+        Parameters
+        ----------
+        X : ndarray of shape (n_rows, n_features)
+            The rows.
+        y : ndarray of shape (n_rows,)
+            Their labels.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            The probability of a label at least as far out, on that side.
+        """
+        below = []
+        for part, rows in zip(self.components, self._rows(X), strict=True):
+            scores = (part.warp(y) - part.kriging.mean(rows)) / part.deviations(rows).clip(1e-150)
+            below.append(stdtr(part.kriging.degrees_of_freedom, scores))
+        share = np.vstack(below).mean(axis=0)
+        return np.minimum(share, 1 - share)
+
+    def held_out(self, replicates: Ints) -> float:
+        """Estimate one labelled condition from all the others, under the same hyperparameters.
+
+        Parameters
+        ----------
+        replicates : ndarray of int
+            The positions among the labels of all the rows with those features.
+
+        Returns
+        -------
+        float
+            The mean of the draws' estimates.
+        """
+        estimates = []
+        for part in self.components:
+            means, scale = part.kriging.held_out(replicates)
+            estimates.append(part.warp.expectation(means, part.kriging.noise * scale))
+        return float(np.vstack(estimates).mean())
+
+    @cached_property
+    def _thinned(self) -> list[Component]:
+        return [
+            c._replace(kriging=c.kriging[THINNED], warp=c.warp[THINNED]) for c in self.components
+        ]
+
+    def _rows(self, X: Floats) -> list[Rows]:
+        return [self.space.rows(X, part.transform) for part in self.components]
+
+    def _estimates(self, by_component: list[Rows]) -> Floats:
+        pairs = zip(self.components, by_component, strict=True)
+        return np.vstack([part.estimates(part.kriging.mean(rows)) for part, rows in pairs])
+
+    def _by_block(self, X: Floats, compute: Callable[[list[Rows]], Floats]) -> Floats:
+        blocks = (X[at : at + self._block_rows] for at in range(0, len(X), self._block_rows))
+        return np.concatenate([compute(self._rows(block)) for block in blocks], axis=-1)

@@ -1,0 +1,120 @@
+"""The covariance of `gp`, and what it expects of the hyperparameters before any label."""
+
+# ruff: noqa: RUF009 (the distributions are frozen, so instances can share them)
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields, is_dataclass, replace
+from math import exp
+from numbers import Real
+from typing import Any
+
+import numpy as np
+
+from alr.errors import InputError, unknown_name
+from alr.gp.distributions import Bernoulli, Distribution, LogNormal, Normal
+from alr.gp.kernels import Cauchy, Kernel, Linear
+from alr.numerics.compiled import Floats
+
+_LOG_ODDS = {
+    "standardised": {"identity": 0, "right": -2.4, "left": -1.5, "shifted_log": -1.8, "log": -8},
+    "ranked": {"identity": -2.5, "right": -4.1, "left": -3.8, "shifted_log": -2.3, "log": -8},
+    "unskewed": {"identity": -1.2, "right": -3.0, "left": -3.1, "shifted_log": -2.2, "log": -8},
+}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Prior:
+    """What `gp` expects of its hyperparameters. docs/modern.md says how the defaults were found.
+
+    Only the ratios of the variances matter, because the labels' scale is integrated out. Many
+    columns that repeat each other speak for a plane with little noise.
+
+    Parameters
+    ----------
+    whitened, linear, smooth : LogNormal
+        The variances of the kernel's terms.
+    noise : LogNormal
+        The variance of a measurement's own noise.
+    length : LogNormal
+        The smooth term's length scale, in standard deviations of the columns.
+    sparsity : Normal
+        Its magnitude is the standard deviation of the columns' log relevances.
+    indicator_shift : Normal
+        What is added to the log relevance of an indicator, of which one category makes many.
+    rough : Bernoulli
+        Whether the smooth term has a cusp, so that it can follow a step.
+    log_odds : dict
+        For each input transform, the log odds of using it with each warp of the labels.
+
+    Examples
+    --------
+    >>> prior = Prior().updated({"noise": {"median": 0.5}, "length": 2})
+    >>> prior.noise.median, prior.noise.spread, prior.length
+    (0.5, 1.5, Normal(mean=2, spread=0))
+    """
+
+    whitened: Distribution = LogNormal(exp(-1.7), 2.4, per_log_width=0.3, per_redundancy=1.5)
+    linear: Distribution = LogNormal(exp(-0.7), 1.9, per_log_width=0.6, per_redundancy=1.7)
+    smooth: Distribution = LogNormal(exp(-1.2), 1.3, per_log_width=-0.2)
+    noise: Distribution = LogNormal(exp(-2.7), 1.5, per_redundancy=-0.7)
+    length: Distribution = LogNormal(exp(0.2), 0.45)
+    sparsity: Distribution = Normal(1.1, 0.75)
+    indicator_shift: Distribution = Normal(-0.8, 0.6)
+    rough: Distribution = Bernoulli(0.1)
+    log_odds: Mapping[str, Mapping[str, float]] = field(default_factory=lambda: _LOG_ODDS)
+
+    def kernel(self, draws: np.ndarray, relevances: Floats) -> Kernel:
+        """Build the covariance, without the noise, for drawn hyperparameters.
+
+        Parameters
+        ----------
+        draws : structured ndarray of shape (n_draws,)
+            A field for each hyperparameter.
+        relevances : ndarray of shape (n_draws, n_columns)
+            The weights of the columns.
+
+        Returns
+        -------
+        Kernel
+            One kernel for all the draws.
+        """
+        return (
+            Cauchy(draws["smooth"], draws["length"], draws["rough"], relevances)
+            + Linear(draws["linear"], relevances)
+            + Linear(draws["whitened"], relevances, on="whitened")
+        )
+
+    def updated(self, changes: Mapping[str, Any]) -> "Prior":
+        """Return a copy with some settings changed, as a YAML file gives them.
+
+        Parameters
+        ----------
+        changes : dict
+            By hyperparameter, a number that fixes it, or the fields of its distribution to change.
+
+        Returns
+        -------
+        Prior
+            The changed copy.
+        """
+        return _updated(self, changes, "prior")
+
+
+#: Every field that holds a distribution is drawn, and the compiled likelihood reads it by name.
+HYPERPARAMETERS = tuple(f.name for f in fields(Prior) if isinstance(f.default, Distribution))
+
+
+def _updated(old: Any, new: Any, path: str) -> Any:
+    if isinstance(new, Mapping) and not isinstance(old, Real):
+        parts = dict(vars(old) if is_dataclass(old) else old)
+        for name, value in new.items():
+            if name not in parts:
+                raise unknown_name(f"setting of {path} named", name, parts)
+            parts[name] = _updated(parts[name], value, f"{path}.{name}")
+        return replace(old, **parts) if isinstance(old, Prior | Distribution) else parts
+    usable = (
+        isinstance(new, Real) and np.isfinite(float(new)) and isinstance(old, Real | Distribution)
+    )
+    if not usable or (isinstance(old, LogNormal) and new <= 0):
+        raise InputError(f"{path} cannot be {new!r}.")
+    return Normal(new, 0) if isinstance(old, Distribution) else new

@@ -1,0 +1,51 @@
+"""All that `gp` learns from a pool's features alone."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from alr.data.pool import Pool
+from alr.data.scaling import Scaling
+from alr.gp.kernels import Rows
+from alr.gp.transforms import Ranked, Standardised, Unskewed, sample_rows
+from alr.numerics.compiled import Flags, Floats
+
+TRANSFORMS = {"standardised": Standardised, "ranked": Ranked, "unskewed": Unskewed}
+TYPICAL_WIDTH, TYPICAL_REDUNDANCY = 10, 0.55
+
+
+class InputSpace(NamedTuple):
+    """The pool's input transforms, and the two measures of its shape that move the prior."""
+
+    transforms: list[Standardised]
+    indicators: Flags  # of the columns that vary
+    log_width: float  # these two are differences from a typical pool
+    redundancy: float
+
+    @classmethod
+    def of(cls, pool: Pool) -> "InputSpace":
+        """Return the pool's space, which is computed once."""
+
+        def compute() -> InputSpace:
+            transforms = [kind.of(pool) for kind in TRANSFORMS.values()]
+            indicators = transforms[0].indicators
+            log_width = np.log(np.clip(len(indicators), 3, 120) / TYPICAL_WIDTH)
+            redundancy = _redundancy(Ranked.of(pool).apply(sample_rows(pool)), indicators)
+            return cls(transforms, indicators, log_width, redundancy - TYPICAL_REDUNDANCY)
+
+        return pool.shared("input space", compute)
+
+    def rows(self, X: Floats, transform: int) -> Rows:
+        """Give the rows the forms that the kernel reads."""
+        Z = self.transforms[transform].apply(X)
+        return {"transformed": Z, "whitened": self.transforms[transform].whitening.apply(Z)}
+
+
+def _redundancy(Z: Floats, indicators: Flags) -> float:
+    """Average a column's strongest correlation with another over up to 100 columns."""
+    Z = Scaling.of(Z).apply(Z)
+    some = np.arange(0, Z.shape[1], 1 + Z.shape[1] // 101)
+    correlations = np.abs(Z[:, some].T @ Z) / max(len(Z) - 1, 1)
+    correlations[np.arange(len(some)), some] = 0
+    correlations[np.ix_(indicators[some], indicators)] = 0  # as between one category's values
+    return float(correlations.max(axis=1).mean())

@@ -1,0 +1,1 @@
+"""What the samplers that minimise a Gaussian process's uncertainty share."""
