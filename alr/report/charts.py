@@ -7,29 +7,32 @@ from dataclasses import dataclass
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
-from alr.report.canvas import (
-    FONT_SIZE,
-    LINE,
-    TITLE_SIZE,
-    WIDTH,
-    Canvas,
-    Scale,
-    label_axes,
+from alr.report.plotting import (
+    PAGE_WIDTH,
+    Floats,
+    add_legend,
+    fit_axis,
     text_height,
     text_width,
-    wrapped,
+    wrap_text,
 )
 from alr.report.style import Style
-
-Floats = NDArray[np.float64]
 
 
 @dataclass(frozen=True)
 class Panel:
-    """One pair of axes, with the x and y values of each series by name.
+    """One pair of axes in a grid.
 
+    Parameters
+    ----------
+    title : str
+        The text above the axes.
+    series : mapping of str to (ndarray, ndarray)
+        The x and the y values of each series, by its name.
+
+    Examples
+    --------
     >>> list(Panel("yacht", {"RS": (np.array([5.0, 6.0]), np.array([2.0, 1.0]))}).series)
     ['RS']
     """
@@ -42,6 +45,17 @@ class Panel:
 class Block:
     """Panels that show the same two quantities. Each block starts a new row of a grid.
 
+    Parameters
+    ----------
+    x_label, y_label : str
+        The names of the quantities.
+    panels : sequence of Panel
+        The panels, in reading order.
+    log_x, log_y : bool, default=False
+        Whether an axis is logarithmic in the panels where its values span a wide range.
+
+    Examples
+    --------
     >>> panel = Panel("yacht", {"RS": (np.array([5.0, 50.0]), np.array([9.0, 1.0]))})
     >>> figure = Grid([Block("Labels", "RMSE", [panel], log_x=True)], {"RS": Style("k", "x")})
     >>> figure.draw().axes[0].get_xscale()
@@ -57,8 +71,19 @@ class Block:
 
 @dataclass(frozen=True)
 class Grid:
-    """Small multiples under one legend: curves or, without `lines`, points.
+    """Small multiples of curves or points, under one legend.
 
+    Parameters
+    ----------
+    blocks : sequence of Block
+        The groups of panels. If each has only one panel, they stand side by side.
+    styles : mapping of str to Style
+        The look of each series, in the order of the legend.
+    lines : bool, default=True
+        Whether the points of a series are joined into a curve.
+
+    Examples
+    --------
     >>> curve = (np.array([5.0, 6.0]), np.array([2.0, 1.0]))
     >>> block = Block("Labels", "RMSE", [Panel("yacht", {"RS": curve})])
     >>> len(Grid([block], {"RS": Style("black", "x")}).draw().axes)
@@ -70,42 +95,31 @@ class Grid:
     lines: bool = True
 
     def draw(self) -> Figure:
-        """The figure."""
+        """Draw the chart on a new Matplotlib figure."""
         most = max(len(block.panels) for block in self.blocks)
         columns = min(len(self.blocks), 3) if most == 1 else math.ceil(most / math.ceil(most / 4))
         places, slot = [], 0
         for block in self.blocks:
-            places += [(block, panel, slot + index) for index, panel in enumerate(block.panels)]
+            places += [(block, index, slot + index) for index in range(len(block.panels))]
             slot += 1 if most == 1 else columns * math.ceil(len(block.panels) / columns)
-        scales = [_scales(block, panel) for block, panel, _ in places]
-        total = WIDTH if columns > 1 else 4.5
-        ticks = max(y.width for _, y in scales)
-        # Side by side, blocks need a label on every y axis; else the first of a row has it.
-        labelled = columns if most == 1 else 1
-        width = (total - 0.04 - labelled * (LINE + 0.06)) / columns - ticks - 0.08
-        height = min(2.2, max(0.9, 0.67 * width))
-        titles = [wrapped(panel.title, width + 0.1) for _, panel, _ in places]
-        above = text_height(titles) + 0.07
-        tops = [0.0]
-        for row in range(places[-1][2] // columns + 1):
-            here = [(block, slot) for block, _, slot in places if slot // columns == row]
-            ends = any(_is_lowest(places, block, slot, columns) for block, slot in here)
-            tops.append(tops[-1] + above + height + (0.38 if ends else 0.22))
-        names = {name for _, panel, _ in places for name in panel.series}
-        legend = {name: style for name, style in self.styles.items() if name in names}
-        canvas = Canvas(tops[-1], legend, self.lines, total)
-        for (block, panel, slot), (x, y), title in zip(places, scales, titles, strict=True):
-            row, column = divmod(slot, columns)
-            left = min(column + 1, labelled) * (LINE + 0.06) + column * (width + ticks + 0.08)
-            axes = canvas.axes(left + ticks, tops[row] + above, width, height)
-            x.apply(axes, "x")
-            y.apply(axes, "y")
-            axes.set_title(title)
-            axes.grid(axis="y" if self.lines else "both")
-            x_label = block.x_label if _is_lowest(places, block, slot, columns) else ""
-            label_axes(axes, x_label, block.y_label if column < labelled else "", ticks)
+        figure = Figure(layout="constrained")
+        grid = figure.add_gridspec(math.ceil(slot / columns), columns)
+        for block, index, slot in places:
+            axes, panel = figure.add_subplot(grid[slot]), block.panels[index]
             self._plot(axes, panel, roomy=columns < 3)
-        return canvas.figure
+            x, y = (np.concatenate(values) for values in zip(*panel.series.values(), strict=True))
+            fit_axis(axes.xaxis, x, block.log_x)
+            fit_axis(axes.yaxis, y, block.log_y)
+            axes.set_title(panel.title, size="medium")
+            axes.grid(axis="y" if self.lines else "both")
+            axes.set_xlabel(block.x_label if index + columns >= len(block.panels) else "")
+            axes.set_ylabel("" if index % columns else block.y_label)
+        figure.align_ylabels([axes for axes in figure.axes if axes.get_ylabel()])
+        _size_grid(figure, grid.nrows, columns)
+        shown = {name for block in self.blocks for panel in block.panels for name in panel.series}
+        legend = {name: style for name, style in self.styles.items() if name in shown}
+        add_legend(figure, legend, self.lines)
+        return figure
 
     def _plot(self, axes: Axes, panel: Panel, roomy: bool) -> None:
         for index, (name, (x, y)) in enumerate(panel.series.items()):
@@ -113,22 +127,35 @@ class Grid:
             # Markers take turns along the curves, so that they do not pile up.
             step = max(1, len(x) // (8 if roomy else 4)) if self.lines else 1
             keywords |= {"linewidth": 1.1 if roomy else 0.75} if self.lines else {"linestyle": ""}
-            axes.plot(x, y, markevery=(index % step, step), scalex=False, scaley=False, **keywords)
+            axes.plot(x, y, markevery=(index % step, step), **keywords)
 
 
-def _scales(block: Block, panel: Panel) -> tuple[Scale, Scale]:
-    x, y = (np.concatenate(values) for values in zip(*panel.series.values(), strict=True))
-    return Scale.of(x, block.log_x), Scale.of(y, block.log_y)
-
-
-def _is_lowest(places: list[tuple[Block, Panel, int]], block: Block, at: int, columns: int) -> bool:
-    return not any(other is block and slot == at + columns for other, _, slot in places)
+def _size_grid(figure: Figure, rows: int, columns: int) -> None:
+    """Size a figure for its panels, and wrap the texts whose width the layout ignores."""
+    width = PAGE_WIDTH if columns > 1 else 4.5
+    ticks = {label.get_text() for axes in figure.axes for label in axes.get_yticklabels()}
+    room = width / columns - max(map(text_width, ticks)) - 0.25  # for a panel, in inches
+    for axes in figure.axes:
+        for text in axes.title, axes.xaxis.label:
+            text.set_text(wrap_text(text.get_text(), room))
+    titles = [axes.get_title() for axes in figure.axes]
+    height = np.clip(0.7 * room, 0.9, 2.2) + text_height(titles) + 0.37
+    figure.set_size_inches(width, rows * height + 0.1)
 
 
 @dataclass(frozen=True)
 class Estimates:
-    """A value for each row of a dot chart, NaN for none, and perhaps the ends of its interval.
+    """One series of a dot chart.
 
+    Parameters
+    ----------
+    values : ndarray of shape (n_rows,)
+        The value in each row, or NaN for none.
+    interval : (ndarray, ndarray), optional
+        The lower and the upper ends of the line through each marker.
+
+    Examples
+    --------
     >>> gains = np.array([33.0, np.nan])
     >>> Estimates(gains, (gains - 2, gains + 2)).interval[1].tolist()
     [35.0, nan]
@@ -140,8 +167,21 @@ class Estimates:
 
 @dataclass(frozen=True)
 class DotPanel:
-    """One column of a dot chart. `reference` is a value to mark with a line, such as no change.
+    """One column of a dot chart.
 
+    Parameters
+    ----------
+    title, x_label : str
+        The texts above and below the axes.
+    series : mapping of str to Estimates
+        The series, by their names.
+    reference : float, optional
+        A value to mark with a dashed line, such as the one that means no change.
+    log : bool, default=False
+        Whether the axis is logarithmic if the values span a wide range.
+
+    Examples
+    --------
     >>> DotPanel("RMSE", "Ratio", {"IRD": Estimates(np.array([0.7]))}, reference=1).numbers()
     array([0.7, 1. ])
     """
@@ -153,7 +193,7 @@ class DotPanel:
     log: bool = False
 
     def numbers(self) -> Floats:
-        """Everything that its axis must hold."""
+        """Return every number that the panel's axis must hold."""
         parts = [
             part for one in self.series.values() for part in (one.values, *(one.interval or ()))
         ]
@@ -162,8 +202,25 @@ class DotPanel:
 
 @dataclass(frozen=True)
 class Dots:
-    """Named rows, in which each series has a marker and an interval. `total` stresses the last.
+    """A dot chart: named rows, in which each series has a marker and an interval.
 
+    Parameters
+    ----------
+    rows_label : str
+        The heading above the names of the rows.
+    rows : sequence of str
+        The names of the rows, from the top down.
+    panels : sequence of DotPanel
+        The columns of the chart.
+    styles : mapping of str to Style
+        The look of each series.
+    total : bool, default=False
+        Whether the last row sums up the others, and is set apart.
+    shared_scale : bool, default=False
+        Whether all panels have the same axis.
+
+    Examples
+    --------
     >>> panel = DotPanel("RMSE", "Ratio", {"IRD": Estimates(np.array([0.7, 0.8]))}, reference=1)
     >>> chart = Dots("Data set", ["yacht", "cps"], [panel], {"IRD": Style("red", "D")})
     >>> len(chart.draw().axes)
@@ -178,33 +235,33 @@ class Dots:
     shared_scale: bool = False
 
     def draw(self) -> Figure:
-        """The figure."""
+        """Draw the chart on a new Matplotlib figure."""
         names = list(dict.fromkeys(name for panel in self.panels for name in panel.series))
-        rows = [wrapped(row, 1.7) for row in self.rows]
-        heading = wrapped(self.rows_label, 1.7)
-        left = 0.12 + max(map(text_width, [heading, *rows]))
-        width = (WIDTH - left + 0.06) / len(self.panels) - 0.22
-        titles = [wrapped(panel.title, width, TITLE_SIZE) for panel in self.panels]
-        labels = [wrapped(panel.x_label, width + 0.1) for panel in self.panels]
+        heading, *rows = labels = [wrap_text(row, 1.7) for row in (self.rows_label, *self.rows)]
+        room = (PAGE_WIDTH - max(map(text_width, labels)) - 0.1) / len(self.panels) - 0.2
+        titles = [wrap_text(panel.title, room, size=9) for panel in self.panels]
+        x_labels = [wrap_text(panel.x_label, room + 0.1) for panel in self.panels]
         pitch = 0.043 if len(rows) * len(names) > 60 else 0.06 if len(rows) > 2 else 0.13
         height = len(rows) * max(text_height(rows) + 0.07, pitch * len(names) + 0.08)
-        above = text_height([heading, *titles]) * TITLE_SIZE / FONT_SIZE + 0.08
-        legend = {name: self.styles[name] for name in names}
-        canvas = Canvas(above + height + 0.24 + text_height(labels), legend)
-        canvas.text(left - 0.07, above - 0.05, heading, ha="right", va="bottom", color="#555555")
-        for index, row in enumerate(rows):
-            top = above + (index + 0.5) * height / len(rows)
-            canvas.text(left - 0.07, top, row, ha="right")
+        height += 1.15 * text_height([heading, *titles]) + text_height(x_labels) + 0.3
+        figure = Figure((PAGE_WIDTH, height), layout="constrained")
+        figure.subplots(1, len(self.panels), sharex=self.shared_scale, gridspec_kw={"wspace": 0.04})
         everything = np.concatenate([panel.numbers() for panel in self.panels])
-        for index, panel in enumerate(self.panels):
-            axes = canvas.axes(left + index * (width + 0.22), above, width, height)
-            numbers = everything if self.shared_scale else panel.numbers()
-            Scale.of(numbers, panel.log, bins=max(3, int(width * 2.2))).apply(axes, "x")
-            axes.set_title(titles[index], size=TITLE_SIZE)
-            label_axes(axes, labels[index])
+        for axes, panel, title, label in zip(
+            figure.axes, self.panels, titles, x_labels, strict=True
+        ):
             self._frame(axes, panel)
             self._plot(axes, panel, names, 3.4 if pitch < 0.05 else 4.2)
-        return canvas.figure
+            numbers = everything if self.shared_scale else panel.numbers()
+            fit_axis(axes.xaxis, numbers, panel.log, bins=max(3, int(room * 2.2)))
+            axes.set(title=title, xlabel=label)
+        first = figure.axes[0]
+        first.set_yticks(range(len(rows)), rows)
+        first.tick_params(axis="y", length=0, pad=5, labelsize="medium")
+        corner = first.annotate(heading, (0, 1), (-5, 4), "axes fraction", "offset points")
+        corner.set(ha="right", color="#555555")
+        add_legend(figure, {name: self.styles[name] for name in names})
+        return figure
 
     def _frame(self, axes: Axes, panel: DotPanel) -> None:
         count = len(self.rows)

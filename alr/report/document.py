@@ -16,11 +16,29 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Column:
-    """One column of a table: text or, if it has a `format`, numbers with NaN for gaps.
+    """One column of a report's table, which holds either text or numbers.
 
-    Neighbours with the same `group` share a heading. `interval` gives each value's two ends, and
-    `remarks` a word that follows it. Long text may `wrap`.
+    Parameters
+    ----------
+    title : str
+        The column's heading.
+    values : array-like of shape (n_rows,)
+        Texts or, if there is a `format`, numbers with NaN for gaps.
+    format : str or callable, optional
+        A format specification such as ".1f", or a function that turns a number into text.
+    group : str, default=""
+        A heading above the title, which neighbouring columns of the same group share.
+    bold : array-like of bool, optional
+        Which values are set in bold.
+    interval : (array-like, array-like), optional
+        The lower and the upper end of each value's interval.
+    remarks : sequence of str, optional
+        A word that follows each value in brackets, or an empty string for none.
+    wrap : bool, default=False
+        Whether long text may break into lines.
 
+    Examples
+    --------
     >>> Column("Gain", [33.204, math.nan], ".1f").texts()
     ['33.2', '']
     """
@@ -35,7 +53,18 @@ class Column:
     wrap: bool = False
 
     def text(self, value: Any) -> str:
-        """One value as it is printed; empty for a gap."""
+        """Format one value.
+
+        Parameters
+        ----------
+        value : object
+            A value of the column, or an end of an interval.
+
+        Returns
+        -------
+        str
+            The value as it is printed, which is empty for a gap.
+        """
         if self.format is None:
             return str(value)
         if math.isnan(value):
@@ -44,14 +73,29 @@ class Column:
         return text.removeprefix("-") if not text.strip("-0.") else text
 
     def texts(self) -> list[str]:
-        """All values as they are printed."""
+        """Format all of the column's values.
+
+        Returns
+        -------
+        list of str
+            The values as they are printed.
+        """
         return [self.text(value) for value in self.values]
 
 
 @dataclass(frozen=True)
 class Table:
-    """Columns of equal length. The first names the rows.
+    """A table of a report, which is written as HTML, CSV, Markdown and LaTeX.
 
+    Parameters
+    ----------
+    columns : sequence of Column
+        Columns of equal length, of which the first names the rows.
+    notes : sequence of str, default=()
+        Sentences to print below the table.
+
+    Examples
+    --------
     >>> table = Table([Column("Set", ["yacht"]), Column("Rows", [308], "d")], ["One set."])
     >>> [column.texts() for column in table.columns]
     [['yacht'], ['308']]
@@ -63,8 +107,18 @@ class Table:
 
 @dataclass(frozen=True)
 class Plot:
-    """A figure, which `draw` makes when it is wanted, possibly in another process.
+    """A figure of a report, which is written as PDF and PNG.
 
+    Parameters
+    ----------
+    draw : callable
+        A function without arguments that returns a Matplotlib figure. It must be picklable,
+        because it may be called in another process.
+    notes : sequence of str, default=()
+        Sentences to print below the figure.
+
+    Examples
+    --------
     >>> from matplotlib.figure import Figure
     >>> Plot(Figure, ["Still empty."]).draw().axes
     []
@@ -86,9 +140,25 @@ class LeftOut(Exception):
 class Exhibit:
     """A table or a figure under its title, or the reason why there is none.
 
-    `name` is the stem of its files and `label` its number, such as "Table 4-2". `tag` is a short
-    badge. A `headline` table is printed after a run, and a `folded` exhibit opens on a click.
+    Parameters
+    ----------
+    name : str
+        The stem of its files' names.
+    title : str
+        Its caption, without a number.
+    body : Table, Plot or LeftOut
+        What it shows.
+    label : str, default=""
+        Its number, such as "Table 4-2".
+    tag : str, default=""
+        A short badge beside the caption.
+    headline : bool, default=False
+        Whether the table is also printed in the terminal after a run.
+    folded : bool, default=False
+        Whether the page hides it until its caption is clicked.
 
+    Examples
+    --------
     >>> Exhibit("sets", "The data sets", Table([Column("Set", ["yacht"])]), "Table 1").caption
     'Table 1. The data sets'
     """
@@ -108,8 +178,22 @@ class Exhibit:
 
 
 def attempt(build: Callable[..., Table | Plot], *arguments: Any) -> Table | Plot | LeftOut:
-    """The body of an exhibit, or the `LeftOut` that building it raised.
+    """Build the body of an exhibit, or catch the reason why it is left out.
 
+    Parameters
+    ----------
+    build : callable
+        A function that returns a table or a plot, or raises `LeftOut`.
+    *arguments : object
+        The arguments to call it with.
+
+    Returns
+    -------
+    Table, Plot or LeftOut
+        What the function returned or raised.
+
+    Examples
+    --------
     >>> def spread(values):
     ...     raise LeftOut("One repeat has no spread.")
     >>> attempt(spread, [1.0])
@@ -123,8 +207,15 @@ def attempt(build: Callable[..., Table | Plot], *arguments: Any) -> Table | Plot
 
 @dataclass(frozen=True)
 class Facts:
-    """Names with their values, for the page only. A value of several lines is shown folded.
+    """A list of names with their values, which only the page shows.
 
+    Parameters
+    ----------
+    entries : sequence of (str, str)
+        The names and their values. A value of several lines is shown folded.
+
+    Examples
+    --------
     >>> dict(Facts([("Command", "alr run")]).entries)
     {'Command': 'alr run'}
     """
@@ -134,8 +225,17 @@ class Facts:
 
 @dataclass(frozen=True)
 class Section:
-    """A heading of the page with what stands under it. A string is a paragraph.
+    """A heading of the page with what stands under it.
 
+    Parameters
+    ----------
+    title : str
+        The heading.
+    items : sequence of Exhibit, Verdict, Facts or str
+        The content, in which a string is a paragraph.
+
+    Examples
+    --------
     >>> len(Section("The run", ["It took a minute.", Facts([("Seed", "0")])]).items)
     2
     """
@@ -146,8 +246,21 @@ class Section:
 
 @dataclass(frozen=True)
 class Part:
-    """One analysis. A report has several if its runs must not be pooled.
+    """One analysis in a report, which has several if its runs must not be pooled.
 
+    Parameters
+    ----------
+    title : str
+        The main heading.
+    about : str
+        A paragraph that says what was run.
+    sections : sequence of Section
+        The content.
+    warnings : sequence of str, default=()
+        Sentences that stand out at the top of the page, and are printed in the terminal.
+
+    Examples
+    --------
     >>> sets = Exhibit("sets", "The data sets", Table([Column("Set", ["yacht"])]))
     >>> Part("Trial", "One set.", [Section("Data", ["Just one.", sets])]).exhibits == [sets]
     True

@@ -32,7 +32,7 @@ _ESCAPES = str.maketrans(
 
 
 def escape(text: str) -> str:
-    """Text that LaTeX prints as it was typed.
+    """Escape a text so that LaTeX prints it as it was typed.
 
     >>> print(escape("a_b & $5"))
     a\\_b \\& \\$5
@@ -42,7 +42,7 @@ def escape(text: str) -> str:
 
 
 def to_latex(table: Table, caption: str, label: str) -> str:
-    """A booktabs table that shrinks if it does not fit the page. `label` is for `\\ref`.
+    """Write a booktabs table that shrinks to fit the page. `label` is for `\\ref`.
 
     >>> "yacht \\\\" in to_latex(Table([Column("Set", ["yacht"])]), "Data", "data")
     True

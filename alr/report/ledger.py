@@ -26,8 +26,19 @@ _log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Ledger:
-    """A `stamp` for what a report was built from, its text for a terminal, and its files' digests.
+    """The record of a written report.
 
+    Attributes
+    ----------
+    stamp : str
+        A digest of what the report was built from.
+    summary : str
+        Its headline tables, as text for a terminal.
+    files : dict of str to str
+        The digest of each file, by its path in the run's folder.
+
+    Examples
+    --------
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as name:
     ...     publish(Path(name), {PAGE: b"<p>"}, stamp="1", summary="")
@@ -41,7 +52,7 @@ class Ledger:
 
     @classmethod
     def read(cls, folder: Path) -> "Ledger":
-        """The folder's ledger; an empty one if it is missing or damaged."""
+        """Read a folder's ledger, or return an empty one if it is missing or damaged."""
         try:
             stored = json.loads((folder / LEDGER).read_bytes())
             files = {
@@ -52,14 +63,14 @@ class Ledger:
             return _UNKNOWN
 
     def untouched(self, folder: Path) -> list[Path]:
-        """The files that are still as they were written."""
+        """List the files that are still as they were written."""
         paths = {folder / name: digest for name, digest in self.files.items()}
         return [
             path for path in paths if path.is_file() and _digest(path.read_bytes()) == paths[path]
         ]
 
     def is_whole(self, folder: Path) -> bool:
-        """Whether every file is."""
+        """Tell whether the page and every other file are still as they were written."""
         return PAGE in self.files and len(self.untouched(folder)) == len(self.files)
 
 

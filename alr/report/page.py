@@ -11,7 +11,7 @@ from alr.report.tables import entries, groups
 
 
 def to_html(parts: Sequence[Part], files: Mapping[str, bytes]) -> str:
-    """The page, into which the PNG of each figure is taken from `files`.
+    """Write the page, and embed in it the PNG of each figure from `files`.
 
     >>> "<h1>a &amp; b</h1>" in to_html([Part("a & b", "", [])], {})
     True
@@ -33,12 +33,12 @@ def to_html(parts: Sequence[Part], files: Mapping[str, bytes]) -> str:
 
 
 def _embedded(png: bytes) -> tuple[str, int]:
-    """A PNG in base 64, and its width in pixels, which its header gives."""
+    """Return a PNG in base 64, and its width in pixels, which its header gives."""
     return base64.b64encode(png).decode(), int.from_bytes(png[16:20])
 
 
 def _rows(table: Table) -> list[list[tuple]]:
-    """Each cell with its column and the length of that column's longest aside."""
+    """Pair each cell with its column and the length of that column's longest aside."""
     columns = []
     for column in table.columns:
         cells = entries(column, "\N{MINUS SIGN}")
@@ -48,7 +48,7 @@ def _rows(table: Table) -> list[list[tuple]]:
 
 
 def _sections(part: Part) -> list[Section]:
-    """The sections that have something to show, and a last one for what was left out and why."""
+    """Keep the sections that have something to show, and add one for what was left out."""
     reasons: dict[str, list[str]] = {}
     sections = []
     for section in part.sections:

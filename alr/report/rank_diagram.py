@@ -3,26 +3,38 @@
 import math
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
 
-import numpy as np
 import pandas as pd
 import scikit_posthocs
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from numpy.typing import NDArray
 
-from alr.report.canvas import TITLE_SIZE, WIDTH, Canvas, text_height, text_width, wrapped
+from alr.report.plotting import PAGE_WIDTH, Floats, text_height, wrap_text
 from alr.report.style import Style
-
-Floats = NDArray[np.float64]
-_HEADING = 0.44  # inches above a diagram, for its title and ticks
 
 
 @dataclass(frozen=True)
 class RankDiagram:
-    """For each title, the methods' mean ranks and the p of each pair of them.
+    """Critical-difference diagrams, in which bars join methods that do not differ significantly.
 
+    Parameters
+    ----------
+    names : sequence of str
+        The methods.
+    rankings : mapping of str to (ndarray, ndarray)
+        For the title of each diagram, the methods' mean ranks and the p-value of each pair.
+    alpha : float
+        The significance level.
+    styles : mapping of str to Style
+        The look of each method.
+
+    References
+    ----------
+    Demšar (2006), "Statistical comparisons of classifiers over multiple data sets".
+
+    Examples
+    --------
+    >>> import numpy as np
     >>> ranking = {"RMSE": (np.array([1.2, 1.8]), np.array([[1, 0.3], [0.3, 1]]))}
     >>> styles = {"IRD": Style("red", "D"), "RS": Style("black", "x")}
     >>> len(RankDiagram(["IRD", "RS"], ranking, 0.05, styles).draw().axes)
@@ -35,23 +47,22 @@ class RankDiagram:
     styles: Mapping[str, Style]
 
     def draw(self) -> Figure:
-        """The figure."""
-        labels = [wrapped(name, 1.6) for name in self.names]
-        margin = 0.3 + max(text_width(f"{label} (10.00)") for label in labels)
-        # How many levels the bars take is known only once they have been drawn.
-        trial = Figure().add_axes((0, 0, 1, 1))
-        depths = [_depth(self._posthocs(trial, *one)) for one in self.rankings.values()]
-        heights = [depth * (text_height(labels) + 0.02) for depth in depths]
-        canvas, top = Canvas(sum(heights) + len(heights) * (_HEADING + 0.06)), 0.0
-        for (title, (ranks, p)), height in zip(self.rankings.items(), heights, strict=True):
-            canvas.text(WIDTH / 2, top + 0.13, title, ha="center", size=TITLE_SIZE)
-            axes = canvas.axes(margin, top + _HEADING, WIDTH - 2 * margin, height)
-            self._finish(axes, self._posthocs(axes, ranks, p), labels, ranks)
-            top += _HEADING + height + 0.06
-        return canvas.figure
+        """Draw the chart on a new Matplotlib figure."""
+        labels = [wrap_text(name, 1.6) for name in self.names]
+        figure = Figure(layout="constrained")
+        grid, depths = figure.add_gridspec(len(self.rankings)), []
+        for row, (title, (ranks, p)) in enumerate(self.rankings.items()):
+            axes = figure.add_subplot(grid[row])
+            axes.set_title(title, pad=17)
+            depths.append(self._plot(axes, ranks, p, labels))
+        grid.set_height_ratios(depths)
+        height = sum(depths) * (text_height(labels) + 0.02) + 0.5 * len(depths)
+        figure.set_size_inches(PAGE_WIDTH, height)
+        return figure
 
-    def _posthocs(self, axes: Axes, ranks: Floats, p: Floats) -> dict[str, Any]:
-        return scikit_posthocs.critical_difference_diagram(
+    def _plot(self, axes: Axes, ranks: Floats, p: Floats, labels: list[str]) -> float:
+        """Draw one diagram, and return how many lines its bars and names take."""
+        drawn = scikit_posthocs.critical_difference_diagram(
             dict(enumerate(ranks)),
             pd.DataFrame(p),
             alpha=self.alpha,
@@ -63,9 +74,7 @@ class RankDiagram:
             elbow_props={"linewidth": 0.8, "clip_on": False},
             crossbar_props={"linewidth": 1.2, "marker": "o", "markersize": 3, "clip_on": False},
         )
-
-    def _finish(self, axes: Axes, drawn: dict[str, Any], labels: list[str], ranks: Floats) -> None:
-        """Move the names beyond the ends of the axis, and give each method its marker."""
+        # The names move beyond the ends of the axis, and each method gets its own marker.
         count = len(labels)
         for text, elbow in zip(drawn["labels"], drawn["elbows"], strict=True):
             index = int(text.get_text())
@@ -79,8 +88,6 @@ class RankDiagram:
         axes.set_xticks(range(1, count + 1, math.ceil(count / 15)))
         axes.tick_params(axis="x", pad=3)
         axes.spines["top"].set_visible(True)
-        axes.set(xlim=(1, count), ylim=(-_depth(drawn), 0))
-
-
-def _depth(drawn: dict[str, Any]) -> float:
-    return 0.5 - min(text.get_position()[1] for text in drawn["labels"])
+        depth = 0.5 - min(text.get_position()[1] for text in drawn["labels"])
+        axes.set(xlim=(1, count), ylim=(-depth, 0))
+        return depth

@@ -17,8 +17,19 @@ _SIZES = {"*": 1.6, "D": 0.85, "s": 0.9} | dict.fromkeys(_STROKES, 1.5)
 
 
 class Style(NamedTuple):
-    """The look of one series, in matplotlib's terms.
+    """The look of one series, in Matplotlib's terms.
 
+    Parameters
+    ----------
+    colour, marker : str
+        A Matplotlib colour and marker.
+    filled : bool, default=True
+        Whether the marker's face has the colour, and is not white.
+    dashes : str, default="-"
+        A Matplotlib line style.
+
+    Examples
+    --------
     >>> Style(BLUE, "o", filled=False).keywords()["markerfacecolor"]
     'white'
     """
@@ -29,7 +40,7 @@ class Style(NamedTuple):
     dashes: str = "-"
 
     def keywords(self, size: float = 3.6) -> dict[str, Any]:
-        """Arguments for `Axes.plot`, with all markers of about the same weight."""
+        """Return arguments for `Axes.plot` that give all markers about the same weight."""
         is_stroke = self.marker in f"x{_STROKES}"
         return {
             "color": self.colour,
@@ -46,10 +57,24 @@ _SHAPES = [(marker, False) for marker in "*pP<>hd"] + [(marker, True) for marker
 
 
 def assign_styles(names: Iterable[str], fixed: Mapping[str, Style]) -> dict[str, Style]:
-    """A style for each name, in their order: its fixed one, or one that follows from the name.
+    """Give each name a style: its fixed one, or one that follows from the name.
 
-    So a name looks the same in every report, unless its marker is already taken there.
+    A name therefore looks the same in every report, unless its marker is already taken there.
 
+    Parameters
+    ----------
+    names : iterable of str
+        The names of the series.
+    fixed : mapping of str to Style
+        The styles that the study has chosen for the names that it knows.
+
+    Returns
+    -------
+    dict of str to Style
+        The styles, in the order of `names`.
+
+    Examples
+    --------
     >>> styles = assign_styles(["RS", "mine"], {"RS": Style(BLACK, "x")})
     >>> styles["RS"].marker, styles["mine"] == assign_styles(["mine"], {})["mine"]
     ('x', True)

@@ -24,7 +24,7 @@ class Entry(NamedTuple):
 
 
 def entries(column: Column, minus: str = "-") -> list[Entry]:
-    """The printed cells of a column. A gap is a dash, and `minus` the sign of a number.
+    """Format the cells of a column, with a dash for a gap and `minus` as a number's sign.
 
     >>> entries(Column("Gain", [2.0], ".1f", interval=([-1.0], [3.0])))
     [Entry(text='2.0', aside='[-1.0, 3.0]', bold=False)]
@@ -42,14 +42,14 @@ def entries(column: Column, minus: str = "-") -> list[Entry]:
 
 
 def groups(table: Table) -> list[tuple[str, list[Column]]]:
-    """The headings above the column titles, each with its columns; empty if there are none."""
+    """List the headings above the column titles, each with its columns, if there are any."""
     if not any(column.group for column in table.columns):
         return []
     return [(name, list(run)) for name, run in groupby(table.columns, lambda one: one.group)]
 
 
 def to_csv(table: Table) -> str:
-    """Numbers to ten digits, the ends of intervals as columns, and the notes in a last column.
+    """Write CSV, with ten digits, a column for each end of an interval, and the notes last.
 
     >>> print(to_csv(Table([Column("Sampler", ["IRD"]), Column("Gain", [100 / 3], ".1f")])))
     Sampler,Gain
@@ -73,7 +73,7 @@ def to_csv(table: Table) -> str:
 
 
 def to_markdown(table: Table, caption: str) -> str:
-    """A pipe table between its caption and its notes.
+    """Write a Markdown pipe table between its caption and its notes.
 
     >>> print(to_markdown(Table([Column("Set", ["a_b"]), Column("Rows", [7], "d")]), "Data"))
     **Data**
@@ -98,7 +98,7 @@ def to_markdown(table: Table, caption: str) -> str:
 
 
 def to_text(table: Table, caption: str) -> str:
-    """Aligned columns for a terminal. Those that do not fit continue in a table below.
+    """Align the columns for a terminal. Those that do not fit continue in a table below.
 
     >>> print(to_text(Table([Column("Set", ["yacht"]), Column("Rows", [308], "d")]), "Data"))
     Data
@@ -129,7 +129,7 @@ def _lines(table: Table) -> list[str]:
 
 
 def paragraph(sentences: Sequence[str]) -> str:
-    """Sentences wrapped for a terminal."""
+    """Join sentences, and wrap them for a terminal."""
     return textwrap.fill(" ".join(sentences), _TEXT_WIDTH, break_on_hyphens=False)
 
 

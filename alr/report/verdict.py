@@ -7,7 +7,7 @@ from enum import StrEnum
 
 
 class Status(StrEnum):
-    """How a check or one of its findings came out. A miss is one that the check allows."""
+    """The outcome of a check or of one of its findings. `MISSED` is a failure that is tolerated."""
 
     PASSED = "passed"
     FAILED = "failed"
@@ -16,12 +16,12 @@ class Status(StrEnum):
 
     @classmethod
     def of(cls, holds: bool) -> "Status":
-        """Passed or failed."""
+        """Return `PASSED` if a claim holds, and otherwise `FAILED`."""
         return cls.PASSED if holds else cls.FAILED
 
     @classmethod
     def overall(cls, statuses: Iterable["Status"]) -> "Status":
-        """Failed if any failed, and passed only if something applied.
+        """Combine statuses: any failure fails, and a pass needs something to have passed.
 
         >>> print(Status.overall([Status.NOT_APPLIED]))
         not applied
@@ -32,7 +32,17 @@ class Status(StrEnum):
 
 @dataclass(frozen=True)
 class Finding:
-    """One claim, count or cell, with the `evidence` for its status."""
+    """The outcome for one claim, count or cell.
+
+    Parameters
+    ----------
+    status : Status
+        How it came out.
+    text : str
+        What was checked.
+    evidence : str, default=""
+        The figures behind the status.
+    """
 
     status: Status
     text: str
@@ -41,7 +51,19 @@ class Finding:
 
 @dataclass(frozen=True)
 class Check:
-    """One layer of a verdict."""
+    """One layer of a verdict, such as the comparison with the published numbers.
+
+    Parameters
+    ----------
+    title : str
+        The layer's name.
+    status : Status
+        How it came out.
+    summary : str
+        A sentence that says why.
+    findings : sequence of Finding, default=()
+        The details.
+    """
 
     title: str
     status: Status
@@ -51,8 +73,17 @@ class Check:
 
 @dataclass(frozen=True)
 class Verdict:
-    """All the checks of one analysis, which `about` describes.
+    """All the checks of one analysis.
 
+    Parameters
+    ----------
+    about : str
+        What was run.
+    checks : sequence of Check
+        The layers of the verdict.
+
+    Examples
+    --------
     >>> print(Verdict("1 data set", [Check("Claims", Status.PASSED, "All 3 hold.")]).text())
     1 data set
     <BLANKLINE>
@@ -80,7 +111,13 @@ class Verdict:
         return f"The check {self.status}."
 
     def text(self) -> str:
-        """For a terminal."""
+        """Lay the verdict out for a terminal.
+
+        Returns
+        -------
+        str
+            The checks with their findings, and the conclusion.
+        """
         blocks = [textwrap.fill(self.about, 100, break_on_hyphens=False)]
         for check in self.checks:
             lines = [_wrapped(f"{check.title}: {check.status}. {check.summary}", 2)]

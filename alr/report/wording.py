@@ -6,7 +6,7 @@ from itertools import groupby
 
 
 def significant(value: float, digits: int = 4) -> str:
-    """A number of any size to some significant digits.
+    """Format a number of any size to some significant digits.
 
     >>> significant(3.14159), significant(123456.7), significant(1.5e-7)
     ('3.142', '123457', '1.500e-07')
@@ -20,7 +20,7 @@ def significant(value: float, digits: int = 4) -> str:
 
 
 def p_value(p: float) -> str:
-    """Four decimals, and never a bare zero.
+    """Format a p-value to four decimals, and never as zero.
 
     >>> p_value(0.01523), p_value(1e-9)
     ('0.0152', '<0.0001')
@@ -29,7 +29,7 @@ def p_value(p: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    """A count with its noun.
+    """Write a count with its noun, in the singular or the plural.
 
     >>> counted(1, "repeat"), counted(1000, "repeat")
     ('1 repeat', '1,000 repeats')
@@ -38,7 +38,7 @@ def counted(count: int, noun: str) -> str:
 
 
 def listed(names: Iterable[str]) -> str:
-    """Names in a sentence.
+    """Join names as a sentence lists them.
 
     >>> listed(["a", "b", "c"])
     'a, b and c'
@@ -48,7 +48,7 @@ def listed(names: Iterable[str]) -> str:
 
 
 def spans(numbers: Iterable[int]) -> str:
-    """Whole numbers, with consecutive ones joined.
+    """List whole numbers, with consecutive ones joined into ranges.
 
     >>> spans([5, 6, 7, 8, 30, 50])
     '5 to 8, 30 and 50'

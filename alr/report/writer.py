@@ -6,11 +6,11 @@ from dataclasses import replace
 
 from joblib import Parallel, delayed, effective_n_jobs
 
-from alr.report.canvas import render
 from alr.report.document import Exhibit, Part, Plot, Table
 from alr.report.latex import to_latex
 from alr.report.ledger import PAGE
 from alr.report.page import to_html
+from alr.report.plotting import render
 from alr.report.tables import paragraph, to_csv, to_markdown, to_text
 
 # A worker takes about as long to start as these take to draw.
@@ -18,7 +18,7 @@ _FIGURES_PER_WORKER = 5
 
 
 def report_files(parts: Sequence[Part], jobs: int = -1) -> dict[str, bytes]:
-    """Every file of a report, by its path in the run's folder.
+    """Produce every file of a report, by its path in the run's folder, on `jobs` cores.
 
     >>> from alr.report.document import Column, Section
     >>> exhibit = Exhibit("sets", "The data sets", Table([Column("Name", ["yacht"])]))
@@ -45,7 +45,7 @@ def report_files(parts: Sequence[Part], jobs: int = -1) -> dict[str, bytes]:
 
 
 def headline_text(parts: Sequence[Part]) -> str:
-    """The headline tables for a terminal. A note that several share is printed once.
+    """Lay out the headline tables for a terminal. A note that several share is printed once.
 
     >>> print(headline_text([Part("Trial", "One set.", [])]))
     One set.
@@ -64,7 +64,7 @@ def headline_text(parts: Sequence[Part]) -> str:
 
 
 def _with_file_names(parts: Sequence[Part]) -> list[Part]:
-    """The parts, with exhibits whose names are unique and safe on every file system."""
+    """Give the exhibits names that are unique and safe on every file system."""
     taken: set[str] = set()
 
     def renamed(exhibit: Exhibit, prefix: str) -> Exhibit:

@@ -32,8 +32,8 @@ def auc(curves: ArrayLike, budgets: ArrayLike) -> Floats:
     >>> auc([[4, 2, 2], [1, 1, 1]], [5, 6, 8])
     array([7., 3.])
     """
-    values = np.asarray(curves, float)
-    return np.asarray(np.trapezoid(values, budgets) if np.size(budgets) > 1 else values[..., 0])
+    y, x = np.asarray(curves, float), np.asarray(budgets, float)
+    return np.asarray(np.trapezoid(y, x) if len(x) > 1 else y[..., 0])
 
 
 def finished(scores: Floats) -> NDArray[np.bool_]:

@@ -12,10 +12,11 @@ from functools import partial
 from pathlib import Path
 
 import numpy as np
+from matplotlib.figure import Figure
 
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.report.canvas import TITLE_SIZE, Canvas, Scale, label_axes, render
+from alr.report.plotting import PAGE_WIDTH, add_legend, render
 from alr.report.style import BLACK, BLUE, GREEN, GREY, ORANGE, VERMILION, Style
 from alr.samplers import IRD, IRDM
 from alr.samplers.alternating import sweeps
@@ -43,20 +44,12 @@ def draw_sweep(sampler):
     before, after = sweeps(clusters, np.arange(3), np.empty((0, 2)), **options)
     assert set(after) == set(sampler(max_sweeps=1).select(X, 3))
     legend = {f"Cluster {number + 1}": style for number, style in enumerate(CLUSTERS)}
-    canvas = Canvas(
-        2.2, legend | {"Chosen, held fixed": CHOSEN, "Replaced": OLD, "Best score": NEW}
-    )
-    limit = 1.02 * np.abs(X).max()
-    for step in range(4):
-        axes = canvas.axes(0.42 + 1.65 * step, 0.22, 1.55, 1.55)
-        scale = Scale.of([-limit, limit])
-        scale.apply(axes, "x")
-        scale.apply(axes, "y")
-        axes.tick_params(labelleft=step == 0)
-        label_axes(axes, "Feature 1", "" if step else "Feature 2", scale.width)
-        axes.set_title(
-            f"Step {step}: cluster {step}" if step else "Start: RD's rows", size=TITLE_SIZE
-        )
+    figure = Figure((PAGE_WIDTH, 2.15), layout="constrained")
+    add_legend(figure, legend | {"Chosen, held fixed": CHOSEN, "Replaced": OLD, "Best score": NEW})
+    for step, axes in enumerate(figure.subplots(1, 4, sharey=True)):
+        axes.set(xlim=(-2.25, 2.25), ylim=(-2.25, 2.25), xticks=[-2, 0, 2], yticks=[-2, 0, 2])
+        axes.set(xlabel="Feature 1", ylabel="" if step else "Feature 2", aspect="equal")
+        axes.set_title(f"Step {step}: cluster {step}" if step else "Start: RD's rows")
         for number, style in enumerate(CLUSTERS):
             mark(
                 axes,
@@ -69,7 +62,7 @@ def draw_sweep(sampler):
         mark(axes, fixed, CHOSEN)
         if step:
             draw_move(axes, fixed, X[before[step - 1]], X[after[step - 1]], hyperplane)
-    return canvas.figure
+    return figure
 
 
 def draw_move(axes, fixed, old, new, hyperplane):

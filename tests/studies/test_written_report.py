@@ -6,15 +6,16 @@ import subprocess
 from itertools import combinations
 
 import pytest
+from matplotlib.axis import Axis
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.text import Text
 
+from alr.api.reports import write_report
 from alr.engine.stored import open_runs
-from alr.report.canvas import house_style
 from alr.report.document import Column, Plot, Table
 from alr.report.latex import to_latex
+from alr.report.plotting import house_style
 from alr.studies.modern import report as modern
-from alr.studies.reporting import write_report
 from alr.studies.thesis import report as thesis
 from alr.studies.thesis.layout import EMBEDDED_SETS, RIDGE, SAMPLERS
 from tests.synthetic import without, write_run
@@ -111,10 +112,18 @@ def test_the_page_works_offline_at_phone_width(folder, tmp_path):
                 "budgets": [1000, 20000],
             },
         ),
+        (
+            thesis,
+            {
+                "datasets": [f"{'W' * 30}{number}" for number in range(4)],
+                "samplers": ["RS", LONG, *(f"my sampler {number}" for number in range(16))],
+                "edit": lambda frame: frame.assign(rmse=1e9 + frame.rmse * 1e6),
+            },
+        ),
         (thesis, {"datasets": ["one"], "edit": lambda frame: frame.assign(rmse=frame.rmse * 1e9)}),
         (modern, {"datasets": ["one"], "regressors": [RIDGE, LONG], "budgets": [5, 20, 100]}),
     ],
-    ids=["thesis", "long names", "one set", "modern"],
+    ids=["thesis", "long names", "many methods", "one set", "modern"],
 )
 def test_no_text_of_a_figure_overlaps_or_is_clipped(tmp_path, study, run):
     (part,) = study.build(open_runs(write_run(tmp_path, **run)))
@@ -127,12 +136,14 @@ def test_no_text_of_a_figure_overlaps_or_is_clipped(tmp_path, study, run):
 def assert_legible(figure):
     renderer = FigureCanvasAgg(figure).get_renderer()
     figure.draw_without_rendering()
-    hidden = {
-        text
-        for axes in figure.axes
-        if not axes.yaxis.get_visible()
-        for text in axes.yaxis.findobj(Text)
-    }
+    hidden = set()
+    for axis in figure.findobj(Axis):
+        low, high = sorted(axis.get_view_interval())
+        # Matplotlib keeps ticks beyond the ends of an axis, but does not draw them.
+        drawn = [tick for tick in axis.get_major_ticks() if low <= tick.get_loc() <= high]
+        for tick in axis.majorTicks:
+            if tick not in drawn or not axis.get_visible():
+                hidden |= {tick.label1, tick.label2}
     texts = [
         text
         for text in figure.findobj(Text)

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from alr.engine.stored import open_runs
-from alr.report.canvas import house_style
 from alr.report.document import LeftOut, Plot, Table
 from alr.report.page import to_html
+from alr.report.plotting import house_style
 from alr.report.writer import headline_text
 from alr.studies.modern import report as modern
 from alr.studies.thesis import report as thesis
