@@ -88,8 +88,8 @@ class Posterior:
         transforms = draws.hyperparameters["transform"].astype(int)
         for transform in np.unique(transforms).tolist():
             alike = transforms == transform
-            values, relevances, warp = (part[alike] for part in draws)
-            kernel = prior.kernel(values, relevances)
+            values, warp = draws.hyperparameters[alike], draws.warps[alike]
+            kernel = prior.kernel(values, draws.relevances[alike])
             kriging = Kriging.condition(kernel, values["noise"], rows[transform], warp(y))
             self.components.append(Component(transform, kriging, warp, alike.mean()))
 

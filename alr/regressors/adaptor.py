@@ -1,6 +1,7 @@
 """Any scikit-learn regressor, standing in for one of ours."""
 
 import inspect
+from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -46,7 +47,8 @@ def fitted_estimator(
                 estimator.set_params(**{name: pool.seeds.integer("regressor")})
     whole = pool.X if isinstance(learner, Wrapped) else pool  # ours use what the encoder knew
     unlabelled = {"pool": whole} if "pool" in inspect.signature(estimator.fit).parameters else {}
-    estimator.fit(_copied(pool.X[rows], columns), targets.copy(), **unlabelled)
+    with pool.seeds.as_global_state("fit") if isinstance(learner, Wrapped) else nullcontext():
+        estimator.fit(_copied(pool.X[rows], columns), targets.copy(), **unlabelled)
     return estimator
 
 
@@ -66,7 +68,10 @@ class EstimatorFits(NamedTuple):
     columns: list[str] | None
 
     def predict(self, query: Pool) -> NDArray[np.float64]:
-        estimates = [np.ravel(m.predict(_copied(query.X, self.columns))) for m in self.estimators]
+        with query.seeds.as_global_state("predict"):
+            estimates = [
+                np.ravel(m.predict(_copied(query.X, self.columns))) for m in self.estimators
+            ]
         if not np.isfinite(estimates).all():
             raise InputError(f"{type(self.estimators[0]).__name__} predicted NaN or infinity.")
         return np.array(estimates, dtype=np.float64)

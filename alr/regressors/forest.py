@@ -75,8 +75,8 @@ class Forest(Regressor):
         estimates : ndarray of shape (n_rows,)
             The mean of the trees' estimates.
         deviations : ndarray of shape (n_rows,)
-            With `return_std`, the standard deviation of the trees' estimates. Each tree repeats some
-            label, so it stands for that of a new measurement.
+            With `return_std`, the standard deviation of the trees' estimates. Each tree repeats
+            some label, so it stands for that of a new measurement.
         """
         query = self._query(X)
         estimates = self.fits_.predict(query)[0]

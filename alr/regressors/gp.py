@@ -150,8 +150,10 @@ class GP(Regressor):
 
         Returns
         -------
-        low, high : ndarray of shape (n_rows,)
-            The bounds.
+        low : ndarray of shape (n_rows,)
+            The lower bounds.
+        high : ndarray of shape (n_rows,)
+            The upper bounds.
         """
         return self.predict_with_interval(X, level)[1:]
 
@@ -169,8 +171,10 @@ class GP(Regressor):
 
         Returns
         -------
-        estimates, low, high : ndarray of shape (n_rows,)
-            The posterior means, and the bounds.
+        estimates : ndarray of shape (n_rows,)
+            The posterior means.
+        low, high : ndarray of shape (n_rows,)
+            The bounds.
         """
         if not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, not {level!r}.")

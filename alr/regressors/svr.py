@@ -44,7 +44,7 @@ class KernelFits(NamedTuple):
 
 
 class SVR(Regressor):
-    """ε-insensitive regression with the kernel exp(-gamma ‖a - b‖²), on features as they are.
+    """Support vector regression with the kernel exp(-gamma ‖a - b‖²), on features as they are.
 
     Parameters
     ----------

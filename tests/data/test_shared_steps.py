@@ -66,12 +66,12 @@ def test_built_in_samplers_share_their_steps(monkeypatch):
     def counted(function):
         return lambda *arguments: calls.append(function.__name__) or function(*arguments)
 
-    monkeypatch.setattr(clusters, "_labels", counted(clusters._labels))
+    monkeypatch.setattr(clusters, "_cluster_labels", counted(clusters._cluster_labels))
     monkeypatch.setattr(design.Shortlist, "of", counted(design.Shortlist.of))
     pool = new_pool()
     for sampler in (RD(), Sorted(), IRDM(), DOptimal(), IOptimal(), IVR()):
         chosen(sampler, pool)
-    assert calls == ["_labels", "of"]
+    assert calls == ["_cluster_labels", "of"]
 
 
 def test_a_user_s_sampler_keeps_its_step_from_call_to_call():
