@@ -17,7 +17,7 @@ from alr.engine.stored import Run, open_runs
 from alr.errors import InputError, unknown_name
 from alr.files import PACKAGE, PUBLISHED
 from alr.report.document import Part
-from alr.report.ledger import PAGE, Ledger, publish
+from alr.report.ledger import PAGE, Ledger, replace_report
 from alr.report.verdict import Verdict
 
 
@@ -37,7 +37,7 @@ def write_report(folder: Path, jobs: int = -1, trusted: Collection[str] = ()) ->
     if not Ledger.read(folder).files:  # or else alr has written a report here before
         check_reportable(folder)
     parts, stamp = _parts(reports), _stamp(folder, trusted)
-    publish(folder, report_files(parts, jobs), stamp, headline_text(parts))
+    replace_report(folder, report_files(parts, jobs), stamp, headline_text(parts))
     return folder / PAGE
 
 

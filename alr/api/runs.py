@@ -88,7 +88,9 @@ def _carry_out(request: Request, folder: Path, command: Sequence[str]) -> Finish
                     write_report(folder, request.plans[0].config["jobs"], trusted)
                 page, headline = folder / ledger.PAGE, headline_tables(folder, trusted)
             elif ledger.Ledger.read(folder).files and not report_is_current(folder, trusted):
-                ledger.publish(folder, {}, stamp="", summary="")  # it describes other results
+                ledger.replace_report(
+                    folder, {}, stamp="", summary=""
+                )  # it describes other results
         finally:
             for run in runs:
                 _log_failures(run)

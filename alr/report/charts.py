@@ -8,9 +8,9 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from alr.numerics.arrays import Floats
 from alr.report.plotting import (
     PAGE_WIDTH,
-    Floats,
     add_legend,
     fit_axis,
     text_height,
@@ -57,7 +57,7 @@ class Block:
     Examples
     --------
     >>> panel = Panel("yacht", {"RS": (np.array([5.0, 50.0]), np.array([9.0, 1.0]))})
-    >>> figure = Grid([Block("Labels", "RMSE", [panel], log_x=True)], {"RS": Style("k", "x")})
+    >>> figure = PanelGrid([Block("Labels", "RMSE", [panel], log_x=True)], {"RS": Style("k", "x")})
     >>> figure.draw().axes[0].get_xscale()
     'log'
     """
@@ -70,7 +70,7 @@ class Block:
 
 
 @dataclass(frozen=True)
-class Grid:
+class PanelGrid:
     """Small multiples of curves or points, under one legend.
 
     Parameters
@@ -86,7 +86,7 @@ class Grid:
     --------
     >>> curve = (np.array([5.0, 6.0]), np.array([2.0, 1.0]))
     >>> block = Block("Labels", "RMSE", [Panel("yacht", {"RS": curve})])
-    >>> len(Grid([block], {"RS": Style("black", "x")}).draw().axes)
+    >>> len(PanelGrid([block], {"RS": Style("black", "x")}).draw().axes)
     1
     """
 

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 @dataclass(frozen=True)
-class Column:
+class ReportColumn:
     """One column of a report's table, which holds either text or numbers.
 
     Parameters
@@ -39,7 +39,7 @@ class Column:
 
     Examples
     --------
-    >>> Column("Gain", [33.204, math.nan], ".1f").texts()
+    >>> ReportColumn("Gain", [33.204, math.nan], ".1f").texts()
     ['33.2', '']
     """
 
@@ -84,24 +84,25 @@ class Column:
 
 
 @dataclass(frozen=True)
-class Table:
+class ReportTable:
     """A table of a report, which is written as HTML, CSV, Markdown and LaTeX.
 
     Parameters
     ----------
-    columns : sequence of Column
+    columns : sequence of ReportColumn
         Columns of equal length, of which the first names the rows.
     notes : sequence of str, default=()
         Sentences to print below the table.
 
     Examples
     --------
-    >>> table = Table([Column("Set", ["yacht"]), Column("Rows", [308], "d")], ["One set."])
+    >>> columns = [ReportColumn("Set", ["yacht"]), ReportColumn("Rows", [308], "d")]
+    >>> table = ReportTable(columns, ["One set."])
     >>> [column.texts() for column in table.columns]
     [['yacht'], ['308']]
     """
 
-    columns: Sequence[Column]
+    columns: Sequence[ReportColumn]
     notes: Sequence[str] = ()
 
 
@@ -128,10 +129,10 @@ class Plot:
     notes: Sequence[str] = ()
 
 
-class LeftOut(Exception):
+class Omitted(Exception):
     """An exhibit cannot be computed from this run. The message is the reason, as a sentence.
 
-    >>> print(Exhibit("spread", "Spread", LeftOut("One repeat has no spread.")).body)
+    >>> print(Exhibit("spread", "Spread", Omitted("One repeat has no spread.")).body)
     One repeat has no spread.
     """
 
@@ -146,7 +147,7 @@ class Exhibit:
         The stem of its files' names.
     title : str
         Its caption, without a number.
-    body : Table, Plot or LeftOut
+    body : ReportTable, Plot or Omitted
         What it shows.
     label : str, default=""
         Its number, such as "Table 4-2".
@@ -159,13 +160,14 @@ class Exhibit:
 
     Examples
     --------
-    >>> Exhibit("sets", "The data sets", Table([Column("Set", ["yacht"])]), "Table 1").caption
+    >>> table = ReportTable([ReportColumn("Set", ["yacht"])])
+    >>> Exhibit("sets", "The data sets", table, "Table 1").caption
     'Table 1. The data sets'
     """
 
     name: str
     title: str
-    body: Table | Plot | LeftOut
+    body: ReportTable | Plot | Omitted
     label: str = ""
     tag: str = ""
     headline: bool = False
@@ -177,31 +179,33 @@ class Exhibit:
         return f"{self.label}. {self.title}" if self.label else self.title
 
 
-def attempt(build: Callable[..., Table | Plot], *arguments: Any) -> Table | Plot | LeftOut:
+def attempt(
+    build: Callable[..., ReportTable | Plot], *arguments: Any
+) -> ReportTable | Plot | Omitted:
     """Build the body of an exhibit, or catch the reason why it is left out.
 
     Parameters
     ----------
     build : callable
-        A function that returns a table or a plot, or raises `LeftOut`.
+        A function that returns a table or a plot, or raises `Omitted`.
     *arguments : object
         The arguments to call it with.
 
     Returns
     -------
-    Table, Plot or LeftOut
+    ReportTable, Plot or Omitted
         What the function returned or raised.
 
     Examples
     --------
     >>> def spread(values):
-    ...     raise LeftOut("One repeat has no spread.")
+    ...     raise Omitted("One repeat has no spread.")
     >>> attempt(spread, [1.0])
-    LeftOut('One repeat has no spread.')
+    Omitted('One repeat has no spread.')
     """
     try:
         return build(*arguments)
-    except LeftOut as reason:
+    except Omitted as reason:
         return reason
 
 
@@ -261,7 +265,7 @@ class Part:
 
     Examples
     --------
-    >>> sets = Exhibit("sets", "The data sets", Table([Column("Set", ["yacht"])]))
+    >>> sets = Exhibit("sets", "The data sets", ReportTable([ReportColumn("Set", ["yacht"])]))
     >>> Part("Trial", "One set.", [Section("Data", ["Just one.", sets])]).exhibits == [sets]
     True
     """

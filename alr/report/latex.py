@@ -2,7 +2,7 @@
 
 import re
 
-from alr.report.document import Column, Table
+from alr.report.document import ReportColumn, ReportTable
 from alr.report.tables import entries, groups
 
 _MINUS = "\N{MINUS SIGN}"
@@ -41,10 +41,10 @@ def escape(text: str) -> str:
     return re.sub(r"([-',])(?=\1)", r"\1{}", single_line.translate(_ESCAPES))  # no ligatures
 
 
-def to_latex(table: Table, caption: str, label: str) -> str:
+def to_latex(table: ReportTable, caption: str, label: str) -> str:
     """Write a booktabs table that shrinks to fit the page. `label` is for `\\ref`.
 
-    >>> "yacht \\\\" in to_latex(Table([Column("Set", ["yacht"])]), "Data", "data")
+    >>> "yacht \\\\" in to_latex(ReportTable([ReportColumn("Set", ["yacht"])]), "Data", "data")
     True
     """
     columns = [_cells(column) for column in table.columns]
@@ -71,17 +71,17 @@ def to_latex(table: Table, caption: str, label: str) -> str:
     return "\n".join([*lines, r"\end{table}", ""])
 
 
-def _has_asides(column: Column) -> bool:
+def _has_asides(column: ReportColumn) -> bool:
     """Intervals and remarks get a column of their own, so that the numbers line up."""
     return any(entry.aside for entry in entries(column))
 
 
-def _alignment(column: Column) -> str:
+def _alignment(column: ReportColumn) -> str:
     plain = r"p{0.4\linewidth}" if column.wrap else "l" if column.format is None else "r"
     return plain + r"@{\,}l" * _has_asides(column)
 
 
-def _cells(column: Column) -> list[str]:
+def _cells(column: ReportColumn) -> list[str]:
     title, asides = escape(column.title), _has_asides(column)
     cells = [rf"\multicolumn{{2}}{{c}}{{{title}}}" if asides else title]
     for entry in entries(column, _MINUS):
@@ -91,7 +91,7 @@ def _cells(column: Column) -> list[str]:
     return cells
 
 
-def _headings(table: Table) -> list[str]:
+def _headings(table: ReportTable) -> list[str]:
     cells, rules, start = [], [], 1
     for heading, columns in groups(table):
         span = sum(1 + _has_asides(column) for column in columns)

@@ -41,7 +41,7 @@ class Ledger:
     --------
     >>> import tempfile
     >>> with tempfile.TemporaryDirectory() as name:
-    ...     publish(Path(name), {PAGE: b"<p>"}, stamp="1", summary="")
+    ...     replace_report(Path(name), {PAGE: b"<p>"}, stamp="1", summary="")
     ...     Ledger.read(Path(name)).is_whole(Path(name))
     True
     """
@@ -84,7 +84,7 @@ def check_ledger(folder: Path) -> None:
         raise in_the_way(path)
 
 
-def publish(folder: Path, files: Mapping[str, bytes], stamp: str, summary: str) -> None:
+def replace_report(folder: Path, files: Mapping[str, bytes], stamp: str, summary: str) -> None:
     """Replace the folder's report by these files.
 
     A file that the user has edited is kept under another name, and one that no report wrote is

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 import jinja2
 
-from alr.report.document import Exhibit, LeftOut, Part, Section, Table
+from alr.report.document import Exhibit, Omitted, Part, ReportTable, Section
 from alr.report.tables import entries, groups
 
 
@@ -37,7 +37,7 @@ def _embedded(png: bytes) -> tuple[str, int]:
     return base64.b64encode(png).decode(), int.from_bytes(png[16:20])
 
 
-def _rows(table: Table) -> list[list[tuple]]:
+def _rows(table: ReportTable) -> list[list[tuple]]:
     """Pair each cell with its column and the length of that column's longest aside."""
     columns = []
     for column in table.columns:
@@ -54,7 +54,7 @@ def _sections(part: Part) -> list[Section]:
     for section in part.sections:
         items = []
         for item in section.items:
-            if isinstance(item, Exhibit) and isinstance(item.body, LeftOut):
+            if isinstance(item, Exhibit) and isinstance(item.body, Omitted):
                 reasons.setdefault(str(item.body), []).append(item.label or item.title)
             else:
                 items.append(item)

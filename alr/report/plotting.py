@@ -15,11 +15,9 @@ from matplotlib.figure import Figure
 from matplotlib.font_manager import FontProperties, get_font_names
 from matplotlib.lines import Line2D
 from matplotlib.textpath import text_to_path
-from numpy.typing import NDArray
 
+from alr.numerics.arrays import Floats
 from alr.report.style import Style
-
-Floats = NDArray[np.float64]
 
 #: The width of a two-column page and the height of a line of text, in inches.
 PAGE_WIDTH, LINE_HEIGHT = 7.0, 0.135

@@ -1,13 +1,47 @@
-"""What a report says of its runs: how to repeat them, and what they lack."""
+"""What a report says of its runs: their data, their times, how to repeat them, and their gaps."""
 
 import json
+import math
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from functools import partial
 from typing import Any
 
+import pandas as pd
+
 from alr.engine.stored import Run
-from alr.report.document import Facts
-from alr.report.wording import counted, listed
+from alr.report.document import Exhibit, Facts, ReportColumn, ReportTable, Section
+from alr.report.wording import counted, prose_list, significant
+
+
+def dataset_table(
+    infos: Sequence[dict[str, Any]], titles: Mapping[str, str], notes: Sequence[str] = ()
+) -> ReportTable:
+    """Tabulate data sets as a manifest describes them, with a column for each key of `titles`."""
+    columns = [ReportColumn("Data set", [info["name"] for info in infos])]
+    for key, title in titles.items():
+        values: list[Any] = [info.get(key) for info in infos]
+        if key in ("credit", "licence"):
+            columns.append(ReportColumn(title, [text or "" for text in values], wrap=True))
+        elif isinstance(values[0], list):
+            columns.append(ReportColumn(title, [", ".join(map(str, counts)) for counts in values]))
+        else:
+            form = ".3f" if isinstance(values[0], float) else ".0f"
+            columns.append(ReportColumn(title, [number or math.nan for number in values], form))
+    return ReportTable(columns, notes)
+
+
+def time_table(times: pd.DataFrame, notes: Sequence[str] = ()) -> ReportTable:
+    """Tabulate times to three digits. The name of the index heads the first column."""
+    digits = partial(significant, digits=3)
+    columns = [ReportColumn(str(name), times[name].to_numpy(), digits) for name in times]
+    return ReportTable([ReportColumn(str(times.index.name), list(times.index)), *columns], notes)
+
+
+def run_section(run: Run, datasets: ReportTable, *further: Exhibit) -> Section:
+    """Return the closing section of a report on one run."""
+    sets = Exhibit("data-sets", "The data sets", datasets)
+    return Section("The run", [sets, *further, run_facts([run])])
 
 
 def run_facts(runs: Sequence[Run]) -> Facts:
@@ -33,7 +67,7 @@ def run_warnings(run: Run, repeat: str = "repeat") -> list[str]:
         for one in run.manifest["failures"]
     ]
     if missing := missing_sets([run]):
-        warnings.append(f"Not found in ALR_DATA_DIR, so left out: {listed(missing)}.")
+        warnings.append(f"Not found in ALR_DATA_DIR, so left out: {prose_list(missing)}.")
     return warnings
 
 

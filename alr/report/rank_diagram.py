@@ -9,7 +9,8 @@ import scikit_posthocs
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from alr.report.plotting import PAGE_WIDTH, Floats, text_height, wrap_text
+from alr.numerics.arrays import Floats
+from alr.report.plotting import PAGE_WIDTH, text_height, wrap_text
 from alr.report.style import Style
 
 

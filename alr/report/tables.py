@@ -9,13 +9,13 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import Any, NamedTuple
 
-from alr.report.document import Column, Table
+from alr.report.document import ReportColumn, ReportTable
 
 # In a terminal.
 _TEXT_WIDTH, _TABLE_WIDTH = 100, 120
 
 
-class Entry(NamedTuple):
+class PrintedCell(NamedTuple):
     """One printed cell. `aside` is its interval or remark, which is set in a lighter type."""
 
     text: str
@@ -23,11 +23,11 @@ class Entry(NamedTuple):
     bold: bool
 
 
-def entries(column: Column, minus: str = "-") -> list[Entry]:
+def entries(column: ReportColumn, minus: str = "-") -> list[PrintedCell]:
     """Format the cells of a column, with a dash for a gap and `minus` as a number's sign.
 
-    >>> entries(Column("Gain", [2.0], ".1f", interval=([-1.0], [3.0])))
-    [Entry(text='2.0', aside='[-1.0, 3.0]', bold=False)]
+    >>> entries(ReportColumn("Gain", [2.0], ".1f", interval=([-1.0], [3.0])))
+    [PrintedCell(text='2.0', aside='[-1.0, 3.0]', bold=False)]
     """
     cells = []
     for row, text in enumerate(column.texts()):
@@ -37,21 +37,22 @@ def entries(column: Column, minus: str = "-") -> list[Entry]:
             text, aside = text.replace("-", minus) or "-", aside.replace("-", minus)
         if column.remarks is not None and column.remarks[row]:
             aside = f"{aside} ({column.remarks[row]})".strip()
-        cells.append(Entry(text, aside, column.bold is not None and bool(column.bold[row])))
+        cells.append(PrintedCell(text, aside, column.bold is not None and bool(column.bold[row])))
     return cells
 
 
-def groups(table: Table) -> list[tuple[str, list[Column]]]:
+def groups(table: ReportTable) -> list[tuple[str, list[ReportColumn]]]:
     """List the headings above the column titles, each with its columns, if there are any."""
     if not any(column.group for column in table.columns):
         return []
     return [(name, list(run)) for name, run in groupby(table.columns, lambda one: one.group)]
 
 
-def to_csv(table: Table) -> str:
+def to_csv(table: ReportTable) -> str:
     """Write CSV, with ten digits, a column for each end of an interval, and the notes last.
 
-    >>> print(to_csv(Table([Column("Sampler", ["IRD"]), Column("Gain", [100 / 3], ".1f")])))
+    >>> columns = [ReportColumn("Sampler", ["IRD"]), ReportColumn("Gain", [100 / 3], ".1f")]
+    >>> print(to_csv(ReportTable(columns)))
     Sampler,Gain
     IRD,33.33333333
     <BLANKLINE>
@@ -72,10 +73,11 @@ def to_csv(table: Table) -> str:
     return buffer.getvalue()
 
 
-def to_markdown(table: Table, caption: str) -> str:
+def to_markdown(table: ReportTable, caption: str) -> str:
     """Write a Markdown pipe table between its caption and its notes.
 
-    >>> print(to_markdown(Table([Column("Set", ["a_b"]), Column("Rows", [7], "d")]), "Data"))
+    >>> columns = [ReportColumn("Set", ["a_b"]), ReportColumn("Rows", [7], "d")]
+    >>> print(to_markdown(ReportTable(columns), "Data"))
     **Data**
     <BLANKLINE>
     | Set | Rows |
@@ -84,7 +86,7 @@ def to_markdown(table: Table, caption: str) -> str:
     <BLANKLINE>
     """
 
-    def cell(entry: Entry) -> str:
+    def cell(entry: PrintedCell) -> str:
         text = _markdown(entry.text)
         return f"{f'**{text}**' if entry.bold else text} {_markdown(entry.aside)}".strip()
 
@@ -97,10 +99,11 @@ def to_markdown(table: Table, caption: str) -> str:
     return "\n\n".join(blocks) + "\n"
 
 
-def to_text(table: Table, caption: str) -> str:
+def to_text(table: ReportTable, caption: str) -> str:
     """Align the columns for a terminal. Those that do not fit continue in a table below.
 
-    >>> print(to_text(Table([Column("Set", ["yacht"]), Column("Rows", [308], "d")]), "Data"))
+    >>> columns = [ReportColumn("Set", ["yacht"]), ReportColumn("Rows", [308], "d")]
+    >>> print(to_text(ReportTable(columns), "Data"))
     Data
     <BLANKLINE>
       Set     Rows
@@ -111,14 +114,14 @@ def to_text(table: Table, caption: str) -> str:
     for column in others:
         if (
             len(pieces[-1]) > 1
-            and max(map(len, _lines(Table([*pieces[-1], column])))) > _TABLE_WIDTH
+            and max(map(len, _lines(ReportTable([*pieces[-1], column])))) > _TABLE_WIDTH
         ):
             pieces.append([names])
         pieces[-1].append(column)
-    return "\n\n".join([caption, *("\n".join(_lines(Table(piece))) for piece in pieces)])
+    return "\n\n".join([caption, *("\n".join(_lines(ReportTable(piece))) for piece in pieces)])
 
 
-def _lines(table: Table) -> list[str]:
+def _lines(table: ReportTable) -> list[str]:
     blocks = []
     for heading, columns in groups(table) or [("", list(table.columns))]:
         lines = ["   ".join(row) for row in zip(*map(_aligned, columns), strict=True)]
@@ -133,7 +136,7 @@ def paragraph(sentences: Sequence[str]) -> str:
     return textwrap.fill(" ".join(sentences), _TEXT_WIDTH, break_on_hyphens=False)
 
 
-def _aligned(column: Column) -> list[str]:
+def _aligned(column: ReportColumn) -> list[str]:
     cells = entries(column)
     if column.format is None:
         return _padded([column.title, *(f"{one.text} {one.aside}".strip() for one in cells)])
@@ -147,7 +150,7 @@ def _padded(lines: list[str]) -> list[str]:
     return [line.ljust(width) for line in lines]
 
 
-def _full_title(column: Column) -> str:
+def _full_title(column: ReportColumn) -> str:
     return ": ".join(filter(None, [column.group, column.title]))
 
 

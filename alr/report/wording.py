@@ -37,10 +37,10 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def listed(names: Iterable[str]) -> str:
+def prose_list(names: Iterable[str]) -> str:
     """Join names as a sentence lists them.
 
-    >>> listed(["a", "b", "c"])
+    >>> prose_list(["a", "b", "c"])
     'a, b and c'
     """
     *others, last = names
@@ -57,4 +57,4 @@ def spans(numbers: Iterable[int]) -> str:
     for _, group in groupby(enumerate(sorted(numbers)), lambda pair: pair[1] - pair[0]):
         span = [str(number) for _, number in group]
         words += [f"{span[0]} to {span[-1]}"] if len(span) > 2 else span
-    return listed(words)
+    return prose_list(words)

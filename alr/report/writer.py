@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from joblib import Parallel, delayed, effective_n_jobs
 
-from alr.report.document import Exhibit, Part, Plot, Table
+from alr.report.document import Exhibit, Part, Plot, ReportTable
 from alr.report.latex import to_latex
 from alr.report.ledger import PAGE
 from alr.report.page import to_html
@@ -20,8 +20,8 @@ _FIGURES_PER_WORKER = 5
 def report_files(parts: Sequence[Part], jobs: int = -1) -> dict[str, bytes]:
     """Produce every file of a report, by its path in the run's folder, on `jobs` cores.
 
-    >>> from alr.report.document import Column, Section
-    >>> exhibit = Exhibit("sets", "The data sets", Table([Column("Name", ["yacht"])]))
+    >>> from alr.report.document import ReportColumn, Section
+    >>> exhibit = Exhibit("sets", "The data sets", ReportTable([ReportColumn("Name", ["yacht"])]))
     >>> list(report_files([Part("Trial", "One set.", [Section("Data", [exhibit])])]))
     ['tables/sets.csv', 'tables/sets.md', 'tables/sets.tex', 'report.html']
     """
@@ -29,7 +29,7 @@ def report_files(parts: Sequence[Part], jobs: int = -1) -> dict[str, bytes]:
     exhibits = [exhibit for part in parts for exhibit in part.exhibits]
     files = {}
     for exhibit in exhibits:
-        if isinstance(table := exhibit.body, Table):
+        if isinstance(table := exhibit.body, ReportTable):
             stem = f"tables/{exhibit.name}"
             files[f"{stem}.csv"] = to_csv(table).encode()
             files[f"{stem}.md"] = to_markdown(table, exhibit.caption).encode()
@@ -56,7 +56,7 @@ def headline_text(parts: Sequence[Part]) -> str:
         blocks.append(paragraph([part.about]))
         notes: list[str] = []
         for exhibit in part.exhibits:
-            if exhibit.headline and isinstance(exhibit.body, Table):
+            if exhibit.headline and isinstance(exhibit.body, ReportTable):
                 blocks.append(to_text(exhibit.body, paragraph([exhibit.caption])))
                 notes += exhibit.body.notes
         blocks += [paragraph(list(dict.fromkeys(notes))), paragraph(part.warnings)]

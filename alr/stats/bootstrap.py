@@ -12,7 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy.special import ndtr, stdtrit
 
-from alr.stats.curves import FEWEST_REPEATS, Floats, Statistic, auc, finished
+from alr.numerics.arrays import Floats
+from alr.stats.curves import FEWEST_REPEATS, Statistic, auc, finished
 
 RESAMPLES = 2000
 CONFIDENCE_LEVEL = 0.95

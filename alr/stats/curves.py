@@ -5,7 +5,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-Floats = NDArray[np.float64]
+from alr.numerics.arrays import Floats
+
 Statistic = Literal["mean", "std"]
 
 #: The repeats that each statistic needs.

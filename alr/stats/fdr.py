@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from alr.stats.curves import Floats
+from alr.numerics.arrays import Floats
 
 
 def benjamini_hochberg(p_values: ArrayLike) -> Floats:

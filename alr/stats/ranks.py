@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 from scipy import stats
 
-from alr.stats.curves import Floats
+from alr.numerics.arrays import Floats
 from alr.stats.fdr import benjamini_hochberg
 
 ALPHA = 0.05
@@ -68,7 +68,7 @@ def dunn(groups: Sequence[ArrayLike], adjust: bool = True) -> Floats:
     return p / 2
 
 
-def friedman(losses: Floats) -> Friedman:
+def friedman_test(losses: Floats) -> Friedman:
     """Test whether all methods rank equally, by Friedman's test.
 
     Parameters
@@ -87,7 +87,7 @@ def friedman(losses: Floats) -> Friedman:
 
     Examples
     --------
-    >>> friedman(np.array([[1, 2, 3], [1, 3, 2], [1, 2, 3], [4, 5, 6]])).ranks
+    >>> friedman_test(np.array([[1, 2, 3], [1, 3, 2], [1, 2, 3], [4, 5, 6]])).ranks
     array([1.  , 2.25, 2.75])
     """
     ranks = stats.rankdata(losses, axis=1).mean(axis=0)

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from alr import InputError
-from alr.report.ledger import LEDGER, PAGE, Ledger, publish
+from alr.report.ledger import LEDGER, PAGE, Ledger, replace_report
 
 FIRST = {PAGE: b"1", "tables/old.csv": b"a", "figures/old.png": b"b"}
 
@@ -13,27 +13,27 @@ def files_in(folder):
 
 
 def test_a_new_report_leaves_nothing_of_the_old(tmp_path):
-    publish(tmp_path, FIRST, "", "")
-    publish(tmp_path, {PAGE: b"2", "tables/new.csv": b"c"}, "", "")
+    replace_report(tmp_path, FIRST, "", "")
+    replace_report(tmp_path, {PAGE: b"2", "tables/new.csv": b"c"}, "", "")
     assert files_in(tmp_path) == {PAGE, "tables", "tables/new.csv"}
 
 
 def test_files_that_the_user_added_or_edited_stay(tmp_path):
-    publish(tmp_path, FIRST, "", "")
+    replace_report(tmp_path, FIRST, "", "")
     (tmp_path / "figures/mine.png").write_bytes(b"mine")
     (tmp_path / "tables/old.csv").write_bytes(b"edited")
-    publish(tmp_path, {PAGE: b"2"}, "", "")
+    replace_report(tmp_path, {PAGE: b"2"}, "", "")
     assert files_in(tmp_path) == {PAGE, "figures", "figures/mine.png", "tables", "tables/old.csv"}
 
 
 @pytest.mark.parametrize("name", ["results.parquet", "tables/../results.parquet"])
 def test_a_ledger_cannot_name_other_files(tmp_path, name):
-    publish(tmp_path, FIRST, "", "")
+    replace_report(tmp_path, FIRST, "", "")
     (tmp_path / "results.parquet").write_bytes(FIRST[PAGE])
     stored = json.loads((tmp_path / LEDGER).read_bytes())
     stored["files"][name] = stored["files"][PAGE]
     (tmp_path / LEDGER).write_bytes(json.dumps(stored).encode())
-    publish(tmp_path, FIRST, "", "")
+    replace_report(tmp_path, FIRST, "", "")
     assert (tmp_path / "results.parquet").exists()
 
 
@@ -45,19 +45,19 @@ def test_a_damaged_ledger_is_an_empty_one(tmp_path, content):
 
 @pytest.mark.parametrize("name", [PAGE, "tables/old.csv", LEDGER])
 def test_a_file_that_no_report_wrote_is_not_replaced(tmp_path, name):
-    publish(tmp_path, {"tables/other.csv": b"c"}, "", "")
+    replace_report(tmp_path, {"tables/other.csv": b"c"}, "", "")
     (tmp_path / name).write_bytes(b"mine")
     with pytest.raises(InputError, match="did not write"):
-        publish(tmp_path, FIRST, "", "")
+        replace_report(tmp_path, FIRST, "", "")
     assert (tmp_path / name).read_bytes() == b"mine"
     assert (tmp_path / "tables/other.csv").exists()
 
 
 def test_each_edit_is_kept_beside_the_new_file(tmp_path, caplog):
-    publish(tmp_path, FIRST, "", "")
+    replace_report(tmp_path, FIRST, "", "")
     for edit in (b"first edit", b"second edit"):
         (tmp_path / "tables/old.csv").write_bytes(edit)
-        publish(tmp_path, FIRST, "", "")
+        replace_report(tmp_path, FIRST, "", "")
     assert {path.name: path.read_bytes() for path in tmp_path.glob("tables/*")} == {
         "old.csv": b"a",
         "old.edited-1.csv": b"first edit",
@@ -70,8 +70,8 @@ def test_each_edit_is_kept_beside_the_new_file(tmp_path, caplog):
 @pytest.mark.parametrize("length", [0, 20])
 def test_a_truncated_file_is_mended(tmp_path, victim, length):
     files = {PAGE: b"<p>" * 20}
-    publish(tmp_path, files, "", "")
+    replace_report(tmp_path, files, "", "")
     (tmp_path / victim).write_bytes((tmp_path / victim).read_bytes()[:length])
-    publish(tmp_path, files, "", "")
+    replace_report(tmp_path, files, "", "")
     assert Ledger.read(tmp_path).is_whole(tmp_path)
     assert files_in(tmp_path) == {PAGE}

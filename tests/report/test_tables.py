@@ -6,7 +6,7 @@ import pytest
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from alr.report.document import Column, Table
+from alr.report.document import ReportColumn, ReportTable
 from alr.report.tables import to_csv, to_markdown, to_text
 
 NAMES = ["a_b & <i>$5", "x|y *z* `w` \\", "[a](b) ~~c~~ &amp;", 'comma, "quote"']
@@ -15,8 +15,8 @@ NAMES = ["a_b & <i>$5", "x|y *z* `w` \\", "[a](b) ~~c~~ &amp;", 'comma, "quote"'
 def table(names=NAMES):
     values = np.array([1 / 3, -0.001, np.nan, -2.5])
     interval = values - 1, values + 1
-    gains = Column("Gain", values, ".2f", "RMSE", [True, False, False, False], interval)
-    return Table([Column("Sampler", names), gains], ["Averaged over a_b."])
+    gains = ReportColumn("Gain", values, ".2f", "RMSE", [True, False, False, False], interval)
+    return ReportTable([ReportColumn("Sampler", names), gains], ["Averaged over a_b."])
 
 
 def test_csv_holds_numbers_intervals_and_notes():
@@ -45,8 +45,8 @@ def test_text_has_no_negative_zero_and_a_dash_for_a_gap():
 
 
 def test_a_wide_table_continues_below():
-    columns = [Column(f"data set {number}", [number], "d") for number in range(20)]
-    text = to_text(Table([Column("Sampler", ["IRD"]), *columns]), "Wide")
+    columns = [ReportColumn(f"data set {number}", [number], "d") for number in range(20)]
+    text = to_text(ReportTable([ReportColumn("Sampler", ["IRD"]), *columns]), "Wide")
     assert max(map(len, text.splitlines())) <= 120
     cells = [word for line in text.splitlines() if "IRD" in line for word in line.split()[1:]]
     assert cells == [str(number) for number in range(20)]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from alr.stats.ranks import dunn, friedman, spearman, wilcoxon_pairs, wins
+from alr.stats.ranks import dunn, friedman_test, spearman, wilcoxon_pairs, wins
 
 WORKED = [[1, 1, 3, 4, 5], [2, 2, 3, 5, 5], [4, 5, 6, 8, 8], [5, 5, 7, 8, 9]]
 PAIRS = np.triu_indices(4, 1)
@@ -27,7 +27,7 @@ def test_friedman_equals_its_formula():
     losses = np.random.default_rng(0).normal(size=(9, 4)) + np.arange(4) / 2
     ranks = (losses.argsort(axis=1).argsort(axis=1) + 1).mean(axis=0)
     statistic = 12 * 9 / (4 * 5) * ((ranks - 2.5) ** 2).sum()
-    found = friedman(losses)
+    found = friedman_test(losses)
     assert found.ranks == pytest.approx(ranks)
     assert (found.statistic, found.p) == pytest.approx((statistic, stats.chi2.sf(statistic, 3)))
 
@@ -54,7 +54,7 @@ def test_methods_that_all_tie_differ_in_no_test():
     assert (wilcoxon_pairs(losses) == 1).all()
     assert (dunn(list(losses.T)) == 0.5).all()
     assert not wins(losses).any()
-    assert np.isnan(friedman(losses).p)
+    assert np.isnan(friedman_test(losses).p)
     assert np.isnan(spearman(losses, losses)).all()
 
 

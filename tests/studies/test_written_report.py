@@ -12,7 +12,7 @@ from matplotlib.text import Text
 
 from alr.api.reports import write_report
 from alr.engine.stored import open_runs
-from alr.report.document import Column, Plot, Table
+from alr.report.document import Plot, ReportColumn, ReportTable
 from alr.report.latex import to_latex
 from alr.report.plotting import house_style
 from alr.studies.modern import report as modern
@@ -48,7 +48,7 @@ def text_of(pdf):
 
 @pytest.mark.skipif(not (shutil.which("pdflatex") and shutil.which("pdftotext")), reason="no LaTeX")
 def test_every_table_compiles_within_the_margins(folder):
-    tall = Table([Column("Row", range(99), "d")], ["A note."])
+    tall = ReportTable([ReportColumn("Row", range(99), "d")], ["A note."])
     (folder / "tables/tall.tex").write_text(to_latex(tall, "Tall", "tall"), "utf-8")
     tables = "".join(
         rf"\input{{tables/{path.name}}}\clearpage" for path in folder.glob("tables/*.tex")

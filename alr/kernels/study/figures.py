@@ -4,8 +4,8 @@ import numpy as np
 
 from alr.kernels.study.results import PartResults
 from alr.report import style
-from alr.report.charts import Block, DotPanel, Dots, Estimates, Grid, Panel
-from alr.report.document import LeftOut, Plot
+from alr.report.charts import Block, DotPanel, Dots, Estimates, Panel, PanelGrid
+from alr.report.document import Omitted, Plot
 from alr.report.style import Style, assign_styles
 
 _STYLES = {
@@ -35,7 +35,7 @@ def scaling_plot(part: PartResults) -> Plot:
         "Blocks are solved one after another. A method marked unlabelled also has as many "
         "unlabelled rows as labelled ones. A curve ends early at its method's most_rows."
     ]
-    return Plot(Grid(blocks, assign_styles(part.methods, _STYLES)).draw, notes)
+    return Plot(PanelGrid(blocks, assign_styles(part.methods, _STYLES)).draw, notes)
 
 
 def iterations_plot(part: PartResults) -> Plot:
@@ -49,7 +49,7 @@ def iterations_plot(part: PartResults) -> Plot:
         if (most[:, k] > 1).any():  # a direct solution takes one step
             series[method] = Estimates(medians[:, k], (least[:, k], most[:, k]))
     if not series:
-        raise LeftOut("No method of this run iterates.")
+        raise Omitted("No method of this run iterates.")
     panel = DotPanel("", "Iterations", series, log=True)
     note = "Markers are medians over splits, and lines the ranges. The solver stops at max_iter."
     return Plot(Dots("Data set", part.names, [panel], assign_styles(series, _STYLES)).draw, [note])

@@ -7,8 +7,8 @@ from alr.engine.stored import Run
 from alr.kernels.study import figures, tables
 from alr.kernels.study.results import PartResults, load_parts
 from alr.report.document import Exhibit, Part, Section, attempt
-from alr.report.provenance import run_facts, run_title, run_warnings
-from alr.report.wording import counted, listed
+from alr.report.provenance import dataset_table, run_section, run_title, run_warnings
+from alr.report.wording import counted, prose_list
 
 _TITLE = "Kernel selection and large-scale kernel learners"
 
@@ -74,14 +74,14 @@ def _report(run: Run, title: str) -> Part:
     parts, manifest = load_parts(run), run.manifest
     used = [one for one in manifest["datasets"] if any(one in own.sets for own in parts.values())]
     about = (
-        f"{'Parts' if len(parts) > 1 else 'Part'} {listed(parts)} on "
+        f"{'Parts' if len(parts) > 1 else 'Part'} {prose_list(parts)} on "
         f"{counted(len(used), 'data set')}, with up to {counted(manifest['repeats'], 'split')} "
         f"each, seed {manifest['seed']}. Parameters are chosen on training rows. Published figures "
         "are from Jian Li's work, on 30 or 50 splits with the grids of study=kernels_full."
     )
     sections = [_section(letter, own) for letter, own in parts.items()]
-    sets = Exhibit("data-sets", "The data sets", tables.dataset_table(used))
-    sections.append(Section("The run", [sets, run_facts([run])]))
+    facts = {key: key.capitalize() for key in ("rows", "features", "classes", "targets", "credit")}
+    sections.append(run_section(run, dataset_table(used, facts)))
     return Part(title, about, sections, run_warnings(run, "split") + _unconverged(parts))
 
 
@@ -105,7 +105,7 @@ def _section(letter: str, part: PartResults) -> Section:
             f"Paired t of {part.methods[0]} against the others",
             attempt(tables.tests_table, part),
         ),
-        "seconds": ("Median seconds for the final fit", tables.time_table(part)),
+        "seconds": ("Median seconds for the final fit", tables.seconds_table(part)),
     }
     if number:
         folded["published"] = "The published table in full", tables.published_table(number)
@@ -117,7 +117,7 @@ def _unconverged(parts: dict[str, PartResults]) -> list[str]:
     warnings = []
     for part in parts.values():
         for method, rows in part.frame[~part.frame["converged"]].groupby("method"):
-            where = listed(dict.fromkeys(rows["dataset"]))
+            where = prose_list(dict.fromkeys(rows["dataset"]))
             warnings.append(
                 f"{method} did not converge in {counted(len(rows), 'fit')}, on {where}."
             )

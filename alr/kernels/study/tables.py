@@ -2,15 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
 from alr.kernels.study.results import PartResults, published, published_row
 from alr.numerics.compiled import Floats
-from alr.report.document import Column, LeftOut, Table
-from alr.report.wording import counted, listed, significant
+from alr.report.document import Omitted, ReportColumn, ReportTable
+from alr.report.provenance import time_table
+from alr.report.wording import counted, prose_list, significant
 from alr.stats.paired import Mean, mean_of
 
 _LEVEL = 0.05  # one-sided, which is t > 1.68 at 50 splits
@@ -24,7 +25,7 @@ class _Row(NamedTuple):
     bold: Sequence[str] = ()
 
 
-def error_table(part: PartResults, number: str = "", accuracy: bool = False) -> Table:
+def error_table(part: PartResults, number: str = "", accuracy: bool = False) -> ReportTable:
     """Each set's test figures, above those of the published table of that `number`."""
     rows = []
     for info in part.sets:
@@ -47,42 +48,42 @@ def error_table(part: PartResults, number: str = "", accuracy: bool = False) -> 
         "Constant predicts the commonest class or the mean.",
     ]
     if 0 < len(numbers) < len(part.sets):
-        notes.append(f"The figures for {listed(numbers)} are RMSE.")
-    return Table(_columns(rows, [*part.methods, "Constant"]), notes)
+        notes.append(f"The figures for {prose_list(numbers)} are RMSE.")
+    return ReportTable(_columns(rows, [*part.methods, "Constant"]), notes)
 
 
-def published_table(number: str) -> Table:
+def published_table(number: str) -> ReportTable:
     """A published table in full, with the sets and methods that were not run."""
     rows = [_Row(name, "", cells) for name, cells in published(number).items()]
     names, _, *columns = _columns(rows, list(rows[0].cells))
-    return Table([names, *columns])
+    return ReportTable([names, *columns])
 
 
-def tests_table(part: PartResults) -> Table:
+def tests_table(part: PartResults) -> ReportTable:
     """The first method against each other one, split by split."""
     first, *others = part.methods
     samples = [part.samples(name) for name in part.names]
     if not others or max(errors.shape[1] for errors in samples) < 2:
-        raise LeftOut("A paired test needs two methods and two splits.")
-    columns, tallies = [Column("Data set", part.names)], []
+        raise Omitted("A paired test needs two methods and two splits.")
+    columns, tallies = [ReportColumn("Data set", part.names)], []
     for position, other in enumerate(others, 1):
         leads = [_lead(errors[0], errors[position]) for errors in samples]
         clear = [_is_clear(lead) for lead in leads]
-        columns.append(Column(other, [_t(lead) for lead in leads], "+.2f", bold=clear))
+        columns.append(ReportColumn(other, [_t(lead) for lead in leads], "+.2f", bold=clear))
         signs = [lead.mean > 0 for lead, counts in zip(leads, clear, strict=True) if counts]
         tallies.append(f"{sum(signs)}:{len(signs) - sum(signs)} against {other}")
     notes = [
         f"Above 0, {first} has the lower error. Bold passes the one-sided test at 5%.",
-        f"In sets won and lost, {first} stands at {listed(tallies)}.",
+        f"In sets won and lost, {first} stands at {prose_list(tallies)}.",
         "Splits share rows, so the test overstates how sure a difference is.",
     ]
-    return Table(columns, notes)
+    return ReportTable(columns, notes)
 
 
-def relative_time_table(part: PartResults) -> Table:
+def relative_time_table(part: PartResults) -> ReportTable:
     """Each criterion's time as a multiple of SM's, which carries over between machines."""
     if "SM" not in part.methods or len(part.methods) < 2:
-        raise LeftOut("It needs SM and another criterion.")
+        raise Omitted("It needs SM and another criterion.")
     rows, others = [], [method for method in part.methods if method != "SM"]
     for info, medians in zip(part.sets, part.medians("fit_seconds"), strict=True):
         ours = dict(zip(part.methods, medians, strict=True))
@@ -91,30 +92,19 @@ def relative_time_table(part: PartResults) -> Table:
             cells = {name: (value / seconds["SM"], np.nan) for name, value in seconds.items()}
             rows += [_Row(info["name"], source, cells)] if cells else []
     note = "Ours time the choice and the final fit. The source does not say what it timed."
-    return Table(_columns(rows, others, ".1f"), [note])
+    return ReportTable(_columns(rows, others, ".1f"), [note])
 
 
-def time_table(part: PartResults) -> Table:
-    """Median seconds for the final fit."""
-    seconds = zip(part.methods, part.medians("fit_seconds").T, strict=True)
-    columns = [Column(name, own, partial(significant, digits=2)) for name, own in seconds]
-    return Table([Column("Data set", part.names), *columns])
+def seconds_table(part: PartResults) -> ReportTable:
+    """Tabulate the median seconds of the final fit."""
+    names = pd.Index(part.names, name="Data set")
+    return time_table(pd.DataFrame(part.medians("fit_seconds"), names, part.methods))
 
 
-def dataset_table(infos: Sequence[dict[str, Any]]) -> Table:
-    """The size and the credit of each data set."""
-    counts = [
-        Column(key.capitalize(), [info[key] or np.nan for info in infos], ".0f")
-        for key in ("rows", "features", "classes", "targets")
-    ]
-    names, credits = ([info[key] for info in infos] for key in ("name", "credit"))
-    return Table([Column("Data set", names), *counts, Column("Credit", credits, wrap=True)])
-
-
-def _columns(rows: Sequence[_Row], titles: Sequence[str], form: str = "") -> list[Column]:
+def _columns(rows: Sequence[_Row], titles: Sequence[str], form: str = "") -> list[ReportColumn]:
     columns = [
-        Column("Data set", [row.dataset for row in rows]),
-        Column("From", [row.source for row in rows]),
+        ReportColumn("Data set", [row.dataset for row in rows]),
+        ReportColumn("From", [row.source for row in rows]),
     ]
     for title in titles:
         means, spreads = zip(*(row.cells.get(title, _GAP) for row in rows), strict=True)
@@ -123,7 +113,7 @@ def _columns(rows: Sequence[_Row], titles: Sequence[str], form: str = "") -> lis
             for mean, spread in zip(means, spreads, strict=True)
         ]
         bold = [title in row.bold for row in rows]
-        columns.append(Column(title, means, form or _figure, bold=bold, remarks=remarks))
+        columns.append(ReportColumn(title, means, form or _figure, bold=bold, remarks=remarks))
     return columns
 
 

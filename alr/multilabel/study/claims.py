@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from alr.multilabel.study.results import PRECISION, PROPOSED, RIVALS, TITLES, Results
-from alr.report.document import Column, LeftOut, Table
+from alr.report.document import Omitted, ReportColumn, ReportTable
 
 LITTLE_EFFECT = 0.01  # of average precision
 
@@ -19,17 +19,17 @@ _PARTS = {
 Claim = tuple[str, pd.Series, str]  # its words, whether it holds in each case, and the evidence
 
 
-def claims_table(results: Results) -> Table:
+def claims_table(results: Results) -> ReportTable:
     """A row for each claim whose methods the run has."""
     claims = [claim for claim in _claims(results) if len(claim[1])]
     if not claims:
-        raise LeftOut(f"The claims need {PROPOSED} and a method to compare it with.")
+        raise Omitted(f"The claims need {PROPOSED} and a method to compare it with.")
     texts, cases, evidence = zip(*claims, strict=True)
-    return Table(
+    return ReportTable(
         [
-            Column("Claim", texts),
-            Column("Holds in", [f"{held.sum()} of {len(held)}" for held in cases]),
-            Column("Evidence", evidence, wrap=True),
+            ReportColumn("Claim", texts),
+            ReportColumn("Holds in", [f"{held.sum()} of {len(held)}" for held in cases]),
+            ReportColumn("Evidence", evidence, wrap=True),
         ],
         [
             "A case is a set, or in the first two claims a set and a metric. Methods are compared "

@@ -4,31 +4,31 @@ import numpy as np
 import pandas as pd
 
 from alr.multilabel.study.results import PRECISION, PROPOSED, SWEEPS, TITLES, Results, sign
-from alr.report.charts import Block, DotPanel, Dots, Estimates, Grid, Panel
-from alr.report.document import Column, LeftOut, Plot, Table
+from alr.report.charts import Block, DotPanel, Dots, Estimates, Panel, PanelGrid
+from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.style import BLACK, BLUE, VERMILION, Style
-from alr.report.wording import counted, significant
+from alr.report.wording import counted
 
 _STYLES = {"Here": Style(BLUE, "o"), "Paper": Style(BLACK, "x"), PROPOSED: Style(VERMILION, "D")}
 
 
-def metric_table(results: Results, metric: str) -> Table:
+def metric_table(results: Results, metric: str) -> ReportTable:
     """One metric of Table 2 or 3."""
     if not results.main:
-        raise LeftOut("The run has only variants of the proposed method.")
+        raise Omitted("The run has only variants of the proposed method.")
     return _beside(results, metric, results.main, results.paper(metric))
 
 
-def ablation_table(results: Results) -> Table:
+def ablation_table(results: Results) -> ReportTable:
     """Table 4, with the variants that the paper only draws."""
     if not results.variants:
-        raise LeftOut("The run has no variant of the proposed method.")
+        raise Omitted("The run has no variant of the proposed method.")
     methods = [method for method in results.methods if method.startswith(PROPOSED)]
     sets = results.table(PRECISION).loc[results.variants].dropna(axis=1, how="all").columns
     return _beside(results, PRECISION, methods, results.paper(PRECISION, ablations=True)[sets])
 
 
-def _beside(results: Results, metric: str, methods: list[str], paper: pd.DataFrame) -> Table:
+def _beside(results: Results, metric: str, methods: list[str], paper: pd.DataFrame) -> ReportTable:
     """Our means, next to the published ones, on the sets that `paper` has as columns."""
     paper = paper.loc[methods]
     means, spreads = (
@@ -38,17 +38,21 @@ def _beside(results: Results, metric: str, methods: list[str], paper: pd.DataFra
     if len(groups) > 1:
         ours, theirs = (one.mean(axis=1, skipna=False) for one in (means, paper))
         groups.append(("Mean of the sets", ours, ours * np.nan, theirs))
-    columns = [Column("Method", methods)]
+    columns = [ReportColumn("Method", methods)]
     for name, ours, spread, theirs in groups:
         remarks = ["" if np.isnan(value) else f"sd {value:.3f}" for value in spread]
         columns.append(
-            Column("Here", ours.to_numpy(), ".4f", name, _best(ours, metric), None, remarks)
+            ReportColumn("Here", ours.to_numpy(), ".4f", name, _best(ours, metric), None, remarks)
         )
         if theirs.notna().any():
-            columns.append(Column("Paper", theirs.to_numpy(), ".4f", name, _best(theirs, metric)))
+            columns.append(
+                ReportColumn("Paper", theirs.to_numpy(), ".4f", name, _best(theirs, metric))
+            )
     better = "Higher" if sign(metric) > 0 else "Lower"
     repeats = counted(results.manifest["repeats"], "split")
-    return Table(columns, [f"{better} is better, and the best is bold. Ours are from {repeats}."])
+    return ReportTable(
+        columns, [f"{better} is better, and the best is bold. Ours are from {repeats}."]
+    )
 
 
 def _best(values: pd.Series, metric: str) -> np.ndarray:
@@ -58,7 +62,7 @@ def _best(values: pd.Series, metric: str) -> np.ndarray:
 def precision_chart(results: Results, sets: list[str]) -> Plot:
     """Each method's average precision, here and in the paper."""
     if not results.main:
-        raise LeftOut("The run has only variants of the proposed method.")
+        raise Omitted("The run has only variants of the proposed method.")
     sources = {"Here": results.table(PRECISION), "Paper": results.paper(PRECISION)}
     panels = []
     for name in sets:
@@ -66,7 +70,7 @@ def precision_chart(results: Results, sets: list[str]) -> Plot:
         series = {k: Estimates(v.to_numpy()) for k, v in values.items() if v.notna().any()}
         panels += [DotPanel(name, TITLES[PRECISION], series)] if series else []
     if not panels:
-        raise LeftOut("These sets have only variants of the proposed method.")
+        raise Omitted("These sets have only variants of the proposed method.")
     return Plot(Dots("Method", results.main, panels, _STYLES).draw)
 
 
@@ -76,37 +80,9 @@ def sweep_chart(results: Results, parameter: str) -> Plot:
     means = results.table(PRECISION).loc[list(methods.values())].set_axis(list(methods))
     curves = {name: means[name].dropna() for name in results.sets if means[name].count() > 1}
     if not curves:
-        raise LeftOut(f"The run has no sweep of {symbol}.")
+        raise Omitted(f"The run has no sweep of {symbol}.")
     panels = [
         Panel(name, {PROPOSED: (curve.index.to_numpy(), curve.to_numpy())})
         for name, curve in curves.items()
     ]
-    return Plot(Grid([Block(symbol, TITLES[PRECISION], panels)], _STYLES).draw)
-
-
-def dataset_table(results: Results) -> Table:
-    """The size of each set, and whom it is owed to."""
-    infos = list(results.infos.values())
-    counts = {"rows": "Rows", "labelled": "Labelled", "features": "Features", "labels": "Labels"}
-    return Table(
-        [
-            Column("Data set", results.sets),
-            *(Column(title, [info[key] for info in infos], "d") for key, title in counts.items()),
-            Column("Labels a row", [info["labels_per_row"] for info in infos], ".3f"),
-            Column("Credit", [info["credit"] for info in infos], wrap=True),
-        ]
-    )
-
-
-def time_table(results: Results) -> Table:
-    """The median seconds of one fit."""
-    timings = results.run.table("timings").astype({"dataset": str, "method": str})
-    medians = timings.pivot_table("fit_seconds", "method", "dataset", "median")
-    medians = medians.reindex(index=results.methods, columns=results.sets)
-    columns = [Column(name, medians[name].to_numpy(), _three_digits) for name in results.sets]
-    note = "A warm-up that several methods share counts for each of them."
-    return Table([Column("Method", results.methods), *columns], [note])
-
-
-def _three_digits(value: float) -> str:
-    return significant(value, 3)
+    return Plot(PanelGrid([Block(symbol, TITLES[PRECISION], panels)], _STYLES).draw)

@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 
+from alr.engine.results import median_times
 from alr.engine.stored import Run
 from alr.multilabel.study import exhibits
 from alr.multilabel.study.claims import claims_table
 from alr.multilabel.study.results import PRECISION, SWEEPS, TITLES, Results
 from alr.report.document import Exhibit, Part, Section, attempt
-from alr.report.provenance import run_facts, run_title, run_warnings
-from alr.report.wording import counted, listed
+from alr.report.provenance import dataset_table, run_section, run_title, run_warnings, time_table
+from alr.report.wording import counted, prose_list
 
 _TITLE = "Semi-supervised learning for multi-label tables"
 _PANELS = 3  # in one chart; with more, the ticks collide
@@ -34,7 +35,7 @@ def build(runs: Sequence[Run]) -> list[Part]:
 def _part(results: Results, study_title: str) -> Part:
     manifest = results.manifest
     about = (
-        f"{listed(results.sets)}: {counted(manifest['repeats'], 'split')} with seed "
+        f"{prose_list(results.sets)}: {counted(manifest['repeats'], 'split')} with seed "
         f"{manifest['seed']}, and {100 * manifest['protocol']['labelled_share']:g}% of the rows "
         "labelled."
     )
@@ -52,7 +53,7 @@ def _part(results: Results, study_title: str) -> Part:
     charts = [
         Exhibit(
             f"precision-{number}",
-            f"Average precision on {listed(sets)}",
+            f"Average precision on {prose_list(sets)}",
             attempt(exhibits.precision_chart, results, sets),
         )
         for number, sets in enumerate(groups, 1)
@@ -87,17 +88,21 @@ def _ablations(results: Results) -> Section:
 
 
 def _provenance(results: Results) -> Section:
-    sets = Exhibit("data-sets", "The data sets", exhibits.dataset_table(results))
-    times = Exhibit("time", "Seconds for one fit", exhibits.time_table(results), folded=True)
-    return Section("The run", [sets, times, run_facts([results.run])])
+    counts = {key: key.capitalize() for key in ("rows", "labelled", "features", "labels")}
+    facts = counts | {"labels_per_row": "Labels a row", "credit": "Credit"}
+    sets = dataset_table(list(results.infos.values()), facts)
+    note = "A warm-up that several methods share counts for each of them."
+    seconds = time_table(median_times(results.run, "fit_seconds"), [note])
+    times = Exhibit("time", "Seconds for one fit", seconds, folded=True)
+    return run_section(results.run, sets, times)
 
 
 def _warnings(results: Results) -> list[str]:
     found = run_warnings(results.run, "split")
     if generated := [name for name, info in results.infos.items() if info["generated"]]:
         found.append(
-            f"Generated data: {listed(generated)}. These scores show that the study runs, and say "
-            "nothing about the paper or about real tables."
+            f"Generated data: {prose_list(generated)}. These scores show that the study runs, and "
+            "say nothing about the paper or about real tables."
         )
     if results.manifest["protocol"]["avoid_test_rows"]:
         found.append("These scores are for choosing settings: they come from training rows.")

@@ -6,8 +6,8 @@ import numpy as np
 
 from alr.multiview.study.results import QUERIED, Experiment, Results, SetResults
 from alr.multiview.study.tables import mean_column
-from alr.report.document import Column, LeftOut, Table
-from alr.report.wording import listed, p_value
+from alr.report.document import Omitted, ReportColumn, ReportTable
+from alr.report.wording import p_value, prose_list
 from alr.stats.fdr import benjamini_hochberg
 from alr.stats.paired import Mean, mean_of
 from alr.stats.ranks import ALPHA, spearman
@@ -73,41 +73,41 @@ def summary(results: Results) -> list[str]:
         return []
     for claim, own in _by_claim(found).items():
         groups[_overall(own)].append(claim)
-    return [f"{_PLAINLY[name]}: {listed(claims)}." for name, claims in groups.items() if claims]
+    return [f"{_PLAINLY[name]}: {prose_list(claims)}." for name, claims in groups.items() if claims]
 
 
-def claims_table(results: Results, rounds: slice) -> Table:
+def claims_table(results: Results, rounds: slice) -> ReportTable:
     """A row for each claim, and a column for each data set and experiment."""
     found = _testable(results, rounds)
     claims = _by_claim(found)
     columns = [
-        Column("The paper's claim", list(claims)),
-        Column("Here", [_overall(own) for own in claims.values()]),
+        ReportColumn("The paper's claim", list(claims)),
+        ReportColumn("Here", [_overall(own) for own in claims.values()]),
     ]
     cells = {(one.claim, one.dataset, one.experiment.title): one for one in found}
     for dataset, title in dict.fromkeys(key[1:] for key in cells):
         own = [cells.get((claim, dataset, title)) for claim in claims]
         values = [one.difference.mean if one else np.nan for one in own]
         remarks = [one.verdict if one else "" for one in own]
-        columns.append(Column(title.capitalize(), values, "+.2f", dataset, remarks=remarks))
-    return Table(columns, [_TEST])
+        columns.append(ReportColumn(title.capitalize(), values, "+.2f", dataset, remarks=remarks))
+    return ReportTable(columns, [_TEST])
 
 
-def tests_table(results: Results) -> Table:
+def tests_table(results: Results) -> ReportTable:
     """Each difference with its interval and p."""
     found = _testable(results, QUERIED)
     columns = [
-        Column("Data set", [one.dataset for one in found]),
-        Column("Experiment", [one.experiment.title for one in found]),
-        Column("Claim", [one.claim for one in found]),
+        ReportColumn("Data set", [one.dataset for one in found]),
+        ReportColumn("Experiment", [one.experiment.title for one in found]),
+        ReportColumn("Claim", [one.claim for one in found]),
         mean_column("Difference", [one.difference for one in found], "+.2f"),
-        Column("Adjusted p", [one.p for one in found], p_value),
-        Column("Here", [one.verdict for one in found]),
+        ReportColumn("Adjusted p", [one.p for one in found], p_value),
+        ReportColumn("Here", [one.verdict for one in found]),
     ]
-    return Table(columns, ["The 95% intervals are not adjusted.", _TEST])
+    return ReportTable(columns, ["The 95% intervals are not adjusted.", _TEST])
 
 
-def orderings_table(results: Results) -> Table:
+def orderings_table(results: Results) -> ReportTable:
     """Our order of the seven methods beside the paper's, best first."""
     rows = [
         _orderings(own, experiment)
@@ -116,11 +116,11 @@ def orderings_table(results: Results) -> Table:
         if len(own.published(experiment).keys() & own.methods) > 1
     ]
     if not rows:
-        raise LeftOut("The paper has no table for these data sets and methods.")
+        raise Omitted("The paper has no table for these data sets and methods.")
     *texts, correlations = zip(*rows, strict=True)
     titles = ("Data set", "Experiment", "Here", "In the paper")
-    columns = [Column(title, values) for title, values in zip(titles, texts, strict=True)]
-    return Table([*columns, Column("Spearman", correlations, ".2f")])
+    columns = [ReportColumn(title, values) for title, values in zip(titles, texts, strict=True)]
+    return ReportTable([*columns, ReportColumn("Spearman", correlations, ".2f")])
 
 
 def _orderings(own: SetResults, experiment: Experiment) -> tuple[str, str, str, str, float]:
@@ -136,9 +136,9 @@ def _orderings(own: SetResults, experiment: Experiment) -> tuple[str, str, str, 
 def _testable(results: Results, rounds: slice) -> list[Outcome]:
     found = outcomes(results, rounds)
     if not found:
-        raise LeftOut("The run has no two methods that the paper's claims compare.")
+        raise Omitted("The run has no two methods that the paper's claims compare.")
     if all(np.isnan(one.p) for one in found):
-        raise LeftOut("A test needs at least two repeats.")
+        raise Omitted("A test needs at least two repeats.")
     return found
 
 

@@ -4,11 +4,12 @@ import numpy as np
 
 from alr.multiview.study.results import Results, SetResults
 from alr.multiview.study.tables import BASELINE, CURVE_ROUNDS, gains
+from alr.numerics.arrays import Floats
 from alr.report import style
-from alr.report.charts import Block, DotPanel, Dots, Estimates, Grid, Panel
-from alr.report.document import LeftOut, Plot
+from alr.report.charts import Block, DotPanel, Dots, Estimates, Panel, PanelGrid
+from alr.report.document import Omitted, Plot
 from alr.report.style import Style, assign_styles
-from alr.stats.curves import Floats, summary_curve
+from alr.stats.curves import summary_curve
 
 _STYLES = {
     "A1": Style(style.BLACK, "x", dashes="--"),
@@ -50,7 +51,7 @@ def learning_curves(results: Results) -> Plot:
 def sweep_curves(results: Results) -> Plot:
     """Precision against the label size and the batch size."""
     if not results.sweeps:
-        raise LeftOut("The run has no sweep over sizes.")
+        raise Omitted("The run has no sweep over sizes.")
     blocks = []
     for experiment in results.sweeps:
         x = np.array(experiment.sizes, float)[:, experiment.table - 1]
@@ -69,7 +70,7 @@ def gain_chart(results: Results) -> Plot:
     keys = [(own.name, method) for own, method in results.rows()]
     found = {key: one for key, one in zip(keys, gains(results), strict=True) if one.repeats}
     if not found:
-        raise LeftOut(f"It needs {BASELINE} and another method.")
+        raise Omitted(f"It needs {BASELINE} and another method.")
     names, methods = (list(dict.fromkeys(part)) for part in zip(*found, strict=True))
     series, gap = {}, [np.nan] * 4
     for method in methods:
@@ -88,4 +89,4 @@ def _styles(results: Results) -> dict[str, Style]:
 
 
 def _grid(results: Results, blocks: list[Block]) -> Plot:
-    return Plot(Grid(blocks, _styles(results)).draw)
+    return Plot(PanelGrid(blocks, _styles(results)).draw)

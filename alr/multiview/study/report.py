@@ -6,8 +6,8 @@ from alr.engine.stored import Run
 from alr.multiview.study import claims, figures, tables
 from alr.multiview.study.results import LAST, MEANINGS, QUERIED, Results
 from alr.report.document import Exhibit, Part, Section, attempt
-from alr.report.provenance import run_facts, run_title, run_warnings
-from alr.report.wording import counted, listed
+from alr.report.provenance import dataset_table, run_section, run_title, run_warnings
+from alr.report.wording import counted, prose_list
 
 _TITLE = "Multi-view active learning"
 
@@ -20,9 +20,9 @@ def build(runs: Sequence[Run]) -> list[Part]:
 def _part(results: Results, title: str) -> Part:
     manifest = results.run.manifest
     about = (
-        f"{listed(own.name for own in results.sets)}: {counted(manifest['repeats'], 'repeat')} of "
-        f"{counted(results.rounds, 'round')}, seed {manifest['seed']}. Each class is a retrieval "
-        f"task, scored by the share of its items among the top {results.top} test items."
+        f"{prose_list(own.name for own in results.sets)}: {counted(manifest['repeats'], 'repeat')} "
+        f"of {counted(results.rounds, 'round')}, seed {manifest['seed']}. Each class is a "
+        f"retrieval task, scored by the share of its items among the top {results.top} test items."
     )
     sections = [
         _claims_section(results),
@@ -119,6 +119,8 @@ def _curves_section(results: Results) -> Section:
 
 
 def _run_section(results: Results) -> Section:
-    sets = Exhibit("data-sets", "The data sets", tables.dataset_table(results))
-    times = Exhibit("time", "Time for one round", tables.time_table(results), folded=True)
-    return Section("The run", [sets, times, run_facts([results.run])])
+    counts = {"rows": "Items", "training": "Training", "classes": "Classes"}
+    facts = counts | {"views": "Views' columns", "credit": "Credit", "licence": "Licence"}
+    sets = dataset_table([own.info for own in results.sets], facts)
+    times = Exhibit("time", "Milliseconds for one round", tables.round_times(results), folded=True)
+    return run_section(results.run, sets, times)

@@ -8,8 +8,8 @@ import pandas as pd
 
 from alr.engine.results import in_grid_order, published_tables, read_results
 from alr.engine.stored import Run
-from alr.report.document import LeftOut
-from alr.stats.curves import Floats
+from alr.numerics.arrays import Floats
+from alr.report.document import Omitted
 
 #: The seven methods and the two variants, in a few words.
 MEANINGS = {
@@ -113,6 +113,6 @@ class Results:
 
 
 def require(experiment: Experiment) -> None:
-    """Raise `LeftOut` for a sweep that was switched off."""
+    """Raise `Omitted` for a sweep that was switched off."""
     if not experiment.sizes:
-        raise LeftOut(f"The run has no sweep over {experiment.title}.")
+        raise Omitted(f"The run has no sweep over {experiment.title}.")

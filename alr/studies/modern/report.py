@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from alr.engine.stored import Run
-from alr.report.document import Exhibit, LeftOut, Part, Section, attempt
+from alr.report.document import Exhibit, Omitted, Part, Section, attempt
 from alr.report.style import GREY, Style
 from alr.studies.modern.shares import (
     REFERENCE,
@@ -43,7 +43,7 @@ def _part(scores: Scores, title: str) -> Part:
     lineups = {name: scores.lineup(name) for name in scores.regressors}
     baselines = {name: Cell(REFERENCE.sampler, name) for name in lineups}
     shares = attempt(shares_table, scores)
-    bare = isinstance(shares, LeftOut)
+    bare = isinstance(shares, Omitted)
     opening = [
         Exhibit("shares", f"The best cells against {REFERENCE}, by AUC", shares, headline=True),
         Exhibit(
@@ -56,7 +56,7 @@ def _part(scores: Scores, title: str) -> Part:
     labels = Exhibit(
         "labels-needed", f"Labels needed to match {REFERENCE}", attempt(labels_table, scores)
     )
-    sets = Exhibit("data-sets", "The data sets", provenance.dataset_table(scores))
+    sets = Exhibit("data-sets", "The data sets", provenance.sizes_table(scores))
     sections = [
         Section("Results", opening),
         provenance.gap_section(scores),

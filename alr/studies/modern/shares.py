@@ -5,7 +5,7 @@ from collections.abc import Mapping
 import numpy as np
 
 from alr.report.charts import DotPanel, Dots
-from alr.report.document import Column, LeftOut, Plot, Table
+from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.studies.regression.analysis.comparison import Comparison, compare
 from alr.studies.regression.analysis.gains import (
     comparison_notes,
@@ -48,18 +48,18 @@ def gains(
             comparisons[regressor] = compare(scores, lineup, baselines, metric, budget=budget)
     if not comparisons:
         wanted = {"sampler": REFERENCE.sampler, "regressor": REFERENCE.regressor, "both": REFERENCE}
-        raise LeftOut(f"The run needs {wanted[change]} and another to compare with it.")
+        raise Omitted(f"The run needs {wanted[change]} and another to compare with it.")
     return comparisons
 
 
 def gains_table(
     scores: Scores, change: str, metric: str = "rmse", budget: int | None = None
-) -> Table:
+) -> ReportTable:
     """One kind of gain, with samplers in rows and regressors in columns."""
     found = gains(scores, change, metric, budget)
     table = matrix_table(scores, {(metric, name): one for name, one in found.items()})
     notes = [note for note in table.notes if budget is None or note != scores.window_note()]
-    return Table(table.columns, notes)
+    return ReportTable(table.columns, notes)
 
 
 def shares_plot(scores: Scores) -> Plot:
@@ -79,7 +79,7 @@ def shares_plot(scores: Scores) -> Plot:
     return Plot(chart.draw, notes)
 
 
-def shares_table(scores: Scores) -> Table:
+def shares_table(scores: Scores) -> ReportTable:
     """The leading cells: what changing the sampler alone, the regressor alone and both gains."""
     lineup = {str(cell): cell for cell in scores.cells}
     overall = compare(scores, lineup, REFERENCE, "rmse")
@@ -99,7 +99,7 @@ def shares_table(scores: Scores) -> Table:
         "Both": leaders,
     }
     comparisons = {title: _against_reference(scores, cells) for title, cells in halves.items()}
-    columns = [Column("Cell", list(leaders))]
+    columns = [ReportColumn("Cell", list(leaders))]
     columns += [
         gain_column(title, one, list(leaders), "RMSE improvement (%)")
         for title, one in comparisons.items()
@@ -114,8 +114,8 @@ def shares_table(scores: Scores) -> Table:
         (labels, *_), (_, definition, *_) = savings_columns(
             scores, list(leaders.values()), REFERENCE, "rmse", "", within_window=True
         )
-        return Table([*columns, labels], [*notes, definition])
-    return Table(columns, notes)
+        return ReportTable([*columns, labels], [*notes, definition])
+    return ReportTable(columns, notes)
 
 
 def _against_reference(scores: Scores, cells: Mapping[str, Cell]) -> Comparison:
@@ -123,7 +123,7 @@ def _against_reference(scores: Scores, cells: Mapping[str, Cell]) -> Comparison:
     return compare(scores, ran, REFERENCE, "rmse") if ran else Comparison("rmse", [], {}, [])
 
 
-def labels_table(scores: Scores) -> Table:
+def labels_table(scores: Scores) -> ReportTable:
     """The labels that each cell needs to match the reference at the last budget of the AUC."""
     names, columns = scores.samplers(), []
     for regressor in scores.regressors:
@@ -132,4 +132,4 @@ def labels_table(scores: Scores) -> Table:
             scores, cells, REFERENCE, "rmse", regressor, within_window=True
         )
         columns += [own[0], own[2]]
-    return Table([Column("Sampler", names), *columns], notes)
+    return ReportTable([ReportColumn("Sampler", names), *columns], notes)

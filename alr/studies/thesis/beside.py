@@ -3,7 +3,7 @@
 import numpy as np
 
 from alr.report.charts import DotPanel, Dots, Estimates
-from alr.report.document import LeftOut, Plot
+from alr.report.document import Omitted, Plot
 from alr.report.style import BLACK, BLUE, Style
 from alr.stats.curves import Statistic
 from alr.studies.regression.analysis.comparison import compare
@@ -33,7 +33,7 @@ def published_gains(
 def beside_plot(scores: Scores) -> Plot:
     """Tables 4-2 and 4-3 as a dot chart."""
     if reason := design_difference(scores):
-        raise LeftOut(reason)
+        raise Omitted(reason)
     lineups = {regressor: scores.lineup(regressor, names) for regressor, names in SAMPLERS.items()}
     lineups = {
         regressor: own for regressor, own in lineups.items() if BASELINE in own and len(own) > 1

@@ -9,7 +9,7 @@ from collections.abc import Iterable, Sequence
 from alr.engine.stored import Run
 from alr.errors import InputError
 from alr.report.verdict import Check, Finding, Status, Verdict
-from alr.report.wording import listed, p_value
+from alr.report.wording import p_value, prose_list
 from alr.stats.curves import Statistic
 from alr.studies.regression.analysis.comparison import compare, complete_blocks
 from alr.studies.regression.analysis.loading import load_scores
@@ -66,8 +66,8 @@ def _obstacle(scores: Scores, cells: Iterable[Cell] = ()) -> tuple[Status, str] 
                 f"{cell} on {one.name}" for one, count in pairs if one.done(cell).sum() < count
             ]
     if absent:
-        return Status.NOT_APPLIED, f"The run lacks cells of {listed(dict.fromkeys(absent))}."
-    return (Status.FAILED, f"Results are missing for {listed(broken)}.") if broken else None
+        return Status.NOT_APPLIED, f"The run lacks cells of {prose_list(dict.fromkeys(absent))}."
+    return (Status.FAILED, f"Results are missing for {prose_list(broken)}.") if broken else None
 
 
 def _check_published(scores: Scores) -> Check:
@@ -96,7 +96,7 @@ def _cells(scores: Scores, statistic: Statistic) -> list[Finding]:
                 f"{cell.percent:.2f}, tolerance {cell.tolerance:g}."
                 + "".join(f" {note}" for note in comparison.notes)
             )
-    tables = listed(dict.fromkeys(cell.table for cell in cells))
+    tables = prose_list(dict.fromkeys(cell.table for cell in cells))
     what = f"cells of tables {tables} are within tolerance"
     return _tally(len(cells), CELLS_NEEDED[statistic], what, misses)
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.stats import rankdata
 
-from alr.report.document import Column, LeftOut, Table
+from alr.report.document import Omitted, ReportColumn, ReportTable
 from alr.report.wording import p_value
 from alr.stats.ranks import dunn
 from alr.studies.regression.analysis.comparison import Blocks, complete_blocks
@@ -33,7 +33,7 @@ def dunn_outcomes(blocks: Blocks, metric: str) -> dict[tuple[str, str], Outcome]
     """The outcome for each ordered pair of samplers."""
     areas = np.concatenate(list(blocks.areas.values()))
     if len(areas) < 2:
-        raise LeftOut("Dunn's test needs at least two data sets or two repeats.")
+        raise Omitted("Dunn's test needs at least two data sets or two repeats.")
     p = dunn(list(areas.T))
     losses = -areas if metric in HIGHER_IS_BETTER else areas
     ranks = rankdata(losses).reshape(areas.shape).mean(axis=0)
@@ -47,13 +47,13 @@ def dunn_outcomes(blocks: Blocks, metric: str) -> dict[tuple[str, str], Outcome]
 
 def dunn_table(
     scores: Scores, lineup: Lineup, published: Mapping[tuple[str, str, str], float]
-) -> Table:
+) -> ReportTable:
     """iRDM and IRD against the others, beside `published` p by (metric, sampler, against)."""
     proposed = [name for name in PROPOSED if name in lineup]
     if not proposed:
-        raise LeftOut("The run has neither iRDM nor IRD.")
+        raise Omitted("The run has neither iRDM nor IRD.")
     others = [name for name in lineup if name != proposed[-1]]
-    columns, notes = [Column("Against", others)], []
+    columns, notes = [ReportColumn("Against", others)], []
     for metric in MAIN_METRICS:
         blocks = complete_blocks(scores, lineup, metric)
         outcomes = dunn_outcomes(blocks, metric)
@@ -65,15 +65,17 @@ def dunn_table(
             group, title = (
                 (f"{TITLES[metric]}, {name}", "This run") if published else (TITLES[metric], name)
             )
-            columns.append(Column(title, p, p_value, group, p < DUNN_LEVEL, remarks=remarks))
+            columns.append(ReportColumn(title, p, p_value, group, p < DUNN_LEVEL, remarks=remarks))
             if published:
                 theirs = np.array(
                     [published.get((metric, name, other), np.nan) for other in others]
                 )
-                columns.append(Column("Published", theirs, p_value, group, theirs < DUNN_LEVEL))
+                columns.append(
+                    ReportColumn("Published", theirs, p_value, group, theirs < DUNN_LEVEL)
+                )
     method = (
         "p is one-sided, adjusted over all pairs by Benjamini-Hochberg, and bold below "
         f"{DUNN_LEVEL}. The test ranks each repeat's raw AUC, so it mixes scales and ignores "
         "shared splits."
     )
-    return Table(columns, [*dict.fromkeys(notes), method])
+    return ReportTable(columns, [*dict.fromkeys(notes), method])

@@ -1,6 +1,6 @@
 """The thesis's own experiment, and whether a run is that experiment."""
 
-from alr.report.wording import listed
+from alr.report.wording import prose_list
 from alr.studies.regression.analysis.scores import AUC_BUDGETS, Lineup, Scores, SetScores
 
 BASELINE = "RS"
@@ -43,7 +43,7 @@ def protocol_difference(scores: Scores) -> str:
         if scores.protocol.get(key) != value
     ]
     if changed:
-        return f"The protocol is not the thesis's: {listed(changed)}."
+        return f"The protocol is not the thesis's: {prose_list(changed)}."
     if not any(map(follows_protocol, scores.sets)):
         return "The thesis has random splits and the budgets 5 to 20."
     return ""
@@ -60,9 +60,9 @@ def design_difference(scores: Scores) -> str:
         return reason
     names = [one.name for one in scores.sets if follows_protocol(one)]
     if lacking := [name for name in EMBEDDED_SETS if name not in names]:
-        named = "all" if len(lacking) == len(EMBEDDED_SETS) else listed(lacking)
+        named = "all" if len(lacking) == len(EMBEDDED_SETS) else prose_list(lacking)
         return f"Of the thesis's data sets, the run lacks {named}."
     known = set(names) & {*EMBEDDED_SETS, *OPTIONAL_SETS}
     if extra := [one.name for one in scores.sets if one.name not in known]:
-        return f"The run also averages {listed(extra)}, unlike the thesis."
+        return f"The run also averages {prose_list(extra)}, unlike the thesis."
     return ""

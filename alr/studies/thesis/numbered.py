@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
-from alr.report.document import Exhibit, LeftOut, Plot, Section, Table, attempt
+from alr.report.document import Exhibit, Omitted, Plot, ReportTable, Section, attempt
 from alr.stats.curves import Statistic
 from alr.studies.regression.analysis.gains import gain_table, ratio_plot, require
 from alr.studies.regression.analysis.levels import curve_plot
-from alr.studies.regression.analysis.provenance import dataset_table
+from alr.studies.regression.analysis.provenance import sizes_table
 from alr.studies.regression.analysis.scores import MAIN_METRICS, Cell, Scores
 from alr.studies.thesis import published
 from alr.studies.thesis.beside import PUBLISHED_NOTE, published_gains
@@ -55,7 +55,7 @@ _CONTRASTS = {
 
 def data_sets(scores: Scores) -> Exhibit:
     """Table 4-1."""
-    return Exhibit("table-4-1", "The data sets", dataset_table(scores), "Table 4-1")
+    return Exhibit("table-4-1", "The data sets", sizes_table(scores), "Table 4-1")
 
 
 def gains(scores: Scores, regressor: str, statistic: Statistic) -> Exhibit:
@@ -63,7 +63,7 @@ def gains(scores: Scores, regressor: str, statistic: Statistic) -> Exhibit:
     theirs = published_gains(scores, regressor, statistic)
     lineup, baseline = main_lineup(scores, regressor), Cell(BASELINE, regressor)
     body = attempt(gain_table, scores, lineup, baseline, statistic, MAIN_METRICS, theirs)
-    if isinstance(body, Table) and theirs:
+    if isinstance(body, ReportTable) and theirs:
         body = replace(body, notes=[*body.notes, PUBLISHED_NOTE])
     exhibit = _exhibit("gains" if statistic == "mean" else "spread-gains", regressor, body)
     return replace(exhibit, headline=statistic == "mean")
@@ -95,13 +95,13 @@ def regressor_section(scores: Scores, regressor: str) -> Section:
 def absent(scores: Scores) -> list[Exhibit]:
     """The numbered exhibits of the regressors that did not run."""
     return [
-        _exhibit(kind, regressor, LeftOut(f"The run does not have {regressor}."))
+        _exhibit(kind, regressor, Omitted(f"The run does not have {regressor}."))
         for kind, regressor in _LABELS
         if regressor not in scores.regressors
     ]
 
 
-def _exhibit(kind: str, regressor: str, body: Table | Plot | LeftOut) -> Exhibit:
+def _exhibit(kind: str, regressor: str, body: ReportTable | Plot | Omitted) -> Exhibit:
     label = _LABELS.get((kind, regressor), "")
     return Exhibit(label or f"{kind}-{regressor}", f"{_KINDS[kind][0]}, {regressor}", body, label)
 

@@ -8,7 +8,7 @@ import pandas as pd
 from alr.errors import InputError
 from alr.files import written_whole
 from alr.report.verdict import Check, Finding, Status
-from alr.report.wording import counted, listed
+from alr.report.wording import counted, prose_list
 from alr.stats.curves import Statistic, auc, finished, summary_curve
 from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores, SetScores
 from alr.studies.thesis import published
@@ -53,7 +53,7 @@ def check_pins(scores: Scores) -> Check:
         f"{TOLERANCE:g}. The largest difference is {largest:.1g}."
     )
     if unpinned := [one.name for one in scores.sets if one.name not in sets]:
-        summary += f" There are no pins for {listed(unpinned)}."
+        summary += f" There are no pins for {prose_list(unpinned)}."
     if others := sum(key[0] in sets for key in ours) - len(shared):
         summary += f" There is none for {counted(others, 'further cell')}."
     return Check(_TITLE, Status.of(not findings), summary, findings)

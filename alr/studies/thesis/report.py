@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from alr.engine.stored import Run
-from alr.report.document import Exhibit, LeftOut, Part, Section, attempt
+from alr.report.document import Exhibit, Omitted, Part, Section, attempt
 from alr.report.verdict import Status
 from alr.studies.regression.analysis import provenance
 from alr.studies.regression.analysis.loading import load_scores
@@ -38,7 +38,7 @@ def _part(scores: Scores, title: str) -> Part:
     bare: dict[str, Lineup] = {}
     others: dict[str, Lineup] = {}
     for name in [*lineups, *minor]:
-        is_bare = name in gains and isinstance(gains[name].body, LeftOut)
+        is_bare = name in gains and isinstance(gains[name].body, Omitted)
         (bare if is_bare else others)[name] = scores.lineup(name)
     headlines = [
         *gains.values(),

@@ -10,7 +10,7 @@ from alr.cli.main import main
 from alr.engine.results import published_tables
 from alr.multilabel.study.report import build
 from alr.multilabel.study.results import RIVALS, TITLES, sign
-from alr.report.document import LeftOut, Plot
+from alr.report.document import Omitted, Plot
 
 SCORES = {
     "Ridge(alpha=10)": 0.52,
@@ -74,7 +74,7 @@ def test_a_sweep_includes_the_proposed_method_itself():
 
 def test_a_run_of_one_variant_leaves_out_what_it_cannot_show():
     found = bodies({"Proposed without NA": 0.5})
-    shown = [name for name, body in found.items() if not isinstance(body, LeftOut)]
+    shown = [name for name, body in found.items() if not isinstance(body, Omitted)]
     assert shown == ["table-4", "data-sets", "time"]
     assert isinstance(bodies({"Prior": 0.2})["precision-1"], Plot)
 

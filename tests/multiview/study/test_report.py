@@ -14,7 +14,7 @@ from alr.multiview import A1
 from alr.multiview.study import claims
 from alr.multiview.study.report import build
 from alr.multiview.study.results import Results
-from alr.report.document import LeftOut
+from alr.report.document import Omitted
 from tests.runs import run_here, table
 
 SMALL = ["study=multiview", "label_size=6", "batch_size=4", "rounds=2", "top=20"]
@@ -79,7 +79,7 @@ def test_the_papers_order_holds_and_its_opposite_is_reversed(folder):
 def test_one_repeat_of_one_method_has_a_report(tmp_path, data):
     run_here(tmp_path, *SMALL, "label_sizes=[]", "batch_sizes=[]", "method=a7", "repeats=1", *data)
     found = bodies(tmp_path)
-    assert all(isinstance(found[name], LeftOut) for name in ("claims", "table-1", "gains"))
+    assert all(isinstance(found[name], Omitted) for name in ("claims", "table-1", "gains"))
     assert write_report(tmp_path, jobs=1).exists()
 
 

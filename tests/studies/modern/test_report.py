@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from alr.engine.stored import open_runs
-from alr.report.document import LeftOut, Table
+from alr.report.document import Omitted, ReportTable
 from alr.studies.modern.report import build
 from tests.synthetic import RIDGE, write_run
 
@@ -45,5 +45,7 @@ def test_a_larger_budget_averages_the_sets_that_have_it_and_says_so(bodies):
 @pytest.mark.parametrize("run", [{"samplers": ["RS", "IVR"]}, {"regressors": ["gp"]}])
 def test_without_the_reference_the_scores_themselves_are_shown(tmp_path, run):
     bodies = exhibits(tmp_path, **run)
-    assert isinstance(bodies["shares"], LeftOut)
-    assert any(name.startswith("auc") and isinstance(body, Table) for name, body in bodies.items())
+    assert isinstance(bodies["shares"], Omitted)
+    assert any(
+        name.startswith("auc") and isinstance(body, ReportTable) for name, body in bodies.items()
+    )

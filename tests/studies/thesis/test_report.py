@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from alr.engine.stored import open_runs
-from alr.report.document import LeftOut, Plot, Table
+from alr.report.document import Omitted, Plot, ReportTable
 from alr.report.page import to_html
 from alr.report.plotting import house_style
 from alr.report.writer import headline_text
@@ -30,7 +30,7 @@ def bodies_of(part):
 def test_the_full_grid_has_every_exhibit_of_the_thesis(tmp_path):
     regressors = ["ridge(r=0.01)", RIDGE, "ridge(r=1)", "svr(C=500)", SVR, "svr(C=5)"]
     bodies = bodies_of(part_of(tmp_path, samplers=ALL_SAMPLERS, regressors=regressors))
-    assert all(isinstance(bodies[f"Table 4-{number}"], Table) for number in range(1, 8))
+    assert all(isinstance(bodies[f"Table 4-{number}"], ReportTable) for number in range(1, 8))
     assert all(isinstance(bodies[f"Figure 4-{number}"], Plot) for number in range(1, 16))
     assert not {*ABLATIONS, "IRD+RD-EMCM"} & set(bodies["Table 4-2"].columns[0].values)
 
@@ -61,7 +61,7 @@ def test_dunns_table_says_when_a_significant_difference_is_for_the_worse(tmp_pat
 
 def test_without_a_baseline_the_headline_is_the_auc(tmp_path):
     part = part_of(tmp_path, samplers=["IRD", "mine"])
-    assert isinstance(bodies_of(part)["Table 4-2"], LeftOut)
+    assert isinstance(bodies_of(part)["Table 4-2"], Omitted)
     assert "AUC of the mean RMSE and CC" in headline_text([part])
 
 

@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from alr.report.charts import Block, Grid, Panel
-from alr.report.document import Column, LeftOut, Plot, Table
-from alr.report.wording import listed
-from alr.stats.curves import Floats, auc, finished
+from alr.numerics.arrays import Floats
+from alr.report.charts import Block, Panel, PanelGrid
+from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
+from alr.report.wording import prose_list
+from alr.stats.curves import auc, finished
 from alr.stats.ranks import spearman
 from alr.studies.regression.analysis.gains import best
 from alr.studies.regression.analysis.looks import sampler_styles
@@ -19,7 +20,7 @@ _DEFINITION = (
 _FEWEST = 3
 
 
-def angle_table(scores: Scores, lineup: Lineup) -> Table:
+def angle_table(scores: Scores, lineup: Lineup) -> ReportTable:
     """Each sampler's mean angle, and the angle's rank correlation with RMSE across repeats."""
     measured = _measure(scores, lineup)
     values = np.ma.masked_invalid(np.array(list(measured.values())))
@@ -28,9 +29,9 @@ def angle_table(scores: Scores, lineup: Lineup) -> Table:
     remarks = ["partial" * int(0 < count < len(measured)) for count in sets]
     bold = best(np.where(sets == len(measured), angles, np.nan), highest=False)
     columns = [
-        Column("Sampler", list(lineup)),
-        Column("Mean angle (degrees)", angles, ".1f", bold=bold, remarks=remarks),
-        Column("Correlation with RMSE", correlations, ".2f"),
+        ReportColumn("Sampler", list(lineup)),
+        ReportColumn("Mean angle (degrees)", angles, ".1f", bold=bold, remarks=remarks),
+        ReportColumn("Correlation with RMSE", correlations, ".2f"),
     ]
     notes = [
         sets_note(list(measured)),
@@ -38,7 +39,7 @@ def angle_table(scores: Scores, lineup: Lineup) -> Table:
         "The correlation is Spearman's, across the repeats of one sampler, set and budget.",
         *_across_samplers_note(measured),
     ]
-    return Table(columns, notes + ["A partial row lacks some sets."] * any(remarks))
+    return ReportTable(columns, notes + ["A partial row lacks some sets."] * any(remarks))
 
 
 def angle_plot(scores: Scores, lineup: Lineup) -> Plot:
@@ -56,7 +57,7 @@ def angle_plot(scores: Scores, lineup: Lineup) -> Plot:
     block = Block("Mean angle (degrees)", "Mean RMSE", panels)
     notes = [_DEFINITION, *_across_samplers_note(measured)]
     notes += ["Each set's own stands after its name."] * (len(notes) > 1)
-    return Plot(Grid([block], sampler_styles(scores), lines=False).draw, notes)
+    return Plot(PanelGrid([block], sampler_styles(scores), lines=False).draw, notes)
 
 
 def _measure(scores: Scores, lineup: Lineup) -> dict[str, Floats]:
@@ -76,7 +77,7 @@ def _measure(scores: Scores, lineup: Lineup) -> dict[str, Floats]:
         if np.isfinite(rows).any():
             measured[own.name] = rows
     if not measured:
-        raise LeftOut("Only ridge has a hyperplane, and the run has no results with it.")
+        raise Omitted("Only ridge has a hyperplane, and the run has no results with it.")
     return measured
 
 
@@ -90,7 +91,7 @@ def _across_samplers_note(measured: dict[str, Floats]) -> list[str]:
     if np.isnan(mean := _mean(np.array(list(correlations.values())))):
         return []
     lacking = [name for name, value in correlations.items() if np.isnan(value)]
-    scope = f", without {listed(lacking)}" if lacking else ""
+    scope = f", without {prose_list(lacking)}" if lacking else ""
     return [
         "Across samplers, Spearman's correlation of mean angle with mean RMSE averages "
         f"{mean:.2f}{scope}."

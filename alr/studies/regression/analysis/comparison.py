@@ -5,10 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alr.report.document import LeftOut
-from alr.report.wording import listed
+from alr.numerics.arrays import Floats
+from alr.report.document import Omitted
+from alr.report.wording import prose_list
 from alr.stats.bootstrap import Ratio, mean_ratio, paired_ratio
-from alr.stats.curves import FEWEST_REPEATS, Floats, Statistic, auc, finished, improvement
+from alr.stats.curves import FEWEST_REPEATS, Statistic, auc, finished, improvement
 from alr.studies.regression.analysis.scores import (
     HIGHER_IS_BETTER,
     TITLES,
@@ -66,11 +67,11 @@ def compare(
         name: (cell, baselines[name]) for name, cell in lineup.items() if cell != baselines[name]
     }
     if isinstance(baseline, Cell) and baseline not in scores.cells:
-        raise LeftOut(f"The run has no {baseline} to compare with.")
+        raise Omitted(f"The run has no {baseline} to compare with.")
     if not pairs:
-        raise LeftOut("The run has nothing to compare with the baseline.")
+        raise Omitted("The run has nothing to compare with the baseline.")
     if len(scores.repeats) < FEWEST_REPEATS[statistic]:
-        raise LeftOut("One repeat has no standard deviation.")
+        raise Omitted("One repeat has no standard deviation.")
     candidates = [one for one in scores.sets if budget is None or budget in one.budgets]
     found = {
         name: {one.name: _ratio(one, *pair, metric, statistic, budget) for one in candidates}
@@ -86,14 +87,16 @@ def compare(
     lost = [one.name for one in candidates if one.name not in sets]
     if flat := [key for key in lost if any(own[key].repeats for own in found.values())]:
         notes.append(
-            f"{TITLES[metric]} leaves out {listed(flat)}, where the baseline's {quantity} is near "
-            "zero or below it."
+            f"{TITLES[metric]} leaves out {prose_list(flat)}, where the baseline's {quantity} is "
+            "near zero or below it."
         )
     if empty := [key for key in lost if key not in flat]:
-        notes.append(f"There are no results to pair on {listed(empty)}.")
+        notes.append(f"There are no results to pair on {prose_list(empty)}.")
     for name, own in ratios.items():
         if lacking := [key for key in sets if key not in own]:
-            notes.append(f"{name} lacks {listed(lacking)}, so it cannot be compared on average.")
+            notes.append(
+                f"{name} lacks {prose_list(lacking)}, so it cannot be compared on average."
+            )
     everything = [ratio for own in ratios.values() for ratio in own.values()]
     if (fewest := min((one.repeats for one in everything), default=np.inf)) < len(scores.repeats):
         notes.append(
@@ -154,19 +157,19 @@ def complete_blocks(scores: Scores, lineup: Lineup, metric: str) -> Blocks:
     if len(names) < 2:
         names = [name for name in lineup if has[name]]
     if len(names) < 2:
-        raise LeftOut("Fewer than two samplers have results.")
+        raise Omitted("Fewer than two samplers have results.")
     areas = {}
     for one, own in curves.items():
         stacked = np.stack([own[name] for name in names], axis=1)
         if (shared := finished(stacked).all(axis=1)).any():
             areas[one.name] = auc(stacked[shared], one.window)
     if not areas:
-        raise LeftOut("There is no repeat on which all samplers have results.")
+        raise Omitted("There is no repeat on which all samplers have results.")
     notes = []
     if gaps := [name for name in lineup if name not in names] + [
         one.name for one in scores.sets if one.name not in areas
     ]:
-        notes.append(f"Left out for their gaps: {listed(gaps)}.")
+        notes.append(f"Left out for their gaps: {prose_list(gaps)}.")
     if (fewest := min(map(len, areas.values()))) < len(scores.repeats):
         notes.append(
             f"Only repeats that all have are used: as few as {fewest} of {len(scores.repeats)}."

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from alr.numerics.arrays import Floats
 from alr.report.charts import DotPanel, Dots, Estimates
-from alr.report.document import Column, LeftOut, Plot, Table
-from alr.report.wording import listed
+from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
+from alr.report.wording import prose_list
 from alr.stats.bootstrap import CONFIDENCE_LEVEL, FEWEST_FOR_INTERVAL, NO_RATIO
-from alr.stats.curves import Floats, Statistic
+from alr.stats.curves import Statistic
 from alr.studies.regression.analysis.comparison import Comparison, compare
 from alr.studies.regression.analysis.looks import sampler_styles
 from alr.studies.regression.analysis.scores import (
@@ -31,14 +32,14 @@ def gain_estimates(comparison: Comparison, names: Sequence[str]) -> Estimates:
 
 def gain_column(
     title: str, comparison: Comparison, names: Sequence[str], group: str = ""
-) -> Column:
+) -> ReportColumn:
     """The improvements of some methods, with the best in bold."""
     values, low, high = np.array([comparison.gain(name) for name in names]).T
     partial = _partial(comparison, names)
     remarks = ["partial" if flag else "" for flag in partial & ~np.isnan(values)]
     bold = best(np.where(partial, np.nan, values)) & (values > 0)  # else the baseline is best
     interval = (low, high) if np.isfinite(low).any() else None
-    return Column(title, values, ".2f", group, bold, interval, remarks)
+    return ReportColumn(title, values, ".2f", group, bold, interval, remarks)
 
 
 def best(values: Floats, highest: bool = True) -> np.ndarray:
@@ -52,12 +53,12 @@ def best(values: Floats, highest: bool = True) -> np.ndarray:
 
 
 def comparison_notes(scores: Scores, comparisons: Iterable[Comparison]) -> list[str]:
-    """What an exhibit of these must say. Raises `LeftOut` if they have nothing to show."""
+    """What an exhibit of these must say. Raises `Omitted` if they have nothing to show."""
     comparisons = list(comparisons)
     notes = list(dict.fromkeys(note for one in comparisons for note in one.notes))
     used = [own.name for own in scores.sets if any(own.name in one.sets for one in comparisons)]
     if not used:
-        raise LeftOut(" ".join(notes) or "The run has nothing to compare.")
+        raise Omitted(" ".join(notes) or "The run has nothing to compare.")
     intervals = (
         f"Intervals are {CONFIDENCE_LEVEL:.0%}, by a paired bootstrap over repeats, "
         "with the data held fixed."
@@ -76,23 +77,25 @@ def gain_table(
     statistic: Statistic = "mean",
     metrics: Sequence[str] = MAIN_METRICS,
     published: Mapping[tuple[str, str], float] | None = None,
-) -> Table:
+) -> ReportTable:
     """Each sampler's improvement, beside any `published` ones by (metric, sampler)."""
     comparisons = [compare(scores, lineup, baseline, metric, statistic) for metric in metrics]
     names = list(comparisons[0].ratios)
-    columns = [Column("Sampler", names)]
+    columns = [ReportColumn("Sampler", names)]
     for one in comparisons:
         ours = gain_column(TITLES[one.metric], one, names)
         if published:
             theirs = np.array([published.get((one.metric, name), np.nan) for name in names])
             columns.append(replace(ours, title="This run", group=ours.title))
-            columns.append(Column("Published", theirs, ".2f", ours.title, best(theirs)))
+            columns.append(ReportColumn("Published", theirs, ".2f", ours.title, best(theirs)))
         else:
             columns.append(ours)
-    return Table(columns, comparison_notes(scores, comparisons))
+    return ReportTable(columns, comparison_notes(scores, comparisons))
 
 
-def gain_matrix(scores: Scores, baselines: Mapping[str, Cell], metrics: Sequence[str]) -> Table:
+def gain_matrix(
+    scores: Scores, baselines: Mapping[str, Cell], metrics: Sequence[str]
+) -> ReportTable:
     """Every sampler's improvement with each regressor, over that regressor's baseline."""
     baselines = {
         regressor: baseline
@@ -107,7 +110,7 @@ def gain_matrix(scores: Scores, baselines: Mapping[str, Cell], metrics: Sequence
     return matrix_table(scores, comparisons)
 
 
-def matrix_table(scores: Scores, comparisons: Mapping[tuple[str, str], Comparison]) -> Table:
+def matrix_table(scores: Scores, comparisons: Mapping[tuple[str, str], Comparison]) -> ReportTable:
     """Samplers in rows, and a column for each comparison, by (metric, title)."""
     notes = comparison_notes(scores, comparisons.values())
     names = [
@@ -119,7 +122,7 @@ def matrix_table(scores: Scores, comparisons: Mapping[tuple[str, str], Compariso
         gain_column(title, one, names, TITLES[metric])
         for (metric, title), one in comparisons.items()
     ]
-    return Table([Column("Sampler", names), *columns], notes)
+    return ReportTable([ReportColumn("Sampler", names), *columns], notes)
 
 
 def ratio_plot(
@@ -156,7 +159,7 @@ def require(scores: Scores, regressor: str, samplers: Sequence[str]) -> Lineup:
     """The lineup of an exhibit that makes sense only with all these samplers."""
     lineup = scores.lineup(regressor, samplers)
     if missing := [name for name in samplers if name not in lineup]:
-        raise LeftOut(f"The run lacks {listed(missing)} with {regressor}.")
+        raise Omitted(f"The run lacks {prose_list(missing)} with {regressor}.")
     return lineup
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from alr.report.charts import Block, Grid, Panel
-from alr.report.document import Column, LeftOut, Plot, Table
+from alr.report.charts import Block, Panel, PanelGrid
+from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.style import Style
 from alr.report.wording import significant
 from alr.stats.curves import auc, finished, summary_curve
@@ -47,16 +47,16 @@ def curve_plot(
             log_y = metric not in HIGHER_IS_BETTER
             blocks.append(Block("Labels", f"Mean {TITLES[metric]}", panels, True, log_y))
     if not blocks:
-        raise LeftOut(_NO_RESULTS)
+        raise Omitted(_NO_RESULTS)
     whole = all(own.done(cell).all() for own in scores.sets for cell in lineup.values())
     notes = ["Each point is a mean over repeats. Axes that span a wide range are logarithmic."]
     notes += [] if whole else ["Some curves are missing or rest on fewer repeats: see the gaps."]
-    return Plot(Grid(blocks, sampler_styles(scores) | (styles or {})).draw, notes)
+    return Plot(PanelGrid(blocks, sampler_styles(scores) | (styles or {})).draw, notes)
 
 
-def auc_table(scores: Scores, lineup: Lineup, metrics: Sequence[str]) -> Table:
+def auc_table(scores: Scores, lineup: Lineup, metrics: Sequence[str]) -> ReportTable:
     """The AUC of each sampler's mean curve on each data set."""
-    columns = [Column("Sampler", list(lineup))]
+    columns = [ReportColumn("Sampler", list(lineup))]
     for metric in metrics:
         for own in scores.sets:
             curves = [own.of(cell, metric) for cell in lineup.values()]
@@ -66,11 +66,11 @@ def auc_table(scores: Scores, lineup: Lineup, metrics: Sequence[str]) -> Table:
             whole = np.where(counts == counts.max(), areas, np.nan)
             bold = best(whole, highest=metric in HIGHER_IS_BETTER)
             columns.append(
-                Column(own.name, areas, significant, TITLES[metric], bold, None, remarks)
+                ReportColumn(own.name, areas, significant, TITLES[metric], bold, None, remarks)
             )
     if all(np.isnan(column.values).all() for column in columns[1:]):
-        raise LeftOut(_NO_RESULTS)
+        raise Omitted(_NO_RESULTS)
     notes = [scores.window_note()]
     if any(any(column.remarks or ()) for column in columns):
         notes.append("n counts the repeats of a cell that has fewer than the others.")
-    return Table(columns, notes)
+    return ReportTable(columns, notes)

@@ -3,40 +3,19 @@
 import textwrap
 from collections.abc import Sequence
 
-import numpy as np
-
-from alr.report.document import Column, Exhibit, Section, Table
-from alr.report.provenance import missing_sets, pairs, run_facts
-from alr.report.wording import counted, listed
+from alr.report.document import Exhibit, ReportColumn, ReportTable, Section
+from alr.report.provenance import dataset_table, missing_sets, pairs, run_facts
+from alr.report.wording import counted, prose_list
 from alr.studies.regression.analysis.scores import Cell, Scores, SetScores
 
 
-def dataset_table(scores: Scores) -> Table:
-    """The size of each data set before and after encoding."""
-    infos = [one.info for one in scores.sets]
-    titles = {
-        "rows": "Rows",
-        "features": "Features",
-        "encoded": "Encoded",
-        "components": "After PCA",
-    }
-    columns = [Column("Data set", [info["name"] for info in infos])]
-    for key, title in titles.items():
-        columns.append(Column(title, [info.get(key) or np.nan for info in infos], ".0f"))
+def sizes_table(scores: Scores) -> ReportTable:
+    """Tabulate the size of each data set before and after encoding."""
+    counts = {key: key.capitalize() for key in ("rows", "features", "encoded")}
     missing = missing_sets(scores.runs)
-    return Table(columns, [f"Not found, so in no average: {listed(missing)}."] if missing else [])
-
-
-def credit_table(scores: Scores) -> Table:
-    """Whom each data set is owed to, and its terms."""
+    notes = [f"Not found, so in no average: {prose_list(missing)}."] if missing else []
     infos = [one.info for one in scores.sets]
-    return Table(
-        [
-            Column("Data set", [info["name"] for info in infos]),
-            Column("Credit", [info.get("credit") or "" for info in infos], wrap=True),
-            Column("Licence", [info.get("licence") or "" for info in infos]),
-        ]
-    )
+    return dataset_table(infos, counts | {"components": "After PCA"}, notes)
 
 
 def gap_section(scores: Scores) -> Section:
@@ -59,17 +38,17 @@ def gap_section(scores: Scores) -> Section:
     if not gaps:
         return Section("Gaps", [])
     sets, samplers, counts, causes = zip(*gaps, strict=True)
-    table = Table(
+    table = ReportTable(
         [
-            Column("Data set", sets),
-            Column("Sampler", samplers),
-            Column(
+            ReportColumn("Data set", sets),
+            ReportColumn("Sampler", samplers),
+            ReportColumn(
                 "Regressors",
                 [", ".join(names) for names in gaps.values()],
                 wrap=max(map(len, gaps.values())) > 2,
             ),
-            Column("Repeats missing", counts, "d"),
-            Column("Cause", causes, wrap=True),
+            ReportColumn("Repeats missing", counts, "d"),
+            ReportColumn("Cause", causes, wrap=True),
         ],
         [
             f"The analysis has {counted(len(scores.repeats), 'repeat')}.",

@@ -6,11 +6,11 @@ from itertools import combinations
 
 import numpy as np
 
-from alr.report.document import Column, Exhibit, LeftOut, Plot, Table
+from alr.numerics.arrays import Floats
+from alr.report.document import Exhibit, Omitted, Plot, ReportColumn, ReportTable
 from alr.report.rank_diagram import RankDiagram
 from alr.report.wording import p_value
-from alr.stats.curves import Floats
-from alr.stats.ranks import ALPHA, Friedman, friedman, wilcoxon_pairs, wins
+from alr.stats.ranks import ALPHA, Friedman, friedman_test, wilcoxon_pairs, wins
 from alr.studies.regression.analysis.comparison import complete_blocks
 from alr.studies.regression.analysis.gains import best
 from alr.studies.regression.analysis.looks import sampler_styles
@@ -46,7 +46,7 @@ def rank_exhibits(
     scores: Scores, regressor: str, lineup: Lineup, baseline: str, tag: str = ""
 ) -> list[Exhibit]:
     """The critical-difference diagram, the mean ranks and the tests of all pairs."""
-    bodies: list[Table | Plot | LeftOut]
+    bodies: list[ReportTable | Plot | Omitted]
     try:
         names, rankings, notes = _rankings(scores, lineup)
         bodies = [
@@ -54,7 +54,7 @@ def rank_exhibits(
             _rank_table(names, rankings, notes, baseline),
             _pair_table(names, rankings, notes),
         ]
-    except LeftOut as reason:
+    except Omitted as reason:
         bodies = [reason] * 3
     exhibit = partial(Exhibit, tag=tag)
     return [
@@ -87,9 +87,9 @@ def _rankings(scores: Scores, lineup: Lineup) -> tuple[list[str], dict[str, Rank
         else:
             won = (losses[:, :, None] < losses[:, None, :]).sum(axis=0)
         if len(losses) < 2:
-            raise LeftOut("Rank tests need at least two data sets or two repeats.")
+            raise Omitted("Rank tests need at least two data sets or two repeats.")
         rankings[TITLES[metric]] = Ranking(
-            friedman(losses), wilcoxon_pairs(losses), won, len(losses)
+            friedman_test(losses), wilcoxon_pairs(losses), won, len(losses)
         )
     notes = [sets_note(list(first.areas), "The blocks are"), *first.notes]
     if len(first.areas) == 1:
@@ -124,39 +124,39 @@ def _diagram(
 
 def _rank_table(
     names: list[str], rankings: dict[str, Ranking], notes: list[str], baseline: str
-) -> Table:
-    columns, tests = [Column("Sampler", names)], []
+) -> ReportTable:
+    columns, tests = [ReportColumn("Sampler", names)], []
     for title, one in rankings.items():
         ranks, statistic, p = one.friedman
-        columns.append(Column("Mean rank", ranks, ".2f", title, best(ranks, highest=False)))
+        columns.append(ReportColumn("Mean rank", ranks, ".2f", title, best(ranks, highest=False)))
         if baseline in names:
             pairs = [(index, names.index(baseline)) for index in range(len(names))]
             columns += _pair_columns(title, one, pairs, f"Against {baseline}")
         if not np.isnan(p):
             tests.append(f"Friedman's test on {title}: statistic {statistic:.1f}, p = {p:.2g}.")
-    return Table(
+    return ReportTable(
         columns, [*(tests or ["Friedman's test needs three samplers that differ."]), *notes]
     )
 
 
-def _pair_table(names: list[str], rankings: dict[str, Ranking], notes: list[str]) -> Table:
+def _pair_table(names: list[str], rankings: dict[str, Ranking], notes: list[str]) -> ReportTable:
     order = np.argsort(rankings["RMSE"].friedman.ranks, kind="stable")
     pairs = list(combinations(order.tolist(), 2))
     columns = [
-        Column("Sampler", [names[first] for first, _ in pairs]),
-        Column("Against", [names[second] for _, second in pairs]),
+        ReportColumn("Sampler", [names[first] for first, _ in pairs]),
+        ReportColumn("Against", [names[second] for _, second in pairs]),
     ]
     for title, one in rankings.items():
         columns += _pair_columns(title, one, pairs, "Record")
-    return Table(columns, notes)
+    return ReportTable(columns, notes)
 
 
 def _pair_columns(
     title: str, ranking: Ranking, pairs: list[tuple[int, int]], heading: str
-) -> list[Column]:
+) -> list[ReportColumn]:
     records = [ranking.record(*pair) if pair[0] != pair[1] else "" for pair in pairs]
     p = np.array([ranking.p[pair] if pair[0] != pair[1] else np.nan for pair in pairs])
     return [
-        Column(heading, records, group=title),
-        Column("p", p, p_value, title, p < ALPHA),
+        ReportColumn(heading, records, group=title),
+        ReportColumn("p", p, p_value, title, p < ALPHA),
     ]

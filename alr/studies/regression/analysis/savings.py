@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from alr.report.document import Column, LeftOut, Table
+from alr.numerics.arrays import Floats
+from alr.report.document import Omitted, ReportColumn, ReportTable
 from alr.report.wording import spans
-from alr.stats.curves import Floats, finished, labels_to_match
+from alr.stats.curves import finished, labels_to_match
 from alr.studies.regression.analysis.gains import best
 from alr.studies.regression.analysis.scores import (
     HIGHER_IS_BETTER,
@@ -20,18 +21,18 @@ from alr.studies.regression.analysis.scores import (
 )
 
 
-def savings_table(scores: Scores, lineup: Lineup, baseline: Cell) -> Table:
+def savings_table(scores: Scores, lineup: Lineup, baseline: Cell) -> ReportTable:
     """For each sampler, the mean labels needed, the share saved and the sets matched."""
     others = {name: cell for name, cell in lineup.items() if cell != baseline}
     if not others:
-        raise LeftOut("The run has nothing to compare with the baseline.")
-    columns = [Column("Sampler", list(others))]
+        raise Omitted("The run has nothing to compare with the baseline.")
+    columns = [ReportColumn("Sampler", list(others))]
     for metric in MAIN_METRICS:
         own, notes = savings_columns(
             scores, list(others.values()), baseline, metric, TITLES[metric]
         )
         columns += own
-    return Table(columns, notes)
+    return ReportTable(columns, notes)
 
 
 def savings_columns(
@@ -41,14 +42,14 @@ def savings_columns(
     metric: str,
     group: str,
     within_window: bool = False,
-) -> tuple[list[Column], list[str]]:
+) -> tuple[list[ReportColumn], list[str]]:
     """The columns of `savings_table` for one metric, and their notes."""
     if baseline not in scores.cells:
-        raise LeftOut(f"The run has no {baseline} to compare with.")
+        raise Omitted(f"The run has no {baseline} to compare with.")
     budgets = {one: one.window if within_window else one.budgets for one in scores.sets}
     sets = [one for one in scores.sets if one.done(baseline).any() and len(budgets[one]) > 1]
     if not sets:
-        raise LeftOut("Labels saved need the baseline's results at two budgets or more.")
+        raise Omitted("Labels saved need the baseline's results at two budgets or more.")
     needed = np.array(
         [[_needed(one, cell, baseline, metric, budgets[one]) for one in sets] for cell in cells]
     )
@@ -62,9 +63,9 @@ def savings_columns(
         f"{np.isfinite(row).sum()} of {count}" for row, count in zip(needed, has, strict=True)
     ]
     columns = [
-        Column("Labels", labels, ".1f", group, bold, remarks=remarks),
-        Column("Saved (%)", saved, ".0f", group),
-        Column("Sets matched", reached, group=group),
+        ReportColumn("Labels", labels, ".1f", group, bold, remarks=remarks),
+        ReportColumn("Saved (%)", saved, ".0f", group),
+        ReportColumn("Sets matched", reached, group=group),
     ]
     notes = [
         sets_note([one.name for one in sets]),

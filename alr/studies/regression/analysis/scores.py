@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alr.engine.stored import Run
-from alr.report.wording import counted, listed, spans
-from alr.stats.curves import Floats, finished
+from alr.numerics.arrays import Floats
+from alr.report.wording import counted, prose_list, spans
+from alr.stats.curves import finished
 
 #: The budgets of an AUC, wherever a run has them all.
 AUC_BUDGETS = tuple(range(5, 21))
@@ -120,7 +121,7 @@ class Scores:
             (self.regressors, "regressor"),
         ]
         return (
-            f"{listed(counted(len(items), noun) for items, noun in counts)}; "
+            f"{prose_list(counted(len(items), noun) for items, noun in counts)}; "
             f"{counted(len(self.repeats), 'repeat')} from seed{'s' * (len(seeds) > 1)} "
             f"{spans(seeds)}. {self.window_note()}"
         )
@@ -131,7 +132,9 @@ class Scores:
         for one in self.sets:
             windows.setdefault(one.window, []).append(one.name)
         if len(windows) > 1:
-            own = [f"{spans(window)} labels for {listed(sets)}" for window, sets in windows.items()]
+            own = [
+                f"{spans(window)} labels for {prose_list(sets)}" for window, sets in windows.items()
+            ]
             return f"The budgets of the AUCs differ: {'; '.join(own)}."
         (window,) = windows
         if len(window) == 1:
@@ -148,4 +151,4 @@ def sets_note(names: Sequence[str], verb: str = "Averaged over") -> str:
     """
     if len(names) == 1:
         return f"One data set: {names[0]}."
-    return f"{verb} {len(names)} data sets: {listed(names)}."
+    return f"{verb} {len(names)} data sets: {prose_list(names)}."

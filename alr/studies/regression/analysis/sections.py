@@ -3,12 +3,12 @@
 from collections.abc import Mapping, Sequence
 
 from alr.report.document import Exhibit, Section, attempt
-from alr.report.wording import listed
+from alr.report.provenance import dataset_table
+from alr.report.wording import prose_list
 from alr.studies.regression.analysis.gains import gain_table
 from alr.studies.regression.analysis.levels import auc_table, curve_plot
-from alr.studies.regression.analysis.provenance import credit_table
 from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Lineup, Scores
-from alr.studies.regression.analysis.timing import time_plot, time_table
+from alr.studies.regression.analysis.timing import selection_time_table, time_plot
 
 
 def auc_exhibits(
@@ -23,7 +23,7 @@ def auc_exhibits(
     for regressor, lineup in lineups.items():
         for group in [metrics] if narrow else [[metric] for metric in metrics]:
             name = f"auc-{'-'.join(group)}-{regressor}"
-            title = f"AUC of the mean {listed(TITLES[metric] for metric in group)}, {regressor}"
+            title = f"AUC of the mean {prose_list(TITLES[metric] for metric in group)}, {regressor}"
             body = attempt(auc_table, scores, lineup, group)
             exhibits.append(Exhibit(name, title, body, headline=headline, folded=not headline))
     return exhibits
@@ -35,7 +35,7 @@ def further_metrics_section(
     """Improvements, curves and AUCs of the metrics beyond RMSE and CC. Empty if there are none."""
     metrics, items = scores.further_metrics, []
     for regressor, lineup in lineups.items() if metrics else ():
-        names = listed(TITLES[metric] for metric in metrics)
+        names = prose_list(TITLES[metric] for metric in metrics)
         baseline = baselines[regressor]
         gains = attempt(gain_table, scores, lineup, baseline, "mean", metrics)
         curves = attempt(curve_plot, scores, lineup, metrics)
@@ -56,7 +56,9 @@ def further_metrics_section(
 
 def time_exhibits(scores: Scores, regressors: Sequence[str], tag: str = "") -> list[Exhibit]:
     """Each sampler's selection time, as a figure and a table."""
-    plot, table = (attempt(build, scores, regressors) for build in (time_plot, time_table))
+    plot, table = (
+        attempt(build, scores, regressors) for build in (time_plot, selection_time_table)
+    )
     return [
         Exhibit("selection-time", "Selection time", plot, tag=tag),
         Exhibit(
@@ -67,4 +69,6 @@ def time_exhibits(scores: Scores, regressors: Sequence[str], tag: str = "") -> l
 
 def credit_exhibit(scores: Scores) -> Exhibit:
     """The sources of the data."""
-    return Exhibit("credits", "Credits and licences of the data", credit_table(scores), folded=True)
+    infos = [one.info for one in scores.sets]
+    table = dataset_table(infos, {"credit": "Credit", "licence": "Licence"})
+    return Exhibit("credits", "Credits and licences of the data", table, folded=True)

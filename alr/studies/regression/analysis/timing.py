@@ -5,10 +5,10 @@ from functools import partial
 
 import numpy as np
 
+from alr.numerics.arrays import Floats
 from alr.report.charts import DotPanel, Dots, Estimates
-from alr.report.document import Column, LeftOut, Plot, Table
+from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.wording import significant
-from alr.stats.curves import Floats
 from alr.studies.regression.analysis.looks import regressor_styles
 from alr.studies.regression.analysis.scores import Cell, Scores, SetScores, sets_note
 
@@ -18,20 +18,22 @@ _METHOD = (
 )
 
 
-def time_table(scores: Scores, regressors: Sequence[str]) -> Table:
+def selection_time_table(scores: Scores, regressors: Sequence[str]) -> ReportTable:
     """Milliseconds for a split: the mean over the data sets, and on the slowest."""
     samplers, times = _milliseconds(scores, regressors)
-    columns, digits = [Column("Sampler", samplers)], partial(significant, digits=3)
+    columns, digits = [ReportColumn("Sampler", samplers)], partial(significant, digits=3)
     for regressor, own in times.items():
         mean, _, most = _summary(own)
         sets = np.isfinite(own).sum(axis=1)
         remarks = ["partial" * int(0 < count < len(scores.sets)) for count in sets]
-        columns.append(Column("Mean", mean, digits, regressor, remarks=remarks))
-        columns += [Column("Slowest set", most, digits, regressor)] * (len(scores.sets) > 1)
+        columns.append(ReportColumn("Mean", mean, digits, regressor, remarks=remarks))
+        columns += [ReportColumn("Slowest set", most, digits, regressor)] * (len(scores.sets) > 1)
     partial_rows = ["A partial row lacks some sets."] * any(
         any(one.remarks or ()) for one in columns
     )
-    return Table(columns, [sets_note([one.name for one in scores.sets]), _METHOD, *partial_rows])
+    return ReportTable(
+        columns, [sets_note([one.name for one in scores.sets]), _METHOD, *partial_rows]
+    )
 
 
 def time_plot(scores: Scores, regressors: Sequence[str]) -> Plot:
@@ -58,7 +60,7 @@ def _milliseconds(scores: Scores, regressors: Sequence[str]) -> tuple[list[str],
         for regressor in regressors
     }
     if not any(np.isfinite(own).any() for own in times.values()):
-        raise LeftOut("None of its cells has a result.")
+        raise Omitted("None of its cells has a result.")
     return samplers, times
 
 

@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy.integrate import trapezoid
 
-from alr.report.document import LeftOut
+from alr.report.document import Omitted
 from alr.studies.regression.analysis.comparison import compare, complete_blocks
 from alr.studies.regression.analysis.gains import gain_table
 from alr.studies.regression.analysis.scores import Cell
@@ -87,7 +87,7 @@ def test_a_gap_costs_only_its_own_pair(tmp_path):
 
 
 def test_there_is_no_improvement_without_the_baseline(tmp_path):
-    with pytest.raises(LeftOut, match="no RS with ridge"):
+    with pytest.raises(Omitted, match="no RS with ridge"):
         compared(write_run(tmp_path, samplers=["RD", "IRD"]))
 
 
