@@ -44,17 +44,17 @@ def variants(
     for values in itertools.product(*(as_list(entry[parameter]) for parameter in vary)):
         varied = dict(zip(vary, values, strict=True))
         name = printed_name(key, entry, default, varied)
-        yield build(name, constructor_part(entry) | varied, prepare, entry.get("linear"), seed)
+        yield build(name, entry | varied, prepare, seed)
 
 
 def build(
     name: str,
-    parameters: Entry,
+    entry: Entry,
     prepare: Callable[[Any], Any] = lambda value: value,
-    linear: bool | None = None,
     seed: int = 0,
 ) -> Component:
-    """Instantiate `parameters["_target_"]`. Whatever goes wrong is the config's fault."""
+    """Instantiate `entry["_target_"]`. Whatever goes wrong is the config's fault."""
+    parameters = constructor_part(entry)
     if "_target_" not in parameters:
         raise InputError(f"{name} needs a _target_, such as my_module.MyClass.")
     paths = list(_targets(parameters))
@@ -73,9 +73,8 @@ def build(
         detail = cause if isinstance(cause, InputError) else f"{type(cause).__name__}: {cause}"
         raise InputError(f"{name}: {detail}" if name else str(detail)) from None
     code = code_of([type(instance), type(value), *map(hydra.utils.get_object, paths)], paths)
-    if linear is None:
-        linear = type(instance).__module__.startswith("sklearn.linear_model")
-    return Component(name, value, parameters, code, bool(linear))
+    description = {key: value for key, value in entry.items() if key not in parameters}
+    return Component(name, value, parameters, code, description)
 
 
 def _printed(value: Any) -> str:

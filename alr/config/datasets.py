@@ -2,7 +2,6 @@
 
 import inspect
 import json
-import logging
 import pkgutil
 from dataclasses import replace
 from pathlib import Path
@@ -11,19 +10,14 @@ from typing import Any
 from alr.config.components import Entry
 from alr.config.sources import Sources
 from alr.data.catalogue import MissingDataError, load_builtin
-from alr.data.dataset import Dataset
 from alr.data.seeds import fixed_global_state
-from alr.data.validation import check_count
 from alr.engine.plan import Data
 from alr.errors import InputError, unknown_name
 from alr.parameters import as_list
 from alr.tables.options import TableOptions
 
-SPLIT_KEYS = ("group", "test_file")
 _DESCRIPTION_KEYS = ("name", "about", "credit", "licence")
 _OPTIONS = vars(TableOptions())
-
-_log = logging.getLogger(__name__)
 
 
 class DatasetLoader:
@@ -34,10 +28,7 @@ class DatasetLoader:
         self._loaded: dict[str, Data | MissingDataError] = {}
 
     def load(self, name: str, entry: Entry) -> Data:
-        """An entry names a set of the `catalogue`, or a table's `file` and `target`.
-
-        Another study's entry names a `loader`, a function that is given the name and the rest.
-        """
+        """Load a set of the `catalogue`, or call a `loader` with the name and the other keys."""
         identity = json.dumps([name, entry], sort_keys=True)
         if identity not in self._loaded:
             try:
@@ -53,57 +44,35 @@ class DatasetLoader:
         if "loader" in entry:
             with fixed_global_state():
                 return self._call_loader(name, entry)
-        if "catalogue" in entry:
-            if used := [key for key in SPLIT_KEYS if key in entry]:
-                raise InputError(f"{used[0]} is for your own tables, not for {name}. Add --data.")
-            _check_keys(name, entry, ["catalogue", "components"])
-            dataset = load_builtin(entry["catalogue"])
-        else:
-            dataset = self._read_table(name, entry)
-        changes: dict[str, Any] = {
-            k: entry[k] for k in ("components", "credit", "licence") if k in entry
-        }
-        if changes.get("components") is not None:
-            check_count(f"{name}: components", changes["components"])
-        return replace(dataset, name=name, **changes)
+        if "catalogue" not in entry:
+            raise InputError(
+                f"The data set {name} needs a loader, or a file and a study that has a loader. "
+                f"Its keys are: {', '.join(entry)}."
+            )
+        _check_keys(name, entry, ["catalogue", "components"])
+        changes = {k: entry[k] for k in ("components", "credit", "licence") if k in entry}
+        return replace(load_builtin(entry["catalogue"]), name=name, **changes)
 
     def _call_loader(self, name: str, entry: Entry) -> Data:
-        try:
-            loader = pkgutil.resolve_name(str(entry["loader"]))
+        path = str(entry["loader"])
+        try:  # without a colon, a fault inside the module would pass for a missing attribute
+            loader = pkgutil.resolve_name(path if ":" in path else ":".join(path.rsplit(".", 1)))
         except (ImportError, AttributeError, ValueError) as error:
-            raise InputError(f"{name}: cannot import {entry['loader']}: {error}") from None
+            raise InputError(f"{name}: cannot import {path}: {error}") from None
         arguments = {k: v for k, v in entry.items() if k not in ("loader", *_DESCRIPTION_KEYS)}
         signature = inspect.signature(loader)
-        if "file" in arguments:
+        if arguments.get("file"):
             _, *own = (p.name for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD)
             _check_keys(name, arguments, [*own, *_OPTIONS])
-            arguments |= _table_options(entry) | {"file": self._path(entry["file"])}
+            files = {k: self._path(v) for k, v in arguments.items() if k.endswith("file") and v}
+            arguments |= _table_options(entry) | files
         try:
             signature.bind(name, **arguments)
         except TypeError as error:
-            raise InputError(f"{name}: its loader {entry['loader']} {error}.") from None
+            raise InputError(f"{name}: its loader {path} {error}.") from None
         dataset = loader(name, **arguments)
         credits = {k: entry[k] for k in ("credit", "licence") if k in entry and hasattr(dataset, k)}
         return replace(dataset, **credits) if credits else dataset
-
-    def _read_table(self, name: str, entry: Entry) -> Dataset:
-        from alr.tables import read_dataset
-
-        _check_keys(name, entry, ["file", "target", *SPLIT_KEYS, *_OPTIONS, "components"])
-        if not entry.get("file") or entry.get("target") is None:
-            raise InputError(f"The data set {name} needs a file and a target (--target COL).")
-        options = _table_options(entry)
-        dataset, notes = read_dataset(
-            self._path(entry["file"]),
-            options.pop("target"),
-            TableOptions(**options),
-            name=name,
-            group=str(entry["group"]) if entry.get("group") is not None else None,
-            test_file=self._path(entry["test_file"]) if entry.get("test_file") else None,
-        )
-        for note in notes:
-            _log.info("%s: %s", name, note)
-        return dataset
 
     def _path(self, text: str) -> Path:
         """A relative path starts beside the YAML file if the table is there, or else here."""

@@ -9,7 +9,7 @@ from typing import Any
 
 from alr.config.components import Entry, build, printed_name, variants
 from alr.config.compose import Point
-from alr.config.datasets import SPLIT_KEYS, DatasetLoader
+from alr.config.datasets import DatasetLoader
 from alr.data.catalogue import MissingDataError
 from alr.data.validation import check_count
 from alr.engine.code import code_of
@@ -43,7 +43,7 @@ class Grid:
         seed = check_count("seed", config["seed"], least=0)
         protocol = build("", config["protocol"], seed=seed)
         protocol = replace(protocol, parameters=protocol.value.settings())  # however it was spelt
-        variant = digest([config.get(key) for key in SPLIT_KEYS])
+        variant = digest(list(config["study"].get("split", {}).values()))
         return cls(config["study"], protocol, seed, variant)
 
     @property
@@ -89,9 +89,6 @@ class Grid:
     def _components(self, point: Point, group: str) -> list[tuple[str, Component]]:
         prepare = partial(self.protocol.value.prepare, group)
         entries, usual = point.config.get(group, {}), point.defaults.get(group, {})
-        for key, entry in entries.items():
-            if group == "sampler" and "random_state" in entry:
-                raise InputError(f"{key}: remove random_state. Each split sets it, from seed=.")
         return [
             (key, self._the_one(group, component))
             for key, entry in entries.items()
@@ -108,11 +105,14 @@ class Grid:
         if table is not None:
             name = f"{table['name']} (file)" if table["name"] in wanted else table["name"]
             wanted[name] = name, table
-        split = {key: config[key] for key in SPLIT_KEYS if config.get(key) is not None}
+        split = {k: v for k, v in config["study"].get("split", {}).items() if v is not None}
         datasets = []
         for name, (key, entry) in wanted.items():
-            if "file" in entry and "loader" in self.study:
+            if entry.get("file") and "loader" in self.study:
                 entry = {"loader": self.study["loader"]} | entry
+            if split and "loader" not in entry:
+                key = next(iter(split))
+                raise InputError(f"{key} is for your own tables, not for {name}. Add --data.")
             try:
                 dataset = loader.load(name, entry | split)
             except MissingDataError as error:

@@ -49,7 +49,7 @@ def load_request(
     time_limit = min(check_positive("time_limit", config["time_limit"]), MAX_SECONDS)
     limits = Limits(time_limit, check_count("max_crashes", config["max_crashes"]))
     sources.make_code_importable()
-    runner = build("", {k: v for k, v in config["runner"].items() if k != "about"}).value
+    runner = build("", config["runner"]).value
 
     loader = DatasetLoader(sources)
     grids: dict[tuple[Any, ...], Grid] = {}

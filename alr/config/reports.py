@@ -36,12 +36,12 @@ def import_report(name: str) -> ModuleType:
 
 
 def configured_reports(folder: Path, config_dir: Path | None) -> list[str]:
-    """Return the reports that the user's own studies name, and make them importable.
+    """Return the reports that the configured studies name, and make them importable.
 
     Configs that came inside the run's `folder` count only if `config_dir` names them.
     """
     sources = Sources.find(config_dir)
-    if not sources.user or (not config_dir and sources.user.is_relative_to(folder.resolve())):
+    if sources.user and not config_dir and sources.user.is_relative_to(folder.resolve()):
         return []
     sources.make_code_importable()
     studies = (read_yaml(path).get("study") for path in sources.files("study").values())

@@ -3,9 +3,27 @@
 import hashlib
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
+
+from alr.data.validation import check_count
+
+
+def fingerprint_of(header: object, *contents: NDArray[Any] | bytes | None, digits: int = 16) -> str:
+    """Return a digest of the header's `repr` and of each content that is not None.
+
+    Arrays count as doubles, so the file format that they came from makes no difference. Stored
+    runs and the catalogue hold these digests, so the recipe must never change.
+    """
+    digest = hashlib.sha256(repr(header).encode())
+    for content in contents:
+        if isinstance(content, bytes):
+            digest.update(content)
+        elif content is not None:
+            digest.update(np.ascontiguousarray(content + 0.0, "<f8").data)  # -0.0 becomes 0.0
+    return digest.hexdigest()[:digits]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,6 +44,10 @@ class Dataset:
     credit: str = ""
     licence: str = ""
 
+    def __post_init__(self) -> None:
+        if self.components is not None:
+            check_count(f"{self.name}: components", self.components)
+
     @property
     def size(self) -> int:
         return self.X.size
@@ -33,15 +55,9 @@ class Dataset:
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the values, whichever file format they came from."""
-        digest = hashlib.sha256(repr(self.X.shape).encode())
-        for values in (self.X, self.y, self.groups, self.is_test):
-            if values is not None:
-                digest.update(np.ascontiguousarray(values + 0.0, "<f8").data)  # -0.0 becomes 0.0
-        return digest.hexdigest()[:16]
+        return fingerprint_of(self.X.shape, self.X, self.y, self.groups, self.is_test)
 
     @cached_property
     def key(self) -> str:
         """A digest of all that results on this set depend on."""
-        numbers = b"" if self.row_numbers is None else self.row_numbers.astype("<i8").tobytes()
-        digest = hashlib.sha256(f"{self.fingerprint} {self.components}".encode() + numbers)
-        return digest.hexdigest()[:16]
+        return fingerprint_of((self.fingerprint, self.components), self.row_numbers)

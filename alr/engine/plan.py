@@ -26,7 +26,8 @@ class Component:
     value: Any
     parameters: dict[str, Any] = field(default_factory=dict)
     code: dict[str, str] = field(default_factory=dict)  # see `alr.engine.code`
-    linear: bool = False
+    #: The keys of its config entry that describe it, which a protocol may consult.
+    description: dict[str, Any] = field(default_factory=dict)
 
     @cached_property
     def key(self) -> str:
@@ -81,7 +82,10 @@ class StudyProtocol(Protocol):
         """Check a configured object, and return it as `trial` wants it."""
 
     def objection(self, cell: Cell) -> str | None:
-        """Why the cell cannot run, if so, in words that follow its first component's name."""
+        """Why the cell cannot run, if so, in words that follow its first component's name.
+
+        The grid then goes on without the cell. To refuse the whole grid, raise `InputError`.
+        """
 
     def trial(
         self, dataset: Any, seed: int, repeat: int

@@ -54,6 +54,13 @@ def in_grid_order(run: Run, rows: pd.DataFrame, axis: str = "method") -> list[st
     return [name for name in dict.fromkeys(planned) if name in present]
 
 
+def median_times(run: Run, column: str) -> pd.DataFrame:
+    """Return the medians of a column of the timings, by method and data set in the grid's order."""
+    timings = run.table("timings").astype({"dataset": str, "method": str})
+    medians = timings.pivot_table(column, "method", "dataset", "median").rename_axis("Method")
+    return medians.loc[in_grid_order(run, timings), in_grid_order(run, timings, "dataset")]
+
+
 @cache
 def published_tables(study: str) -> pd.DataFrame:
     """A study's published figures, with a row for each cell of each table."""

@@ -19,17 +19,17 @@ class Limits:
 
 
 class Supervisor:
-    """Keeps a child for each thread that calls `run`, and a count of each sampler's crashes."""
+    """Keeps a child for each thread that calls `run`, and a count of each method's crashes."""
 
     def __init__(self, limits: Limits) -> None:
         self._limits = limits
         self._children: dict[int, Child] = {}
-        self._crashes: dict[tuple[str, ...], int] = {}  # in a row, by a sampler's cells
+        self._crashes: dict[tuple[str, ...], int] = {}  # in a row, by a method's cells
         self._lock = threading.Lock()
         self._stopped = False
 
     def run(self, task: Task) -> Outcome:
-        """Try the samplers together, and if the child dies, one at a time."""
+        """Try the methods together, and if the child dies, one at a time."""
         alone = [name for name, keys in task.cells.items() if keys in self._crashes]
         together = [name for name in task.cells if name not in alone]
         outcomes = []
@@ -62,13 +62,13 @@ class Supervisor:
         for child in children:
             child.stop()
 
-    def _alone(self, task: Task, sampler: str) -> Outcome:
-        keys = task.cells[sampler]
+    def _alone(self, task: Task, method: str) -> Outcome:
+        keys = task.cells[method]
         if self._crashes.get(keys, 0) >= self._limits.max_crashes:
             error = f"not tried after max_crashes={self._limits.max_crashes} failures in a row"
             return _failed(task, keys, error, "")
         try:
-            outcome = self._in_child(task, [sampler])
+            outcome = self._in_child(task, [method])
         except ChildDiedError as death:
             self._crashes[keys] = self._crashes.get(keys, 0) + 1
             return _failed(task, keys, str(death), death.stack)
@@ -76,14 +76,14 @@ class Supervisor:
             self._crashes[keys] = 0
         return outcome
 
-    def _in_child(self, task: Task, samplers: list[str]) -> Outcome:
+    def _in_child(self, task: Task, methods: list[str]) -> Outcome:
         thread = threading.get_ident()
         with self._lock:
             if self._stopped:
                 raise InterruptedError("The run was stopped.")
             if thread not in self._children:
                 self._children[thread] = Child()
-        part = replace(task, cells={name: task.cells[name] for name in samplers})
+        part = replace(task, cells={name: task.cells[name] for name in methods})
         try:
             return self._children[thread].run(part, self._limits.time_limit)
         except ChildDiedError:

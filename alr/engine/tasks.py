@@ -21,12 +21,12 @@ from alr.engine.plan import Cell, Plan, Record, StudyProtocol
 
 @dataclass(frozen=True)
 class Task:
-    """Plain data, so that a process can pass it on without loading anybody's sampler."""
+    """Plain data, so that a process can pass it on without loading anybody's method."""
 
     workload: bytes  # from `_pack`; the same object for all repeats of a data set
     dataset_key: str
     repeat: int
-    cells: Mapping[str, tuple[str, ...]]  # the keys to compute, by their sampler or other method
+    cells: Mapping[str, tuple[str, ...]]  # the keys to compute, by their first axis's method
     compiled: tuple[str, ...] = ()  # from `with_kernels`
 
 

@@ -10,6 +10,10 @@ max_budget_share: null
 group: null
 test_file: null
 
+study:
+  loader: alr.studies.regression.user_files.from_file
+  split: {group: "${group}", test_file: "${test_file}"}  # settings that each table is read with
+
 protocol:
   _target_: alr.studies.regression.protocol.ActiveLearning
   budgets: ${budgets}

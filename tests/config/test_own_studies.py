@@ -42,13 +42,17 @@ def test_a_study_without_data_sets_takes_any(tmp_path):
         (STUDY.format("", "").replace(", report: thesis", ""), "no study.report"),
         (STUDY.format("", "").replace("/protocol: active_learning, ", ""), "no protocol._target_"),
         (STUDY.format("", "").replace("thesis", "theses"), "no report 'theses'"),
+        (STUDY.format("", "").replace("thesis", "absent.report"), "No module named 'absent'"),
+        (STUDY.format("", "").replace("thesis", "json"), "with a function build"),
+        (STUDY.format("", "dataset: {a: {fiel: OWN}}"), "Its keys are: fiel"),
+        (STUDY.format("", "dataset: {a: {file: OWN}}"), "needs a target"),
         (STUDY.format("", "dataset: [yacht]"), "under 'defaults:'"),
         (STUDY.format("", "dataset: {yacht: }"), "dataset.yacht must hold settings"),
         (STUDY.format("/dataset: [flat], ", ""), "must start with 'flat:'"),
         (STUDY.format("", "dataset: {a: {loader: absent.load}}"), "No module named 'absent'"),
         (STUDY.format("", "dataset: {a: {loader: copy.copy, y: 1}}"), "keyword argument 'y'"),
     ],
-    ids=range(9),
+    ids=range(13),
 )
 def test_a_fault_in_a_study_is_named_before_any_work(tmp_path, study, message):
     with pytest.raises(InputError, match=message):

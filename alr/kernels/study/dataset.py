@@ -1,11 +1,11 @@
 """A fully labelled data set, of classes or of numbers."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
+from alr.data.dataset import fingerprint_of
 from alr.numerics.compiled import Floats
 
 
@@ -34,8 +34,8 @@ class LabelledSet:
     @cached_property
     def fingerprint(self) -> str:
         """A digest of the values, whichever file format they came from."""
-        values = np.column_stack([self.X, self.y]).astype("<f8") + 0.0  # -0.0 becomes 0.0
-        return hashlib.sha256(repr(values.shape).encode() + values.tobytes()).hexdigest()[:16]
+        values = np.column_stack([self.X, self.y])
+        return fingerprint_of(values.shape, values)
 
     @property
     def key(self) -> str:

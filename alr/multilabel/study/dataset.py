@@ -1,12 +1,13 @@
 """A fully labelled multi-label table."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+
+from alr.data.dataset import fingerprint_of
 
 
 @dataclass(frozen=True, eq=False)
@@ -22,11 +23,9 @@ class LabelledTable:
 
     @cached_property
     def key(self) -> str:
-        digest = hashlib.sha256(repr((self.X.shape, self.Y.shape)).encode())
-        positions = (self.X.indptr.astype("<i8"), self.X.indices.astype("<i8"))
-        for array in (*positions, self.X.data.astype("<f8"), self.Y):
-            digest.update(array.tobytes())
-        return digest.hexdigest()[:20]
+        X, Y = self.X, self.Y
+        arrays = X.indptr.astype("<i8"), X.indices.astype("<i8"), X.data.astype("<f8"), Y
+        return fingerprint_of((X.shape, Y.shape), *(array.tobytes() for array in arrays), digits=20)
 
     @property
     def size(self) -> int:

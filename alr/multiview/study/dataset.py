@@ -1,6 +1,5 @@
 """Items with several views and one class each."""
 
-import hashlib
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -8,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from alr.data.dataset import fingerprint_of
 from alr.errors import InputError
 from alr.multiview.views import check_views
 from alr.numerics.compiled import Floats, Ints
@@ -32,10 +32,8 @@ class MultiViewData:
     @cached_property
     def key(self) -> str:
         """A digest of all that results on this set depend on."""
-        digest = hashlib.sha256(repr([self.classes, [view.shape for view in self.views]]).encode())
-        for values in (*self.views, self.codes, self.row_numbers):
-            digest.update(np.ascontiguousarray(values + 0.0, "<f8").data)  # -0.0 becomes 0.0
-        return digest.hexdigest()[:16]
+        header = [self.classes, [view.shape for view in self.views]]
+        return fingerprint_of(header, *self.views, self.codes, self.row_numbers)
 
 
 def from_views(

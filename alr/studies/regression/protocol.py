@@ -10,7 +10,7 @@ import numpy as np
 from alr.data.dataset import Dataset
 from alr.data.seeds import Seeds
 from alr.data.validation import check_count, check_positive
-from alr.engine.plan import Cell
+from alr.engine.plan import Cell, Component
 from alr.errors import InputError, unknown_name
 from alr.parameters import as_list, check_parameters
 from alr.regressors.adaptor import as_learner
@@ -83,8 +83,11 @@ class ActiveLearning:
 
     def objection(self, cell: Cell) -> str | None:
         sampler, regressor = cell.components.values()
-        if sampler.value.suits == ("nonlinear" if regressor.linear else "linear"):
-            example = "svr" if regressor.linear else "ridge"
+        if "random_state" in sampler.parameters:
+            raise InputError(f"{sampler.name}: remove random_state. Splits set it, from seed=.")
+        linear = _is_linear(regressor)
+        if sampler.value.suits == ("nonlinear" if linear else "linear"):
+            example = "svr" if linear else "ridge"
             return f"needs a {sampler.value.suits} regressor, such as regressor={example}"
         return None
 
@@ -120,6 +123,14 @@ class ActiveLearning:
                 f"pool has {pool} rows. Choose budgets from 1 to {most}."
             )
         return budgets
+
+
+def _is_linear(regressor: Component) -> bool:
+    """Take the config's word for it, or else whether it is one of scikit-learn's linear models."""
+    if (declared := regressor.description.get("linear")) is not None:
+        return bool(declared)
+    estimator = getattr(regressor.value, "estimator", regressor.value)
+    return type(estimator).__module__.startswith("sklearn.linear_model")
 
 
 def _parse_budgets(entries: Any) -> list[int]:

@@ -9,7 +9,7 @@ from alr.studies.regression.analysis.provenance import gap_section, warnings
 from alr.studies.regression.analysis.ranking import rank_exhibits
 from alr.studies.regression.analysis.savings import savings_table
 from alr.studies.regression.analysis.scores import Cell
-from alr.studies.regression.analysis.timing import time_table
+from alr.studies.regression.analysis.timing import selection_time_table
 from alr.studies.thesis.layout import ALL_SAMPLERS
 from tests.synthetic import RIDGE, scores_of, without, write_run
 
@@ -67,7 +67,7 @@ def test_the_angles_correlation_with_rmse_equals_scipys(tmp_path):
 
 
 def test_selection_time_is_in_milliseconds(tmp_path):
-    table = time_table(scores_of(write_run(tmp_path)), [RIDGE])
+    table = selection_time_table(scores_of(write_run(tmp_path)), [RIDGE])
     assert table.columns[1].values == pytest.approx([2, 4, 3])
 
 
