@@ -17,15 +17,24 @@ def test_the_guide_s_additions_work(tmp_path, monkeypatch):
     for folder in ("alr", "conf", "datasets", "runners", "reports/published"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     for name, content in re.findall(r"`(\S+/\S+)`:\n\n```\w+\n(.*?)```", GUIDE, re.DOTALL):
-        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         with (tmp_path / name).open("a", encoding="utf-8") as file:
             file.write(content)
 
     def alr(*arguments):
-        command = [sys.executable, "-m", "alr", "run", "jobs=1", "repeats=30", *arguments]
+        command = [sys.executable, "-m", "alr", *arguments]
         return subprocess.check_output(command, cwd=tmp_path, text=True)
 
-    alr("sampler=outermost", "dataset=squares", "budgets=2", "regressor=ridge", "report=false")
+    run, lab = ["run", "jobs=1", "repeats=30"], ["--config-dir", "lab/conf"]
+    grid = ["sampler=outermost", "dataset=squares", "budgets=2", "regressor=ridge"]
+    alr(*run, *grid, "report=false")
     assert len(table(tmp_path / "reports" / "thesis")) == 90
-    errors = dict(re.findall(r"(mean|median) +(\d\.\d+)", alr("study=centres")))
+    errors = dict(re.findall(r"(mean|median) +(\d\.\d+)", alr(*run, "study=centres", *lab)))
     assert float(errors["median"]) < float(errors["mean"])
+    assert "Robustness: passed" in alr("check", "reports/centres", *lab)
+
+    study = tmp_path / "alr" / "centres" / "study"
+    study.mkdir(parents=True)
+    (tmp_path / "lab" / "centres_report.py").rename(study / "report.py")
+    alr(*run, "study=centres", "study.report=centres", *lab)
+    assert "Robustness: passed" in alr("check", "reports/centres")

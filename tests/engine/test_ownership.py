@@ -18,7 +18,7 @@ from tests.synthetic import write_run
 TINY = ["dataset=concrete_cs", "sampler=rs", "regressor=ridge", "regressor.ridge.r=1", "repeats=2"]
 SWEEP = ["-m", *TINY, "seed=0,1"]
 TABLE = pd.DataFrame({"mine": [1, 2]}).to_parquet()
-FORMAT_1 = Path(__file__).with_name("format-1")
+FORMAT_1 = Path(__file__).with_name("format-1") / "thesis"
 HEX = uuid.UUID(int=7).hex
 
 
