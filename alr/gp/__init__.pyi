@@ -1,2 +1,2 @@
 from .posterior import Posterior as Posterior
-from .prior import Prior as Prior
+from .prior import Hyperprior as Hyperprior

@@ -9,7 +9,7 @@ from alr.gp.inference import sample_posterior
 from alr.gp.kernels import Rows
 from alr.gp.outliers import ABSURD, LEAST_CHANCE, in_new_category, lone_labels
 from alr.gp.posterior import Posterior
-from alr.gp.prior import Prior
+from alr.gp.prior import Hyperprior
 from alr.gp.space import InputSpace
 from alr.numerics.compiled import Flags, Floats
 
@@ -20,7 +20,7 @@ class GPFit:
     """The posterior given the labels `y` of the rows `X`, but for the labels at `discounted`."""
 
     def __init__(
-        self, pool: Pool, X: Floats, y: Floats, prior: Prior, steps: int, discount: bool
+        self, pool: Pool, X: Floats, y: Floats, prior: Hyperprior, steps: int, discount: bool
     ) -> None:
         if len(y) > MOST_LABELS:
             raise InputError(

@@ -16,7 +16,7 @@ import numpy as np
 from alr.gp.distributions import Link, apply_links
 from alr.gp.kernels import Rows
 from alr.gp.likelihood import add_log_likelihoods, weighted_products
-from alr.gp.prior import HYPERPARAMETERS, Prior
+from alr.gp.prior import HYPERPARAMETERS, Hyperprior
 from alr.gp.space import TRANSFORMS, InputSpace
 from alr.gp.warps import Warp, candidate_warps
 from alr.numerics.compiled import Flags, Floats, Ints, compiled
@@ -48,7 +48,7 @@ class _Target(NamedTuple):
 
 
 def sample_posterior(
-    prior: Prior,
+    prior: Hyperprior,
     space: InputSpace,
     rows: Sequence[Rows],
     y: Floats,

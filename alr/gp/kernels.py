@@ -132,7 +132,7 @@ class Cauchy(Kernel):
 
     def __call__(self, these: Rows, those: Rows) -> Floats:
         weights = column_weights(self.relevances, these[self.on]) / per_draw(self.length) ** 2
-        denominators = squared_distances(these[self.on], those[self.on], weights, plus=1.0)
+        denominators = weighted_squared_distances(these[self.on], those[self.on], weights, plus=1.0)
         if (rough := np.asarray(self.rough, bool)).any():
             denominators[rough] = 1 + np.sqrt((denominators[rough] - 1).clip(0))
         return np.divide(per_draw(self.variance)[..., None], denominators, out=denominators)
@@ -151,7 +151,7 @@ def column_weights(relevances: Floats | None, X: Floats) -> Floats:
     return np.full(X.shape[1], 1 / X.shape[1]) if relevances is None else relevances
 
 
-def squared_distances(A: Floats, B: Floats, weights: Floats, plus: float = 0.0) -> Floats:
+def weighted_squared_distances(A: Floats, B: Floats, weights: Floats, plus: float = 0.0) -> Floats:
     """Return the weighted squared distances, of shape ([n_draws,] len(A), len(B)).
 
     One matrix product serves all draws, and adds `plus` for free. Rounding can leave a distance

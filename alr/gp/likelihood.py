@@ -1,6 +1,6 @@
 """The marginal likelihood in compiled code, since one fit evaluates it thousands of times.
 
-It must equal `Kriging.log_marginal_likelihood` under `Prior.kernel`, which a test holds it to.
+It must equal `Kriging.log_marginal_likelihood` under `Hyperprior.kernel`, which a test holds it to.
 """
 
 import numpy as np
@@ -13,7 +13,7 @@ from alr.numerics.compiled import Floats, compiled
 def covariance(
     draw: np.void, transformed: float, whitened: float, squared_distance: float
 ) -> float:
-    """Evaluate `Prior.kernel` for one draw and one pair of rows.
+    """Evaluate `Hyperprior.kernel` for one draw and one pair of rows.
 
     The last three arguments are weighted by the relevances: the rows' product in each of their
     two forms, and their squared distance in the first.

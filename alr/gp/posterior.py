@@ -10,7 +10,7 @@ from scipy.special import ndtri, stdtr, stdtrit
 from alr.gp.inference import Draws
 from alr.gp.kernels import Rows
 from alr.gp.kriging import Kriging
-from alr.gp.prior import Prior
+from alr.gp.prior import Hyperprior
 from alr.gp.space import InputSpace
 from alr.gp.warps import Warp
 from alr.numerics.compiled import Floats, Ints
@@ -55,7 +55,7 @@ class Posterior:
 
     Parameters
     ----------
-    prior : Prior
+    prior : Hyperprior
         It builds the kernel.
     space : InputSpace
         The input transforms.
@@ -80,7 +80,7 @@ class Posterior:
     """
 
     def __init__(
-        self, prior: Prior, space: InputSpace, draws: Draws, rows: Sequence[Rows], y: Floats
+        self, prior: Hyperprior, space: InputSpace, draws: Draws, rows: Sequence[Rows], y: Floats
     ) -> None:
         self.space, self.draws, self.components = space, draws, []
         self._block_rows = max(256, CELLS // (len(draws.relevances) * len(y)))

@@ -23,7 +23,7 @@ _LOG_ODDS = {
 
 
 @dataclass(frozen=True, kw_only=True)
-class Prior:
+class Hyperprior:
     """What `gp` expects of its hyperparameters. docs/modern.md says how the defaults were found.
 
     Only the ratios of the variances matter, because the labels' scale is integrated out. Many
@@ -48,7 +48,7 @@ class Prior:
 
     Examples
     --------
-    >>> prior = Prior().updated({"noise": {"median": 0.5}, "length": 2})
+    >>> prior = Hyperprior().updated({"noise": {"median": 0.5}, "length": 2})
     >>> prior.noise.median, prior.noise.spread, prior.length
     (0.5, 1.5, Normal(mean=2, spread=0))
     """
@@ -84,7 +84,7 @@ class Prior:
             + Linear(draws["whitened"], relevances, on="whitened")
         )
 
-    def updated(self, changes: Mapping[str, Any]) -> "Prior":
+    def updated(self, changes: Mapping[str, Any]) -> "Hyperprior":
         """Return a copy with some settings changed, as a YAML file gives them.
 
         Parameters
@@ -94,14 +94,14 @@ class Prior:
 
         Returns
         -------
-        Prior
+        Hyperprior
             The changed copy.
         """
         return _updated(self, changes, "prior")
 
 
 #: Every field that holds a distribution is drawn, and the compiled likelihood reads it by name.
-HYPERPARAMETERS = tuple(f.name for f in fields(Prior) if isinstance(f.default, Distribution))
+HYPERPARAMETERS = tuple(f.name for f in fields(Hyperprior) if isinstance(f.default, Distribution))
 
 
 def _updated(old: Any, new: Any, path: str) -> Any:
@@ -111,7 +111,7 @@ def _updated(old: Any, new: Any, path: str) -> Any:
             if name not in parts:
                 raise unknown_name(f"setting of {path} named", name, parts)
             parts[name] = _updated(parts[name], value, f"{path}.{name}")
-        return replace(old, **parts) if isinstance(old, Prior | Distribution) else parts
+        return replace(old, **parts) if isinstance(old, Hyperprior | Distribution) else parts
     usable = (
         isinstance(new, Real) and np.isfinite(float(new)) and isinstance(old, Real | Distribution)
     )

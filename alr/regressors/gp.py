@@ -12,7 +12,7 @@ from alr.data.seeds import Seeds
 from alr.data.validation import check_count, check_features, check_labels
 from alr.errors import InputError
 from alr.gp.fit import GPFit
-from alr.gp.prior import Prior
+from alr.gp.prior import Hyperprior
 from alr.numerics.compiled import Floats
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets
@@ -35,8 +35,8 @@ class GP(Regressor):
 
     Parameters
     ----------
-    prior : alr.gp.Prior or dict, default=None
-        The prior of the hyperparameters, or changes to the default one, as `Prior.updated` takes.
+    prior : alr.gp.Hyperprior or dict, default=None
+        The prior of the hyperparameters, or changes to the default one, as `Hyperprior.updated` takes.
     n_steps : int, default=1200
         The length of the Markov chain. It is doubled for up to 30 labels, and cut down to a
         quarter for the largest problems.
@@ -70,7 +70,7 @@ class GP(Regressor):
 
     def __init__(
         self,
-        prior: Prior | Mapping[str, Any] | None = None,
+        prior: Hyperprior | Mapping[str, Any] | None = None,
         n_steps: int = 1200,
         discount_lone_labels: bool = True,
     ) -> None:
@@ -195,8 +195,12 @@ class GP(Regressor):
             raise InputError("Leaving one out needs at least 2 labelled rows.")
         return self.fits_.fits[0].leave_one_out()
 
-    def _prior(self) -> Prior:
-        return self.prior if isinstance(self.prior, Prior) else Prior().updated(self.prior or {})
+    def _prior(self) -> Hyperprior:
+        return (
+            self.prior
+            if isinstance(self.prior, Hyperprior)
+            else Hyperprior().updated(self.prior or {})
+        )
 
     def _fit(self, pool: Pool, X: Floats, y: Floats) -> GPFit:
         return GPFit(pool, X, y, self._prior(), self.n_steps, bool(self.discount_lone_labels))

@@ -1,6 +1,6 @@
 """Kriging, the compiled likelihood and the chain, against textbook formulas.
 
-They take the kernel from `Prior`, so they cover any term that is added to it.
+They take the kernel from `Hyperprior`, so they cover any term that is added to it.
 """
 
 from itertools import product
@@ -12,7 +12,7 @@ from scipy.stats import norm
 
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.gp import Prior, likelihood
+from alr.gp import Hyperprior, likelihood
 from alr.gp.distributions import Bernoulli, LogNormal
 from alr.gp.inference import DRAW, sample_posterior
 from alr.gp.kriging import Kriging
@@ -32,7 +32,7 @@ def problem(rows, seed=0):
 def from_the_prior(count, space, random):
     draws = np.zeros(count, DRAW)
     for name in HYPERPARAMETERS:
-        given = getattr(Prior(), name)
+        given = getattr(Hyperprior(), name)
         if isinstance(given, LogNormal):
             shift = given.per_log_width * space.log_width + given.per_redundancy * space.redundancy
             draws[name] = random.lognormal(np.log(given.median) + shift, given.spread, count)
@@ -46,13 +46,13 @@ def from_the_prior(count, space, random):
 
 def conditioned(draws, relevances, rows, labels):
     labels = np.tile(labels, (len(draws), 1))
-    return Kriging.condition(Prior().kernel(draws, relevances), draws["noise"], rows, labels)
+    return Kriging.condition(Hyperprior().kernel(draws, relevances), draws["noise"], rows, labels)
 
 
 def test_the_kernel_is_positive_semidefinite_and_its_shortcuts_agree():
     X, y, space = problem(12)
     kernel, rows = (
-        Prior().kernel(*from_the_prior(40, space, np.random.default_rng(0))),
+        Hyperprior().kernel(*from_the_prior(40, space, np.random.default_rng(0))),
         space.rows(X, 0),
     )
     K = kernel(rows, rows)
@@ -102,7 +102,7 @@ def test_the_compiled_likelihood_equals_the_readable_one(size):
         likelihood.weighted_products(forms, weights, products)
         likelihood.add_log_likelihoods(draw, products, (y - y.mean())[None, :, None], total)
     expected = conditioned(draws, relevances, rows, y).log_marginal_likelihood()
-    advice = "`covariance` in alr/gp/likelihood.py must have the terms of `Prior.kernel`."
+    advice = "`covariance` in alr/gp/likelihood.py must have the terms of `Hyperprior.kernel`."
     np.testing.assert_allclose(found[:, 0], expected, atol=1e-3, err_msg=advice)
 
 
@@ -124,9 +124,9 @@ def test_the_chain_agrees_with_importance_sampling():
         evidence = conditioned(
             draws, relevances, rows[index], warps(y)[warp]
         ).log_marginal_likelihood()
-        logs.append(evidence + Prior().log_odds[kind][name] + 6 * warps.log_jacobian(y)[warp])
+        logs.append(evidence + Hyperprior().log_odds[kind][name] + 6 * warps.log_jacobian(y)[warp])
         weighted.append(facts(draws, relevances, warps.curvature[[warp] * 2000, 0]))
-    chains = [sample_posterior(Prior(), space, rows, y, 1200, random) for _ in range(30)]
+    chains = [sample_posterior(Hyperprior(), space, rows, y, 1200, random) for _ in range(30)]
     found = np.vstack([facts(*chain[:2], chain.warps.curvature[:, 0]) for chain in chains])
     expected = softmax(np.concatenate(logs)) @ np.vstack(weighted)
     np.testing.assert_allclose(found.mean(axis=0), expected, atol=0.05)
@@ -136,7 +136,7 @@ def test_warps_are_undone_and_have_the_stated_slopes():
     strong = np.arange(15.0) % 2
     y = np.random.default_rng(0).lognormal(size=15) * 1000**strong
     names, warps = candidate_warps(y, strong[:, None])
-    assert names == list(Prior().log_odds["standardised"])
+    assert names == list(Hyperprior().log_odds["standardised"])
     np.testing.assert_allclose(warps.inverse(warps(y)), [y] * 5)
     step = 1e-6 * y * np.where(y > np.median(y), -1, 1)
     slopes = (warps(y + step) - warps(y)) / step

@@ -48,10 +48,12 @@ class Exchange(NamedTuple):
     def search(self, start: Ints, passes: int) -> tuple[Ints, float]:
         """Fill each -1 with the most useful row, and exchange members. Give the set's value too."""
         K, G, n = self.covariance, self.overlap, len(start)
-        members = _Members(start.copy(), *np.zeros((2, n, n)), *np.zeros((2, n)))
-        given_all = _Candidates(K.diagonal() + self.noise, np.zeros(len(K)))
-        given_all.overlaps[:] = G.diagonal() if G.size else 0.0
-        given_others = _Candidates(*np.zeros((2, len(K))))
+        members = _Members(
+            start.copy(), np.zeros((n, n)), np.zeros((n, n)), np.zeros(n), np.zeros(n)
+        )
+        overlaps = G.diagonal().copy() if G.size else np.zeros(len(K))
+        given_all = _Candidates(K.diagonal() + self.noise, overlaps)
+        given_others = _Candidates(np.empty(len(K)), np.empty(len(K)))
         return members.rows, _search(self, members, given_all, given_others, passes)
 
 
