@@ -15,13 +15,13 @@ import numpy as np
 from alr.engine.stored import open_runs
 from alr.stats.bootstrap import mean_ratio, paired_ratio
 from alr.studies.regression.analysis.loading import load_scores
-from alr.studies.regression.analysis.scores import MAIN_METRICS, Cell
+from alr.studies.regression.analysis.scores import MAIN_METRICS, Pairing
 
 CASES = [("mean", 100), ("mean", 20), ("std", 100)]
 
 
 def coverage(scores, cell, metric, statistic, repeats, trials):
-    baseline = Cell("RS", cell.regressor)
+    baseline = Pairing("RS", cell.regressor)
     sets = [(one.of(cell, metric), one.of(baseline, metric), one.window) for one in scores.sets]
 
     def ratio(rows):

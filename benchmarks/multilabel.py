@@ -32,7 +32,7 @@ MIB = 2**20
 
 
 def problem(name, avoid_test_rows=0):
-    table = paper_sets.load(name, "generate")
+    table = paper_sets.load_paper_set(name, "generate")
     held_out, labelled, unlabelled = FewLabels(avoid_test_rows=avoid_test_rows).split(table, 0, 0)
     Y = table.Y[np.r_[labelled, unlabelled]].astype(np.float32)
     Y[len(labelled) :] = np.nan

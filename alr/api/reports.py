@@ -59,7 +59,7 @@ def headline_tables(folder: Path, trusted: Collection[str] = ()) -> str:
 
 def check_run(folder: Path, trusted: Collection[str] = ()) -> list[Verdict]:
     """Return the verdict on each analysis of the folder, always computed from its results."""
-    found = []
+    found: list[Verdict] = []
     for module, runs in _reports(folder, trusted).items():
         unchecked = f"The {runs[0].manifest['report']} study has no published or pinned numbers."
         found += module.verdicts(runs) if hasattr(module, "verdicts") else [Verdict(unchecked, [])]

@@ -9,7 +9,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from alr.engine.imports import file_of, imported_by, locate, with_packages
+from alr.engine.imports import file_of, imported_by, module_spec, with_packages
 from alr.files import PACKAGE
 from alr.sources import source_digest
 
@@ -106,5 +106,5 @@ def _release(package: str) -> str:
 
 
 def _folders(name: str) -> list[Path]:
-    spec = locate(name)
+    spec = module_spec(name)
     return list(map(Path, (spec and spec.submodule_search_locations) or ()))

@@ -9,14 +9,14 @@ from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 
 
-def locate(name: str) -> ModuleSpec | None:
+def module_spec(name: str) -> ModuleSpec | None:
     """What `import name` would load, if anything."""
     if spec := getattr(sys.modules.get(name), "__spec__", None):
         return spec
     package, _, last = name.rpartition(".")
     if not package:
         return None if name in sys.modules else importlib.util.find_spec(name)
-    parent = locate(package)
+    parent = module_spec(package)
     folders = parent and parent.submodule_search_locations
     # By the last name alone: given the full one, the finder needs the package imported.
     return PathFinder.find_spec(last, list(folders)) if folders else None
@@ -24,7 +24,7 @@ def locate(name: str) -> ModuleSpec | None:
 
 def file_of(name: str) -> Path | None:
     """The module's file. A built-in module and a folder without `__init__.py` have none."""
-    spec = locate(name)
+    spec = module_spec(name)
     return Path(spec.origin) if spec and spec.has_location and spec.origin else None
 
 

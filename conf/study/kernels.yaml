@@ -48,7 +48,7 @@ dataset:
 method:
   sm: &a
     name: SM
-    _target_: &method alr.kernels.study.method.Method
+    _target_: &method alr.kernels.study.method.TunedMethod
     part: A
     classifier: {_target_: alr.kernels.lssvm.LSSVM}
     most_rows: 5000

@@ -22,7 +22,7 @@ protocol:
 
 dataset:
   corel5k: &set
-    loader: alr.multilabel.study.paper_sets.load
+    loader: alr.multilabel.study.paper_sets.load_paper_set
     name: corel5k
     if_missing: ${if_missing}
   rcv1_s1: {<<: *set, name: rcv1-s1}

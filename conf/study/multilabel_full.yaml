@@ -15,7 +15,7 @@ no_ablations_on:
 
 dataset:
   corel16k_s1: &set
-    loader: alr.multilabel.study.paper_sets.load
+    loader: alr.multilabel.study.paper_sets.load_paper_set
     name: Corel16k-s1
     if_missing: ${if_missing}
   delicious: {<<: *set, name: delicious}

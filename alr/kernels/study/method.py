@@ -13,7 +13,7 @@ from alr.parameters import check_parameters
 _POWERS = re.compile(r"(\d+)\^(-?\d{1,2})\.\.\1\^(-?\d{1,2})")
 
 
-class Method:
+class TunedMethod:
     """Each further keyword is a parameter of the `classifier` or `regressor`.
 
     A list, or powers such as "2^-2..2^12", gives the values to choose from. `tuned_as` holds
@@ -21,7 +21,7 @@ class Method:
     It is not run on more than `most_rows` rows.
 
     >>> from sklearn.svm import SVC
-    >>> Method("B", SVC(), C="2^-1..2^1", gamma=[0, "10^1..10^2"], tol=0.1).grid
+    >>> TunedMethod("B", SVC(), C="2^-1..2^1", gamma=[0, "10^1..10^2"], tol=0.1).grid
     {'C': [0.5, 1.0, 2.0], 'gamma': [0, 10.0, 100.0]}
     """
 

@@ -11,7 +11,7 @@ from alr.engine.plan import Cell
 from alr.errors import InputError, unknown_name
 from alr.kernels.study.dataset import LabelledSet
 from alr.kernels.study.loaders import from_regression
-from alr.kernels.study.method import Method
+from alr.kernels.study.method import TunedMethod
 from alr.kernels.study.split import PARTS
 from alr.kernels.study.trial import Effort, Trial, sizes
 
@@ -65,9 +65,9 @@ class KernelStudy:
             "credit": own.credit,
         }
 
-    def prepare(self, axis: str, configured: Any) -> Method:
-        if not isinstance(configured, Method):
-            raise InputError("A method's _target_ must be alr.kernels.study.method.Method.")
+    def prepare(self, axis: str, configured: Any) -> TunedMethod:
+        if not isinstance(configured, TunedMethod):
+            raise InputError("A method's _target_ must be alr.kernels.study.method.TunedMethod.")
         return configured
 
     def objection(self, cell: Cell) -> str | None:

@@ -34,17 +34,17 @@ PARTS = {
 }
 
 
-class Rows(NamedTuple):
+class TrainingRows(NamedTuple):
     """Training rows in random order, of which the first `len(y)` are labelled."""
 
     X: Floats
     y: Floats
     classes: bool
 
-    def first(self, labelled: int, unlabelled: int) -> "Rows":
+    def first(self, labelled: int, unlabelled: int) -> "TrainingRows":
         """So many rows of each kind."""
         X = np.vstack([self.X[:labelled], self.X[len(self.y) :][:unlabelled]])
-        return Rows(X, self.y[:labelled], self.classes)
+        return TrainingRows(X, self.y[:labelled], self.classes)
 
     def padded_labels(self) -> Floats:
         """A label for each row, NaN where there is none."""
@@ -67,7 +67,7 @@ class Rows(NamedTuple):
 class Split(NamedTuple):
     """Features are scaled by the training rows' ranges alone."""
 
-    training: Rows
+    training: TrainingRows
     test_X: Floats
     test_y: Floats
 
@@ -93,7 +93,7 @@ def draw_split(dataset: LabelledSet, part: str, seeds: Seeds) -> Split:
         raise InputError(f"The labelled rows of {dataset.name} hold one class only.")
     X = _scaled(dataset.X, training, dataset.scaled)
     known, others = training[labelled], training[~labelled]
-    return Split(Rows(X[np.r_[known, others]], y[known], dataset.classes), X[test], y[test])
+    return Split(TrainingRows(X[np.r_[known, others]], y[known], dataset.classes), X[test], y[test])
 
 
 def _shares_of_class(y: Floats) -> Floats:

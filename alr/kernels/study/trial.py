@@ -13,8 +13,8 @@ from alr.data.seeds import Seeds
 from alr.engine.plan import Component, Record
 from alr.kernels.study import tuning
 from alr.kernels.study.dataset import LabelledSet
-from alr.kernels.study.method import Method
-from alr.kernels.study.split import PARTS, Rows, Split, draw_split
+from alr.kernels.study.method import TunedMethod
+from alr.kernels.study.split import PARTS, Split, TrainingRows, draw_split
 
 _ON_A_GRAPH = "EF"
 _SIZES, _LEAST_SIZE = 5, 100
@@ -41,7 +41,7 @@ class Effort(NamedTuple):
     most_repeats: dict[str, int]
 
 
-def sizes(method: Method, rows: int) -> list[int]:
+def sizes(method: TunedMethod, rows: int) -> list[int]:
     """The numbers of labelled rows that a method is fitted on, of a set with so many `rows`."""
     shares, most = PARTS[method.part], method.most_rows or rows
     labelled = shares.labelled_rows(rows)
@@ -60,7 +60,7 @@ class Trial:
         self._part, self._memo = "", Memo()
 
     def __call__(self, component: Component) -> Record:
-        method: Method = component.value
+        method: TunedMethod = component.value
         if method.part != self._part:
             self.close()
             self._part, self._memo = method.part, Memo()
@@ -81,7 +81,7 @@ class Trial:
     def close(self) -> None:
         self._memo.clear()
 
-    def _score(self, method: Method, split: Split, size: int) -> dict[str, Any]:
+    def _score(self, method: TunedMethod, split: Split, size: int) -> dict[str, Any]:
         model = method.model(self._dataset.classes, self._seeds.integer("model"))
         chosen, tuning_seconds = self._memo.timed(lambda: self._tune(method, model, split, size))
         rows, memo = self._rows(method, split, size), Memo() if self._part == "D" else self._memo
@@ -100,12 +100,12 @@ class Trial:
             "tuning_seconds": tuning_seconds,
         }
 
-    def _rows(self, method: Method, split: Split, size: int) -> Rows:
+    def _rows(self, method: TunedMethod, split: Split, size: int) -> TrainingRows:
         if self._part in _ON_A_GRAPH:
             return split.training
         return split.training.first(size, size if method.unlabelled else 0)
 
-    def _tune(self, method: Method, model: Any, split: Split, size: int) -> dict[str, Any]:
+    def _tune(self, method: TunedMethod, model: Any, split: Split, size: int) -> dict[str, Any]:
         if not method.grid:
             return {}
         effort, stand_in = self._effort, clone(model).set_params(**method.tuned_as)

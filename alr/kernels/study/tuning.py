@@ -12,7 +12,7 @@ from sklearn.utils.validation import has_fit_parameter
 
 from alr.data.memo import Memo
 from alr.errors import InputError
-from alr.kernels.study.split import Rows
+from alr.kernels.study.split import TrainingRows
 from alr.numerics.compiled import Floats, Ints
 
 
@@ -34,7 +34,7 @@ def candidates(
 
 
 def choose(
-    model: Any, options: list[dict[str, Any]], rows: Rows, folds: int, graph: Memo | None
+    model: Any, options: list[dict[str, Any]], rows: TrainingRows, folds: int, graph: Memo | None
 ) -> dict[str, Any]:
     """The first option with the least validation error. One fold means holding out a quarter.
 
@@ -61,7 +61,7 @@ def choose(
     return options[int(np.argmax(losses <= losses.min() * (1 + 1e-9)))]
 
 
-def _held_out(rows: Rows, folds: int) -> Iterator[Ints]:
+def _held_out(rows: TrainingRows, folds: int) -> Iterator[Ints]:
     """Folds with their share of each class. A class of one row is never held out."""
     order = np.arange(len(rows.y))
     if rows.classes:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from alr.multilabel.study.results import PRECISION, PROPOSED, RIVALS, TITLES, Results
+from alr.multilabel.study.results import PRECISION, PROPOSED, RIVALS, TITLES, MultiLabelResults
 from alr.report.document import Omitted, ReportColumn, ReportTable
 
 LITTLE_EFFECT = 0.01  # of average precision
@@ -16,10 +16,10 @@ _PARTS = {
     "The teacher beats temporal ensembling": "with temporal ensembling",
 }
 
-Claim = tuple[str, pd.Series, str]  # its words, whether it holds in each case, and the evidence
+ClaimRow = tuple[str, pd.Series, str]  # its words, whether it holds in each case, and the evidence
 
 
-def claims_table(results: Results) -> ReportTable:
+def claims_table(results: MultiLabelResults) -> ReportTable:
     """A row for each claim whose methods the run has."""
     claims = [claim for claim in _claims(results) if len(claim[1])]
     if not claims:
@@ -39,7 +39,7 @@ def claims_table(results: Results) -> ReportTable:
     )
 
 
-def _claims(results: Results) -> Iterator[Claim]:
+def _claims(results: MultiLabelResults) -> Iterator[ClaimRow]:
     for text, rivals in (("is the best of the seven methods", RIVALS), ("beats DNN", RIVALS[:1])):
         leads = {metric: results.lead(PROPOSED, list(rivals), metric) > 0 for metric in TITLES}
         evidence = ", ".join(f"{TITLES[m]} {won.sum()}/{len(won)}" for m, won in leads.items())
@@ -60,7 +60,7 @@ def _claims(results: Results) -> Iterator[Claim]:
         yield _gain(text, results.lead(PROPOSED, results.linear))
 
 
-def _gain(text: str, gains: pd.Series) -> Claim:
+def _gain(text: str, gains: pd.Series) -> ClaimRow:
     return text, gains > 0, f"Gain in average precision: {_by_set(gains, '+.4f')}"
 
 

@@ -3,7 +3,14 @@
 import numpy as np
 import pandas as pd
 
-from alr.multilabel.study.results import PRECISION, PROPOSED, SWEEPS, TITLES, Results, sign
+from alr.multilabel.study.results import (
+    PRECISION,
+    PROPOSED,
+    SWEEPS,
+    TITLES,
+    MultiLabelResults,
+    sign,
+)
 from alr.report.charts import Block, DotPanel, Dots, Estimates, Panel, PanelGrid
 from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.style import BLACK, BLUE, VERMILION, Style
@@ -12,14 +19,14 @@ from alr.report.wording import counted
 _STYLES = {"Here": Style(BLUE, "o"), "Paper": Style(BLACK, "x"), PROPOSED: Style(VERMILION, "D")}
 
 
-def metric_table(results: Results, metric: str) -> ReportTable:
+def metric_table(results: MultiLabelResults, metric: str) -> ReportTable:
     """One metric of Table 2 or 3."""
     if not results.main:
         raise Omitted("The run has only variants of the proposed method.")
     return _beside(results, metric, results.main, results.paper(metric))
 
 
-def ablation_table(results: Results) -> ReportTable:
+def ablation_table(results: MultiLabelResults) -> ReportTable:
     """Table 4, with the variants that the paper only draws."""
     if not results.variants:
         raise Omitted("The run has no variant of the proposed method.")
@@ -28,7 +35,9 @@ def ablation_table(results: Results) -> ReportTable:
     return _beside(results, PRECISION, methods, results.paper(PRECISION, ablations=True)[sets])
 
 
-def _beside(results: Results, metric: str, methods: list[str], paper: pd.DataFrame) -> ReportTable:
+def _beside(
+    results: MultiLabelResults, metric: str, methods: list[str], paper: pd.DataFrame
+) -> ReportTable:
     """Our means, next to the published ones, on the sets that `paper` has as columns."""
     paper = paper.loc[methods]
     means, spreads = (
@@ -59,7 +68,7 @@ def _best(values: pd.Series, metric: str) -> np.ndarray:
     return (sign(metric) * values == (sign(metric) * values).max()).to_numpy()
 
 
-def precision_chart(results: Results, sets: list[str]) -> Plot:
+def precision_chart(results: MultiLabelResults, sets: list[str]) -> Plot:
     """Each method's average precision, here and in the paper."""
     if not results.main:
         raise Omitted("The run has only variants of the proposed method.")
@@ -74,7 +83,7 @@ def precision_chart(results: Results, sets: list[str]) -> Plot:
     return Plot(Dots("Method", results.main, panels, _STYLES).draw)
 
 
-def sweep_chart(results: Results, parameter: str) -> Plot:
+def sweep_chart(results: MultiLabelResults, parameter: str) -> Plot:
     """Average precision against one parameter, on each set that has two of its values."""
     symbol, methods = SWEEPS[parameter][0], results.sweep(parameter)
     means = results.table(PRECISION).loc[list(methods.values())].set_axis(list(methods))

@@ -26,19 +26,19 @@ _log = logging.getLogger(__name__)
 
 
 @cache
-def catalogue() -> dict[str, dict[str, Any]]:
+def _entries() -> dict[str, dict[str, Any]]:
     """The entries of paper_sets.yaml, by name."""
     return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
 
 
-def load(name: str, if_missing: str = "skip") -> LabelledTable:
+def load_paper_set(name: str, if_missing: str = "skip") -> LabelledTable:
     """One of the paper's sets, checked against its shape."""
     name = name.partition("(")[0]  # an override of if_missing would rename the set
     if if_missing not in _IF_MISSING:
         raise unknown_name("if_missing called", str(if_missing), _IF_MISSING)
-    if name not in catalogue():
-        raise unknown_name("multi-label set", name, catalogue())
-    entry: dict[str, Any] = catalogue()[name] | {"how": _HOW}
+    if name not in _entries():
+        raise unknown_name("multi-label set", name, _entries())
+    entry: dict[str, Any] = _entries()[name] | {"how": _HOW}
     if if_missing != "download":
         entry.pop("url", None)
     try:
@@ -47,7 +47,7 @@ def load(name: str, if_missing: str = "skip") -> LabelledTable:
         if if_missing != "generate":
             raise
         _log.info("%s Generated data takes its place.", error)
-        return generate(f"generated-{list(catalogue()).index(name) + 1}")
+        return generate(f"generated-{list(_entries()).index(name) + 1}")
     table = read_file(name, path, last=entry["shape"][2])
     if (shape := [*table.X.shape, table.Y.shape[1]]) != entry["shape"]:
         raise InputError(f"{path} has the shape {shape}. {_HOW.format(**entry)}")

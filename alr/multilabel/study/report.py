@@ -6,7 +6,7 @@ from alr.engine.results import median_times
 from alr.engine.stored import Run
 from alr.multilabel.study import exhibits
 from alr.multilabel.study.claims import claims_table
-from alr.multilabel.study.results import PRECISION, SWEEPS, TITLES, Results
+from alr.multilabel.study.results import PRECISION, SWEEPS, TITLES, MultiLabelResults
 from alr.report.document import Exhibit, Part, Section, attempt
 from alr.report.provenance import dataset_table, run_section, run_title, run_warnings, time_table
 from alr.report.wording import counted, prose_list
@@ -29,10 +29,10 @@ _DOUBTS = (
 
 def build(runs: Sequence[Run]) -> list[Part]:
     """A part for each run."""
-    return [_part(Results(run), run_title(_TITLE, run, runs)) for run in runs]
+    return [_part(MultiLabelResults(run), run_title(_TITLE, run, runs)) for run in runs]
 
 
-def _part(results: Results, study_title: str) -> Part:
+def _part(results: MultiLabelResults, study_title: str) -> Part:
     manifest = results.manifest
     about = (
         f"{prose_list(results.sets)}: {counted(manifest['repeats'], 'split')} with seed "
@@ -68,7 +68,7 @@ def _part(results: Results, study_title: str) -> Part:
     return Part(study_title, about, sections, _warnings(results))
 
 
-def _ablations(results: Results) -> Section:
+def _ablations(results: MultiLabelResults) -> Section:
     about = (
         "DA is the latent noise with its consistency loss, and NA the neighbour attention. With "
         "the default of one pass, temporal ensembling has no earlier predictions to average, and "
@@ -87,7 +87,7 @@ def _ablations(results: Results) -> Section:
     return Section("Ablations", [about, Exhibit("table-4", title, table, "Table 4"), *sweeps])
 
 
-def _provenance(results: Results) -> Section:
+def _provenance(results: MultiLabelResults) -> Section:
     counts = {key: key.capitalize() for key in ("rows", "labelled", "features", "labels")}
     facts = counts | {"labels_per_row": "Labels a row", "credit": "Credit"}
     sets = dataset_table(list(results.infos.values()), facts)
@@ -97,7 +97,7 @@ def _provenance(results: Results) -> Section:
     return run_section(results.run, sets, times)
 
 
-def _warnings(results: Results) -> list[str]:
+def _warnings(results: MultiLabelResults) -> list[str]:
     found = run_warnings(results.run, "split")
     if generated := [name for name, info in results.infos.items() if info["generated"]]:
         found.append(

@@ -29,7 +29,7 @@ def sign(metric: str) -> int:
     return 1 if metric in (PRECISION, "macro_auc") else -1
 
 
-class Results:
+class MultiLabelResults:
     """The cells that have a result on at least one repeat, in the order of the grid."""
 
     def __init__(self, run: Run) -> None:

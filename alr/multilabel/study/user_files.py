@@ -22,7 +22,7 @@ from alr.tables.table import distinct
 _WORDS = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0, "": np.nan, "?": np.nan}
 _ADVICE = "Name them with --target, as in --target 'sport,news' or --target 'Class*'."
 
-Parts = tuple[sparse.csr_array, NDArray[np.float64], list[str], list[str]]
+FileContent = tuple[sparse.csr_array, NDArray[np.float64], list[str], list[str]]
 
 _log = logging.getLogger(__name__)
 
@@ -54,7 +54,7 @@ def read_file(
     return _checked(formats.stem(file) if name == file.stem else name, X, Y, features, labels)
 
 
-def _read_arff(file: Path, target: str | None, last: int, options: TableOptions) -> Parts:
+def _read_arff(file: Path, target: str | None, last: int, options: TableOptions) -> FileContent:
     refuse_options(file, vars(replace(options, id=None, ignore=(), encoding=None)))
     columns = formats.read_arff(file, options.encoding)
     names = columns.names
@@ -72,7 +72,7 @@ def _read_arff(file: Path, target: str | None, last: int, options: TableOptions)
     return X, Y, [names[j] for j in features], [names[j] for j in labels]
 
 
-def _read_table(file: Path, target: str | None, options: TableOptions) -> Parts:
+def _read_table(file: Path, target: str | None, options: TableOptions) -> FileContent:
     if target is None:
         raise InputError(f"Which columns of {file.name} are labels? {_ADVICE}")
     table = read_table(file, options, [name for name in target.split(",") if "*" not in name])

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from alr.multiview.study.results import QUERIED, Experiment, Results, SetResults
+from alr.multiview.study.results import QUERIED, Experiment, RetrievalResults, SetResults
 from alr.multiview.study.tables import mean_column
 from alr.report.document import Omitted, ReportColumn, ReportTable
 from alr.report.wording import p_value, prose_list
@@ -35,7 +35,7 @@ _PLAINLY = {
 }
 
 
-class Outcome(NamedTuple):
+class ClaimTest(NamedTuple):
     """One claim on one data set in one experiment."""
 
     claim: str
@@ -51,7 +51,7 @@ class Outcome(NamedTuple):
         return "holds" if self.difference.mean > 0 else "reversed"
 
 
-def outcomes(results: Results, rounds: slice = QUERIED) -> list[Outcome]:
+def outcomes(results: RetrievalResults, rounds: slice = QUERIED) -> list[ClaimTest]:
     """Of every claim whose two methods were run."""
     found = []
     for own in results.sets:
@@ -62,11 +62,11 @@ def outcomes(results: Results, rounds: slice = QUERIED) -> list[Outcome]:
             means = [mean_of((better - worse).round(9)) for better, worse in samples]
             p = benjamini_hochberg([mean.p for mean in means])
             for pair, mean, adjusted in zip(pairs, means, p, strict=True):
-                found.append(Outcome(" beats ".join(pair), own.name, experiment, mean, adjusted))
+                found.append(ClaimTest(" beats ".join(pair), own.name, experiment, mean, adjusted))
     return found
 
 
-def summary(results: Results) -> list[str]:
+def summary(results: RetrievalResults) -> list[str]:
     """The claims, gathered by how they fare."""
     found, groups = outcomes(results), {verdict: list[str]() for verdict in _PLAINLY}
     if all(np.isnan(one.p) for one in found):
@@ -76,7 +76,7 @@ def summary(results: Results) -> list[str]:
     return [f"{_PLAINLY[name]}: {prose_list(claims)}." for name, claims in groups.items() if claims]
 
 
-def claims_table(results: Results, rounds: slice) -> ReportTable:
+def claims_table(results: RetrievalResults, rounds: slice) -> ReportTable:
     """A row for each claim, and a column for each data set and experiment."""
     found = _testable(results, rounds)
     claims = _by_claim(found)
@@ -93,7 +93,7 @@ def claims_table(results: Results, rounds: slice) -> ReportTable:
     return ReportTable(columns, [_TEST])
 
 
-def tests_table(results: Results) -> ReportTable:
+def tests_table(results: RetrievalResults) -> ReportTable:
     """Each difference with its interval and p."""
     found = _testable(results, QUERIED)
     columns = [
@@ -107,7 +107,7 @@ def tests_table(results: Results) -> ReportTable:
     return ReportTable(columns, ["The 95% intervals are not adjusted.", _TEST])
 
 
-def orderings_table(results: Results) -> ReportTable:
+def orderings_table(results: RetrievalResults) -> ReportTable:
     """Our order of the seven methods beside the paper's, best first."""
     rows = [
         _orderings(own, experiment)
@@ -133,7 +133,7 @@ def _orderings(own: SetResults, experiment: Experiment) -> tuple[str, str, str, 
     return own.name, experiment.title, here, there, float(correlation)
 
 
-def _testable(results: Results, rounds: slice) -> list[Outcome]:
+def _testable(results: RetrievalResults, rounds: slice) -> list[ClaimTest]:
     found = outcomes(results, rounds)
     if not found:
         raise Omitted("The run has no two methods that the paper's claims compare.")
@@ -142,14 +142,14 @@ def _testable(results: Results, rounds: slice) -> list[Outcome]:
     return found
 
 
-def _by_claim(found: list[Outcome]) -> dict[str, list[Outcome]]:
-    claims: dict[str, list[Outcome]] = {}
+def _by_claim(found: list[ClaimTest]) -> dict[str, list[ClaimTest]]:
+    claims: dict[str, list[ClaimTest]] = {}
     for one in found:
         claims.setdefault(one.claim, []).append(one)
     return claims
 
 
-def _overall(own: list[Outcome]) -> str:
+def _overall(own: list[ClaimTest]) -> str:
     verdicts = {one.verdict for one in own}
     if len(verdicts) == 1:
         return verdicts.pop()

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from alr.multiview.study.results import Results, SetResults
-from alr.multiview.study.tables import BASELINE, CURVE_ROUNDS, gains
+from alr.multiview.study.results import RetrievalResults, SetResults
+from alr.multiview.study.tables import BASELINE, CURVE_ROUNDS, gains_over_random
 from alr.numerics.arrays import Floats
 from alr.report import style
 from alr.report.charts import Block, DotPanel, Dots, Estimates, Panel, PanelGrid
@@ -24,7 +24,7 @@ _STYLES = {
 }
 
 
-def precision_curves(results: Results, own: SetResults) -> Plot:
+def precision_curves(results: RetrievalResults, own: SetResults) -> Plot:
     """Precision against the number of returned items, after each of the first rounds."""
     curves, x = _mean_by_round(results, own), np.array(own.info["returned"], float)
     panels = [
@@ -35,7 +35,7 @@ def precision_curves(results: Results, own: SetResults) -> Plot:
     return _grid(results, [Block("Items returned", "Precision (%)", pair) for pair in pairs])
 
 
-def learning_curves(results: Results) -> Plot:
+def learning_curves(results: RetrievalResults) -> Plot:
     """Both measures against the round."""
     x, blocks = np.arange(results.rounds + 1.0), []
     curves = {own.name: _mean_by_round(results, own) for own in results.sets}
@@ -48,7 +48,7 @@ def learning_curves(results: Results) -> Plot:
     return _grid(results, blocks)
 
 
-def sweep_curves(results: Results) -> Plot:
+def sweep_curves(results: RetrievalResults) -> Plot:
     """Precision against the label size and the batch size."""
     if not results.sweeps:
         raise Omitted("The run has no sweep over sizes.")
@@ -65,10 +65,12 @@ def sweep_curves(results: Results) -> Plot:
     return _grid(results, blocks)
 
 
-def gain_chart(results: Results) -> Plot:
+def gain_chart(results: RetrievalResults) -> Plot:
     """Each method's paired difference to random selection, with its interval."""
     keys = [(own.name, method) for own, method in results.rows()]
-    found = {key: one for key, one in zip(keys, gains(results), strict=True) if one.repeats}
+    found = {
+        key: one for key, one in zip(keys, gains_over_random(results), strict=True) if one.repeats
+    }
     if not found:
         raise Omitted(f"It needs {BASELINE} and another method.")
     names, methods = (list(dict.fromkeys(part)) for part in zip(*found, strict=True))
@@ -80,13 +82,13 @@ def gain_chart(results: Results) -> Plot:
     return Plot(Dots("Data set", names, [panel], _styles(results)).draw, ["95% intervals."])
 
 
-def _mean_by_round(results: Results, own: SetResults) -> dict[str, Floats]:
+def _mean_by_round(results: RetrievalResults, own: SetResults) -> dict[str, Floats]:
     return {m: np.nanmean(own.by_round(m, results.single.sizes), axis=0) for m in own.methods}
 
 
-def _styles(results: Results) -> dict[str, Style]:
+def _styles(results: RetrievalResults) -> dict[str, Style]:
     return assign_styles((method for _, method in results.rows()), _STYLES)
 
 
-def _grid(results: Results, blocks: list[Block]) -> Plot:
+def _grid(results: RetrievalResults, blocks: list[Block]) -> Plot:
     return Plot(PanelGrid(blocks, _styles(results)).draw)

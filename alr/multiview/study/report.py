@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from alr.engine.stored import Run
 from alr.multiview.study import claims, figures, tables
-from alr.multiview.study.results import LAST, MEANINGS, QUERIED, Results
+from alr.multiview.study.results import LAST, MEANINGS, QUERIED, RetrievalResults
 from alr.report.document import Exhibit, Part, Section, attempt
 from alr.report.provenance import dataset_table, run_section, run_title, run_warnings
 from alr.report.wording import counted, prose_list
@@ -14,10 +14,10 @@ _TITLE = "Multi-view active learning"
 
 def build(runs: Sequence[Run]) -> list[Part]:
     """A part for each run."""
-    return [_part(Results(run), run_title(_TITLE, run, runs)) for run in runs]
+    return [_part(RetrievalResults(run), run_title(_TITLE, run, runs)) for run in runs]
 
 
-def _part(results: Results, title: str) -> Part:
+def _part(results: RetrievalResults, title: str) -> Part:
     manifest = results.run.manifest
     about = (
         f"{prose_list(own.name for own in results.sets)}: {counted(manifest['repeats'], 'repeat')} "
@@ -36,7 +36,7 @@ def _part(results: Results, title: str) -> Part:
     return Part(title, about, sections, warnings)
 
 
-def _claims_section(results: Results) -> Section:
+def _claims_section(results: RetrievalResults) -> Section:
     names = dict.fromkeys(method for _, method in results.rows())
     known = [f"{name}: {MEANINGS[name]}." for name in names if name in MEANINGS]
     opening = (
@@ -70,7 +70,7 @@ def _claims_section(results: Results) -> Section:
     return Section("Which claims hold", [*paragraphs, *exhibits])
 
 
-def _tables_section(results: Results) -> Section:
+def _tables_section(results: RetrievalResults) -> Section:
     exhibits = [
         Exhibit(
             f"table-{experiment.table}",
@@ -85,7 +85,7 @@ def _tables_section(results: Results) -> Section:
     return Section("The two tables", [*exhibits, sizes])
 
 
-def _curves_section(results: Results) -> Section:
+def _curves_section(results: RetrievalResults) -> Section:
     sizes, curves = results.single.title, "Precision against the number of items returned"
     over = f"with {sizes} (%, mean of {results.queried})"
     exhibits: list[Exhibit | str] = [
@@ -118,7 +118,7 @@ def _curves_section(results: Results) -> Section:
     return Section(f"With {sizes}", exhibits)
 
 
-def _run_section(results: Results) -> Section:
+def _run_section(results: RetrievalResults) -> Section:
     counts = {"rows": "Items", "training": "Training", "classes": "Classes"}
     facts = counts | {"views": "Views' columns", "credit": "Credit", "licence": "Licence"}
     sets = dataset_table([own.info for own in results.sets], facts)

@@ -66,7 +66,7 @@ class SetResults:
         return dict(zip(rows["method"], rows["mean"], strict=True)) if self.info["credit"] else {}
 
 
-class Results:
+class RetrievalResults:
     """The data sets and experiments of one run."""
 
     def __init__(self, run: Run) -> None:
@@ -112,7 +112,7 @@ class Results:
         return SetResults(info, in_grid_order(self.run, frame), measures)
 
 
-def require(experiment: Experiment) -> None:
+def require_sweep(experiment: Experiment) -> None:
     """Raise `Omitted` for a sweep that was switched off."""
     if not experiment.sizes:
         raise Omitted(f"The run has no sweep over {experiment.title}.")

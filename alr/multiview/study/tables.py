@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from alr.engine.results import median_times
-from alr.multiview.study.results import LAST, Experiment, Results, require
+from alr.multiview.study.results import LAST, Experiment, RetrievalResults, require_sweep
 from alr.report.document import ReportColumn, ReportTable
 from alr.report.provenance import time_table
 from alr.report.wording import p_value
@@ -26,9 +26,9 @@ def mean_column(
     return ReportColumn(title, [one.mean for one in means], form, group, interval=(low, high))
 
 
-def sweep_table(results: Results, experiment: Experiment) -> ReportTable:
+def sweep_table(results: RetrievalResults, experiment: Experiment) -> ReportTable:
     """One of the paper's two tables: the mean over a sweep's sizes."""
-    require(experiment)
+    require_sweep(experiment)
     rows = results.rows()
     last = [mean_of(own.sample(method, experiment, LAST)) for own, method in rows]
     queried = [mean_of(own.sample(method, experiment)) for own, method in rows]
@@ -46,7 +46,7 @@ def sweep_table(results: Results, experiment: Experiment) -> ReportTable:
     return ReportTable(columns, notes)
 
 
-def gains(results: Results, measure: int = 0) -> list[Mean]:
+def gains_over_random(results: RetrievalResults, measure: int = 0) -> list[Mean]:
     """For each row of the results: its paired difference to random selection, at the one size."""
     return [
         mean_of(
@@ -60,14 +60,14 @@ def gains(results: Results, measure: int = 0) -> list[Mean]:
     ]
 
 
-def single_table(results: Results, measure: int) -> ReportTable:
+def single_table(results: RetrievalResults, measure: int) -> ReportTable:
     """The first experiment, with each method's gain over random selection."""
     means = [
         mean_of(own.sample(method, results.single, measure=measure))
         for own, method in results.rows()
     ]
     columns = [*_names(results), mean_column("Mean", means)]
-    differences = gains(results, measure)
+    differences = gains_over_random(results, measure)
     if not any(one.repeats for one in differences):
         return ReportTable(columns, [_INTERVALS])
     columns += [
@@ -77,7 +77,7 @@ def single_table(results: Results, measure: int) -> ReportTable:
     return ReportTable(columns, [_INTERVALS, "p is that of a paired t test, not adjusted."])
 
 
-def curves_table(results: Results) -> ReportTable:
+def curves_table(results: RetrievalResults) -> ReportTable:
     """The points of the precision curves, with their intervals."""
     rounds = range(1, min(CURVE_ROUNDS, results.rounds) + 1)
     keys, means = [], []
@@ -97,7 +97,7 @@ def curves_table(results: Results) -> ReportTable:
     return ReportTable(columns, [_INTERVALS])
 
 
-def round_times(results: Results) -> ReportTable:
+def round_times(results: RetrievalResults) -> ReportTable:
     """Tabulate the milliseconds of a round, which fits, chooses and scores the test items."""
     times = 1000 * median_times(results.run, "seconds")
     for own in results.sets:
@@ -107,7 +107,7 @@ def round_times(results: Results) -> ReportTable:
     return time_table(times, [note])
 
 
-def _names(results: Results) -> list[ReportColumn]:
+def _names(results: RetrievalResults) -> list[ReportColumn]:
     rows = results.rows()
     return [
         ReportColumn("Data set", [own.name for own, _ in rows]),

@@ -17,7 +17,7 @@ from alr.studies.regression.analysis.gains import ratio_plot
 from alr.studies.regression.analysis.levels import curve_plot
 from alr.studies.regression.analysis.loading import load_scores
 from alr.studies.regression.analysis.ranking import rank_exhibits
-from alr.studies.regression.analysis.scores import Cell, Scores
+from alr.studies.regression.analysis.scores import Pairing, Scores
 from alr.studies.regression.analysis.sections import (
     auc_exhibits,
     credit_exhibit,
@@ -41,7 +41,7 @@ def build(runs: Sequence[Run]) -> list[Part]:
 
 def _part(scores: Scores, title: str) -> Part:
     lineups = {name: scores.lineup(name) for name in scores.regressors}
-    baselines = {name: Cell(REFERENCE.sampler, name) for name in lineups}
+    baselines = {name: Pairing(REFERENCE.sampler, name) for name in lineups}
     shares = attempt(shares_table, scores)
     bare = isinstance(shares, Omitted)
     opening = [

@@ -7,7 +7,7 @@ import numpy as np
 from alr.report.charts import DotPanel, Dots
 from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.studies.regression.analysis.comparison import Comparison, compare
-from alr.studies.regression.analysis.gains import (
+from alr.studies.regression.analysis.comparisons_by_regressor import (
     comparison_notes,
     gain_column,
     gain_estimates,
@@ -15,19 +15,19 @@ from alr.studies.regression.analysis.gains import (
 )
 from alr.studies.regression.analysis.looks import regressor_styles
 from alr.studies.regression.analysis.savings import savings_columns
-from alr.studies.regression.analysis.scores import Cell, Scores
+from alr.studies.regression.analysis.scores import Pairing, Scores
 
-REFERENCE = Cell("IRD", "ridge(r=0.1)")
+REFERENCE = Pairing("IRD", "ridge(r=0.1)")
 #: What each kind of gain changes, with the baseline that it gives a cell.
 BASELINES = {
-    "sampler": lambda cell: Cell(REFERENCE.sampler, cell.regressor),
-    "regressor": lambda cell: Cell(cell.sampler, REFERENCE.regressor),
+    "sampler": lambda cell: Pairing(REFERENCE.sampler, cell.regressor),
+    "regressor": lambda cell: Pairing(cell.sampler, REFERENCE.regressor),
     "both": lambda cell: REFERENCE,
 }
 _LEADERS = 8
 
 
-def gains(
+def comparisons_by_regressor(
     scores: Scores, change: str, metric: str = "rmse", budget: int | None = None
 ) -> dict[str, Comparison]:
     """For each regressor, its samplers against the baselines of one kind of gain."""
@@ -56,7 +56,7 @@ def gains_table(
     scores: Scores, change: str, metric: str = "rmse", budget: int | None = None
 ) -> ReportTable:
     """One kind of gain, with samplers in rows and regressors in columns."""
-    found = gains(scores, change, metric, budget)
+    found = comparisons_by_regressor(scores, change, metric, budget)
     table = matrix_table(scores, {(metric, name): one for name, one in found.items()})
     notes = [note for note in table.notes if budget is None or note != scores.window_note()]
     return ReportTable(table.columns, notes)
@@ -69,7 +69,10 @@ def shares_plot(scores: Scores) -> Plot:
         "regressor": f"The regressor's gain\nover {REFERENCE.regressor},\nsame sampler",
         "both": f"Both together\nover {REFERENCE.sampler} with\n{REFERENCE.regressor}",
     }
-    names, found = scores.samplers(), {change: gains(scores, change) for change in titles}
+    names, found = (
+        scores.samplers(),
+        {change: comparisons_by_regressor(scores, change) for change in titles},
+    )
     notes = comparison_notes(scores, [one for own in found.values() for one in own.values()])
     panels = []
     for change, title in titles.items():
@@ -91,10 +94,10 @@ def shares_table(scores: Scores) -> ReportTable:
     leaders = {name: lineup[name] for name in ranked[:_LEADERS]}
     halves = {
         "Sampler alone": {
-            name: Cell(cell.sampler, REFERENCE.regressor) for name, cell in leaders.items()
+            name: Pairing(cell.sampler, REFERENCE.regressor) for name, cell in leaders.items()
         },
         "Regressor alone": {
-            name: Cell(REFERENCE.sampler, cell.regressor) for name, cell in leaders.items()
+            name: Pairing(REFERENCE.sampler, cell.regressor) for name, cell in leaders.items()
         },
         "Both": leaders,
     }
@@ -118,7 +121,7 @@ def shares_table(scores: Scores) -> ReportTable:
     return ReportTable(columns, notes)
 
 
-def _against_reference(scores: Scores, cells: Mapping[str, Cell]) -> Comparison:
+def _against_reference(scores: Scores, cells: Mapping[str, Pairing]) -> Comparison:
     ran = {name: cell for name, cell in cells.items() if cell in scores.cells and cell != REFERENCE}
     return compare(scores, ran, REFERENCE, "rmse") if ran else Comparison("rmse", [], {}, [])
 
@@ -127,7 +130,7 @@ def labels_table(scores: Scores) -> ReportTable:
     """The labels that each cell needs to match the reference at the last budget of the AUC."""
     names, columns = scores.samplers(), []
     for regressor in scores.regressors:
-        cells = [Cell(name, regressor) for name in names]
+        cells = [Pairing(name, regressor) for name in names]
         own, notes = savings_columns(
             scores, cells, REFERENCE, "rmse", regressor, within_window=True
         )

@@ -7,7 +7,7 @@ from alr.studies.regression.analysis.angles import angle_plot, angle_table
 from alr.studies.regression.analysis.gains import gain_matrix, gain_table
 from alr.studies.regression.analysis.ranking import rank_exhibits
 from alr.studies.regression.analysis.savings import savings_table
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Lineup, Scores
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Lineup, Pairing, Scores
 from alr.studies.regression.analysis.sections import time_exhibits
 from alr.studies.thesis.layout import ALL_SAMPLERS, BASELINE
 
@@ -28,7 +28,7 @@ def against_ird(scores: Scores, lineups: dict[str, Lineup]) -> list[Exhibit]:
 
 
 def certainty_section(
-    scores: Scores, lineups: dict[str, Lineup], baselines: dict[str, Cell]
+    scores: Scores, lineups: dict[str, Lineup], baselines: dict[str, Pairing]
 ) -> Section:
     """Rank tests, and an interval for every cell of the grid."""
     items: list[Exhibit | str] = [
@@ -49,7 +49,7 @@ def cost_section(scores: Scores, lineups: dict[str, Lineup]) -> Section:
     items = []
     for regressor, lineup in lineups.items():
         title = f"Labels needed to match RS at its largest budget, {regressor}"
-        body = attempt(savings_table, scores, lineup, Cell(BASELINE, regressor))
+        body = attempt(savings_table, scores, lineup, Pairing(BASELINE, regressor))
         items.append(_ours(f"labels-saved-{regressor}", title, body))
     items += time_exhibits(scores, list(lineups), TAG)
     return Section("Labels saved and time spent", items)

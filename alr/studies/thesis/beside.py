@@ -8,7 +8,7 @@ from alr.report.style import BLACK, BLUE, Style
 from alr.stats.curves import Statistic
 from alr.studies.regression.analysis.comparison import compare
 from alr.studies.regression.analysis.gains import comparison_notes, gain_estimates
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores
 from alr.studies.thesis import published
 from alr.studies.thesis.layout import BASELINE, REPEATS, SAMPLERS, design_difference
 
@@ -47,7 +47,7 @@ def beside_plot(scores: Scores) -> Plot:
     for regressor, lineup in lineups.items():
         theirs = published_gains(scores, regressor, "mean")
         for metric in MAIN_METRICS:
-            comparisons.append(compare(scores, lineup, Cell(BASELINE, regressor), metric))
+            comparisons.append(compare(scores, lineup, Pairing(BASELINE, regressor), metric))
             printed = Estimates(np.array([theirs.get((metric, name), np.nan) for name in names]))
             series = dict(
                 zip(_STYLES, [gain_estimates(comparisons[-1], names), printed], strict=True)

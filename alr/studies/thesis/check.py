@@ -13,7 +13,7 @@ from alr.report.wording import p_value, prose_list
 from alr.stats.curves import Statistic
 from alr.studies.regression.analysis.comparison import compare, complete_blocks
 from alr.studies.regression.analysis.loading import load_scores
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores, sets_note
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, sets_note
 from alr.studies.thesis import published
 from alr.studies.thesis.claims import claims, judge
 from alr.studies.thesis.dunn import dunn_outcomes
@@ -44,7 +44,7 @@ def verdict(scores: Scores) -> Verdict:
     return Verdict(about, [_check_published(scores), _check_claims(scores), check_pins(scores)])
 
 
-def _obstacle(scores: Scores, cells: Iterable[Cell] = ()) -> tuple[Status, str] | None:
+def _obstacle(scores: Scores, cells: Iterable[Pairing] = ()) -> tuple[Status, str] | None:
     """What stops these cells from being judged. One that was to run and has gaps fails."""
     if reason := design_difference(scores):
         return Status.NOT_APPLIED, reason
@@ -72,7 +72,7 @@ def _obstacle(scores: Scores, cells: Iterable[Cell] = ()) -> tuple[Status, str] 
 
 def _check_published(scores: Scores) -> Check:
     title = "Published numbers"
-    cells = [Cell(name, regressor) for regressor, names in SAMPLERS.items() for name in names]
+    cells = [Pairing(name, regressor) for regressor, names in SAMPLERS.items() for name in names]
     if obstacle := _obstacle(scores, cells):
         return Check(title, *obstacle)
     findings = [*_cells(scores, "mean"), *_cells(scores, "std"), *_decisions(scores)]
@@ -85,7 +85,9 @@ def _cells(scores: Scores, statistic: Statistic) -> list[Finding]:
     misses = []
     for cell in cells:
         lineup = scores.lineup(cell.regressor, [cell.sampler])
-        comparison = compare(scores, lineup, Cell(BASELINE, cell.regressor), cell.metric, statistic)
+        comparison = compare(
+            scores, lineup, Pairing(BASELINE, cell.regressor), cell.metric, statistic
+        )
         ours = comparison.gain(cell.sampler)[0]
         if (
             comparison.sets != [one.name for one in scores.sets]

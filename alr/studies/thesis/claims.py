@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from alr.report.verdict import Finding, Status
 from alr.studies.regression.analysis.comparison import compare
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores
 from alr.studies.thesis.layout import BASELINE, RIDGE, SAMPLERS, STARTS
 
 
@@ -24,10 +24,10 @@ class Claim(NamedTuple):
         return f"{self.text}, with {self.regressor}."
 
     @property
-    def cells(self) -> set[Cell]:
+    def cells(self) -> set[Pairing]:
         """The cells that it needs."""
         names = [self.baseline, *(name for tier in self.tiers for name in tier)]
-        return {Cell(name, self.regressor) for name in names}
+        return {Pairing(name, self.regressor) for name in names}
 
 
 def claims() -> Iterator[Claim]:

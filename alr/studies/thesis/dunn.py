@@ -22,14 +22,14 @@ from alr.studies.thesis.layout import PROPOSED
 from alr.studies.thesis.published import DUNN_LEVEL
 
 
-class Outcome(NamedTuple):
+class DunnTest(NamedTuple):
     """The test of one sampler against another, and whether the first has the worse mean rank."""
 
     p: float
     worse: bool
 
 
-def dunn_outcomes(blocks: Blocks, metric: str) -> dict[tuple[str, str], Outcome]:
+def dunn_outcomes(blocks: Blocks, metric: str) -> dict[tuple[str, str], DunnTest]:
     """The outcome for each ordered pair of samplers."""
     areas = np.concatenate(list(blocks.areas.values()))
     if len(areas) < 2:
@@ -38,7 +38,7 @@ def dunn_outcomes(blocks: Blocks, metric: str) -> dict[tuple[str, str], Outcome]
     losses = -areas if metric in HIGHER_IS_BETTER else areas
     ranks = rankdata(losses).reshape(areas.shape).mean(axis=0)
     return {
-        (first, second): Outcome(float(p[row, column]), bool(ranks[row] > ranks[column]))
+        (first, second): DunnTest(float(p[row, column]), bool(ranks[row] > ranks[column]))
         for row, first in enumerate(blocks.names)
         for column, second in enumerate(blocks.names)
         if row != column
@@ -59,7 +59,7 @@ def dunn_table(
         outcomes = dunn_outcomes(blocks, metric)
         notes += [sets_note(list(blocks.areas), "Pooled over"), *blocks.notes]
         for name in proposed:
-            own = [outcomes.get((name, other), Outcome(np.nan, False)) for other in others]
+            own = [outcomes.get((name, other), DunnTest(np.nan, False)) for other in others]
             p = np.array([outcome.p for outcome in own])
             remarks = ["worse" * (one.worse and one.p < DUNN_LEVEL) for one in own]
             group, title = (

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from alr.report.document import Exhibit, Omitted, Plot, ReportTable, Section, attempt
 from alr.stats.curves import Statistic
-from alr.studies.regression.analysis.gains import gain_table, ratio_plot, require
+from alr.studies.regression.analysis.gains import gain_table, ratio_plot, required_lineup
 from alr.studies.regression.analysis.levels import curve_plot
 from alr.studies.regression.analysis.provenance import sizes_table
-from alr.studies.regression.analysis.scores import MAIN_METRICS, Cell, Scores
+from alr.studies.regression.analysis.scores import MAIN_METRICS, Pairing, Scores
 from alr.studies.thesis import published
 from alr.studies.thesis.beside import PUBLISHED_NOTE, published_gains
 from alr.studies.thesis.dunn import dunn_table
@@ -58,10 +58,10 @@ def data_sets(scores: Scores) -> Exhibit:
     return Exhibit("table-4-1", "The data sets", sizes_table(scores), "Table 4-1")
 
 
-def gains(scores: Scores, regressor: str, statistic: Statistic) -> Exhibit:
+def gain_exhibit(scores: Scores, regressor: str, statistic: Statistic) -> Exhibit:
     """A table of improvements, beside the published ones if the run can be compared."""
     theirs = published_gains(scores, regressor, statistic)
-    lineup, baseline = main_lineup(scores, regressor), Cell(BASELINE, regressor)
+    lineup, baseline = main_lineup(scores, regressor), Pairing(BASELINE, regressor)
     body = attempt(gain_table, scores, lineup, baseline, statistic, MAIN_METRICS, theirs)
     if isinstance(body, ReportTable) and theirs:
         body = replace(body, notes=[*body.notes, PUBLISHED_NOTE])
@@ -71,7 +71,7 @@ def gains(scores: Scores, regressor: str, statistic: Statistic) -> Exhibit:
 
 def ratios(scores: Scores, regressor: str, statistic: Statistic = "mean") -> Exhibit:
     """A figure of ratios to RS."""
-    lineup, baseline = main_lineup(scores, regressor), Cell(BASELINE, regressor)
+    lineup, baseline = main_lineup(scores, regressor), Pairing(BASELINE, regressor)
     body = attempt(ratio_plot, scores, lineup, baseline, statistic)
     return _exhibit("ratios" if statistic == "mean" else "spread-ratios", regressor, body)
 
@@ -81,7 +81,7 @@ def regressor_section(scores: Scores, regressor: str) -> Section:
     items = [
         _exhibit("curves", regressor, attempt(curve_plot, scores, main_lineup(scores, regressor))),
         ratios(scores, regressor),
-        gains(scores, regressor, "std"),
+        gain_exhibit(scores, regressor, "std"),
         ratios(scores, regressor, "std"),
         _dunn(scores, regressor),
     ]
@@ -107,7 +107,9 @@ def _exhibit(kind: str, regressor: str, body: ReportTable | Plot | Omitted) -> E
 
 
 def _contrast(scores: Scores, regressor: str, samplers: Sequence[str]) -> Plot:
-    return ratio_plot(scores, require(scores, regressor, samplers), Cell(samplers[0], regressor))
+    return ratio_plot(
+        scores, required_lineup(scores, regressor, samplers), Pairing(samplers[0], regressor)
+    )
 
 
 def _dunn(scores: Scores, regressor: str) -> Exhibit:

@@ -10,13 +10,13 @@ from alr.files import written_whole
 from alr.report.verdict import Check, Finding, Status
 from alr.report.wording import counted, prose_list
 from alr.stats.curves import Statistic, auc, finished, summary_curve
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores, SetScores
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, SetScores
 from alr.studies.thesis import published
 from alr.studies.thesis.layout import REPEATS, follows_protocol, protocol_difference
 
 PINS = published.FOLDER / "thesis_pinned_auc.csv"
 #: Relative. It allows for another processor's rounding and nothing more.
-TOLERANCE = 1e-6
+PIN_TOLERANCE = 1e-6
 
 _TITLE = "Pinned numbers"
 _KEYS = ["dataset", "fingerprint", "sampler", "regressor"]
@@ -34,13 +34,13 @@ def check_pins(scores: Scores) -> Check:
         return Check(_TITLE, Status.NOT_APPLIED, "No cell of the run has a pin for the same data.")
     findings, largest = [], 0.0
     for key in shared:
-        cell = f"{key[0]}, {Cell(*key[2:])}"
+        cell = f"{key[0]}, {Pairing(*key[2:])}"
         differences = np.abs(ours[key] - pins[key]) / np.maximum(np.abs(pins[key]), 1e-300)
         worst = int(np.argmax(differences))
         statistic, metric = _AREAS[worst]
         if np.isnan(differences).any():
             findings.append(Finding(Status.FAILED, f"{cell}: some repeats have no results."))
-        elif differences[worst] > TOLERANCE:
+        elif differences[worst] > PIN_TOLERANCE:
             values = f"{ours[key][worst]:.8g}, pinned {pins[key][worst]:.8g}"
             findings.append(
                 Finding(Status.FAILED, f"{cell}: {statistic} {TITLES[metric]} AUC {values}.")
@@ -50,7 +50,7 @@ def check_pins(scores: Scores) -> Check:
     summary = (
         f"{len(shared) - len(findings)} of {counted(len(shared), 'cell')} on "
         f"{counted(len(sets), 'data set')} have our AUCs for seed 0, within a relative "
-        f"{TOLERANCE:g}. The largest difference is {largest:.1g}."
+        f"{PIN_TOLERANCE:g}. The largest difference is {largest:.1g}."
     )
     if unpinned := [one.name for one in scores.sets if one.name not in sets]:
         summary += f" There are no pins for {prose_list(unpinned)}."
@@ -101,7 +101,7 @@ def _areas(scores: Scores) -> dict[tuple[str, ...], np.ndarray]:
     }
 
 
-def _area(own: SetScores, cell: Cell, statistic: Statistic, metric: str) -> float:
+def _area(own: SetScores, cell: Pairing, statistic: Statistic, metric: str) -> float:
     values = own.of(cell, metric)[:REPEATS]
     return (
         float(auc(summary_curve(values, statistic), own.window))

@@ -7,7 +7,7 @@ from alr.report.document import Exhibit, Omitted, Part, Section, attempt
 from alr.report.verdict import Status
 from alr.studies.regression.analysis import provenance
 from alr.studies.regression.analysis.loading import load_scores
-from alr.studies.regression.analysis.scores import Cell, Lineup, Scores
+from alr.studies.regression.analysis.scores import Lineup, Pairing, Scores
 from alr.studies.regression.analysis.sections import (
     auc_exhibits,
     credit_exhibit,
@@ -32,8 +32,8 @@ def _part(scores: Scores, title: str) -> Part:
     # A variant gets only its figure of ratios, unless the regressor that it varies did not run.
     minor = [name for name, varied in VARIANTS.items() if {name, varied} <= set(scores.regressors)]
     lineups = {name: main_lineup(scores, name) for name in scores.regressors if name not in minor}
-    baselines = {name: Cell(BASELINE, name) for name in scores.regressors}
-    gains = {name: numbered.gains(scores, name, "mean") for name in lineups}
+    baselines = {name: Pairing(BASELINE, name) for name in scores.regressors}
+    gains = {name: numbered.gain_exhibit(scores, name, "mean") for name in lineups}
     # Where there is no improvement to print, the scores themselves are the headline.
     bare: dict[str, Lineup] = {}
     others: dict[str, Lineup] = {}

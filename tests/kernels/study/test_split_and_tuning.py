@@ -9,7 +9,7 @@ from alr.data.seeds import Seeds
 from alr.kernels import KRR
 from alr.kernels.study import tuning
 from alr.kernels.study.dataset import LabelledSet
-from alr.kernels.study.split import Rows, draw_split
+from alr.kernels.study.split import TrainingRows, draw_split
 
 X, Y = make_friedman1(200, 5, noise=1, random_state=0)
 NUMBERS, SEEDS = LabelledSet("numbers", X, Y, classes=False), Seeds.of(0)
@@ -54,7 +54,7 @@ def test_the_choice_is_that_of_a_grid_search_on_the_same_folds():
     folds = PredefinedSplit(np.arange(200) % 4)
     search = GridSearchCV(KRR(), grid, cv=folds, scoring="neg_mean_squared_error").fit(X, Y)
     options = tuning.candidates(grid, None, np.random.default_rng(0))
-    assert tuning.choose(KRR(), options, Rows(X, Y, False), 4, None) == search.best_params_
+    assert tuning.choose(KRR(), options, TrainingRows(X, Y, False), 4, None) == search.best_params_
 
 
 def test_an_option_that_predicts_nan_is_not_chosen():
@@ -63,4 +63,4 @@ def test_an_option_that_predicts_nan_is_not_chosen():
             return super().predict(X) * (np.nan if self.lam < 1e-5 else 1)
 
     options = [{"lam": 1e-6}, {"lam": 10}, {"lam": 1e-3}]
-    assert tuning.choose(Diverging(), options, Rows(X, Y, False), 2, None) == {"lam": 1e-3}
+    assert tuning.choose(Diverging(), options, TrainingRows(X, Y, False), 2, None) == {"lam": 1e-3}

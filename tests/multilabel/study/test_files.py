@@ -94,13 +94,13 @@ def test_a_bad_file_names_its_cause(read, text, target, cause):
 def test_a_set_that_is_missing_or_of_another_shape_says_what_to_supply(tmp_path, monkeypatch):
     monkeypatch.setenv("ALR_DATA_DIR", str(tmp_path))
     with pytest.raises(MissingDataError, match=r"Put mediamill\.arff under ALR_DATA_DIR"):
-        paper_sets.load("mediamill")
+        paper_sets.load_paper_set("mediamill")
     (tmp_path / "mediamill.arff").write_text(DENSE)
     with pytest.raises(InputError, match="too few for its 101 labels"):
-        paper_sets.load("mediamill")
+        paper_sets.load_paper_set("mediamill")
     io.savemat(tmp_path / "Corel16k001.mat", {"data": np.array(X), "target": np.array(Y).T})
     with pytest.raises(InputError, match=r"shape \[4, 4, 2\].*13766 rows"):
-        paper_sets.load("Corel16k-s1")
+        paper_sets.load_paper_set("Corel16k-s1")
 
 
 @pytest.mark.skipif(not os.environ.get("ALR_DATA_DIR"), reason="needs ALR_DATA_DIR")
@@ -108,4 +108,6 @@ def test_a_set_that_is_missing_or_of_another_shape_says_what_to_supply(tmp_path,
     ("name", "labels_per_row"), [("corel5k", 3.522), ("rcv1-s1", 2.880), ("Corel16k-s1", 2.859)]
 )
 def test_the_papers_sets_have_its_label_counts(name, labels_per_row):
-    assert paper_sets.load(name).Y.sum(axis=1).mean() == pytest.approx(labels_per_row, abs=5e-4)
+    assert paper_sets.load_paper_set(name).Y.sum(axis=1).mean() == pytest.approx(
+        labels_per_row, abs=5e-4
+    )

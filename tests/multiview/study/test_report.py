@@ -13,7 +13,7 @@ from alr.files import ROOT
 from alr.multiview import A1
 from alr.multiview.study import claims
 from alr.multiview.study.report import build
-from alr.multiview.study.results import Results
+from alr.multiview.study.results import RetrievalResults
 from alr.report.document import Omitted
 from tests.runs import run_here, table
 
@@ -63,7 +63,7 @@ def test_each_claim_is_one_that_all_published_columns_make():
 
 
 def test_the_papers_order_holds_and_its_opposite_is_reversed(folder):
-    results = Results(Run.open(folder))
+    results = RetrievalResults(Run.open(folder))
     (own,), rng = results.sets, np.random.default_rng(0)
     for sign, verdict in ((1, "Holds in every"), (-1, "Reversed in every")):
         measures = {

@@ -8,7 +8,7 @@ import pytest
 
 from alr.report.verdict import Status
 from alr.studies.regression.analysis.comparison import compare
-from alr.studies.regression.analysis.scores import Cell
+from alr.studies.regression.analysis.scores import Pairing
 from alr.studies.thesis import published
 from alr.studies.thesis.check import verdict
 from alr.studies.thesis.layout import EMBEDDED_SETS
@@ -26,7 +26,7 @@ def test_every_cell_is_near_the_independent_implementation(scores):
     assert {one.name for one in scores.sets} == {*EMBEDDED_SETS, "no2"}, "it has the 11 public sets"
     cells = pd.read_csv(published.FOLDER / "thesis_independent.csv")
     cells["ours"] = [
-        compare(scores, scores.lineup(regressor), Cell("RS", regressor), metric, statistic).gain(
+        compare(scores, scores.lineup(regressor), Pairing("RS", regressor), metric, statistic).gain(
             sampler
         )[0]
         for regressor, statistic, metric, sampler, *_ in cells.itertuples(index=False)

@@ -13,8 +13,8 @@ from alr.stats.curves import FEWEST_REPEATS, Statistic, auc, finished, improveme
 from alr.studies.regression.analysis.scores import (
     HIGHER_IS_BETTER,
     TITLES,
-    Cell,
     Lineup,
+    Pairing,
     Scores,
     SetScores,
 )
@@ -56,17 +56,17 @@ class Comparison:
 def compare(
     scores: Scores,
     lineup: Lineup,
-    baseline: Cell | Mapping[str, Cell],
+    baseline: Pairing | Mapping[str, Pairing],
     metric: str,
     statistic: Statistic = "mean",
     budget: int | None = None,
 ) -> Comparison:
     """Each cell against the baseline, or against its own one; by AUC, or else at one `budget`."""
-    baselines = dict.fromkeys(lineup, baseline) if isinstance(baseline, Cell) else dict(baseline)
+    baselines = dict.fromkeys(lineup, baseline) if isinstance(baseline, Pairing) else dict(baseline)
     pairs = {
         name: (cell, baselines[name]) for name, cell in lineup.items() if cell != baselines[name]
     }
-    if isinstance(baseline, Cell) and baseline not in scores.cells:
+    if isinstance(baseline, Pairing) and baseline not in scores.cells:
         raise Omitted(f"The run has no {baseline} to compare with.")
     if not pairs:
         raise Omitted("The run has nothing to compare with the baseline.")
@@ -107,8 +107,8 @@ def compare(
 
 def _ratio(
     own: SetScores,
-    cell: Cell,
-    baseline: Cell,
+    cell: Pairing,
+    baseline: Pairing,
     metric: str,
     statistic: Statistic,
     budget: int | None,
@@ -122,7 +122,7 @@ def _ratio(
     return own.memo[key]
 
 
-def _floor(own: SetScores, baseline: Cell, metric: str, statistic: Statistic) -> float:
+def _floor(own: SetScores, baseline: Pairing, metric: str, statistic: Statistic) -> float:
     """The level up to which a baseline's curve is as good as zero."""
     if metric in HIGHER_IS_BETTER:
         return NEAR_ZERO if statistic == "mean" else 1e-9

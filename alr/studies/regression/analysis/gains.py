@@ -16,8 +16,8 @@ from alr.studies.regression.analysis.looks import sampler_styles
 from alr.studies.regression.analysis.scores import (
     MAIN_METRICS,
     TITLES,
-    Cell,
     Lineup,
+    Pairing,
     Scores,
     sets_note,
 )
@@ -73,7 +73,7 @@ def comparison_notes(scores: Scores, comparisons: Iterable[Comparison]) -> list[
 def gain_table(
     scores: Scores,
     lineup: Lineup,
-    baseline: Cell,
+    baseline: Pairing,
     statistic: Statistic = "mean",
     metrics: Sequence[str] = MAIN_METRICS,
     published: Mapping[tuple[str, str], float] | None = None,
@@ -94,7 +94,7 @@ def gain_table(
 
 
 def gain_matrix(
-    scores: Scores, baselines: Mapping[str, Cell], metrics: Sequence[str]
+    scores: Scores, baselines: Mapping[str, Pairing], metrics: Sequence[str]
 ) -> ReportTable:
     """Every sampler's improvement with each regressor, over that regressor's baseline."""
     baselines = {
@@ -128,7 +128,7 @@ def matrix_table(scores: Scores, comparisons: Mapping[tuple[str, str], Compariso
 def ratio_plot(
     scores: Scores,
     lineup: Lineup,
-    baseline: Cell,
+    baseline: Pairing,
     statistic: Statistic = "mean",
     metrics: Sequence[str] = MAIN_METRICS,
 ) -> Plot:
@@ -155,7 +155,7 @@ def ratio_plot(
     return Plot(chart.draw, notes[1:])
 
 
-def require(scores: Scores, regressor: str, samplers: Sequence[str]) -> Lineup:
+def required_lineup(scores: Scores, regressor: str, samplers: Sequence[str]) -> Lineup:
     """The lineup of an exhibit that makes sense only with all these samplers."""
     lineup = scores.lineup(regressor, samplers)
     if missing := [name for name in samplers if name not in lineup]:

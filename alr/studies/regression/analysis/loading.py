@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from alr.engine.stored import MANIFEST, Run, damaged
 from alr.errors import InputError
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Scores, SetScores
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, SetScores
 
 _NAMES = ["dataset", "sampler", "regressor"]
 #: The keys, with their types, of each entry in three lists of a manifest.
@@ -75,10 +75,10 @@ def _pooled(runs: list[Run]) -> Scores:
         {(one["seed"], number) for one in manifests for number in range(one["repeats"])}
     )
     infos = {info["name"]: info for one in manifests for info in one["datasets"]}
-    cells: dict[str, dict[Cell, int]] = {name: {} for name in infos}
+    cells: dict[str, dict[Pairing, int]] = {name: {} for name in infos}
     for entry in (entry for one in manifests for entry in one["cells"]):
         own = cells[entry["dataset"]]
-        own.setdefault(Cell(entry["sampler"], entry["regressor"]), len(own))
+        own.setdefault(Pairing(entry["sampler"], entry["regressor"]), len(own))
     named = manifests[0]["protocol"].get("metrics") or ()
     metrics = [metric for metric in TITLES if metric in (*MAIN_METRICS, *named)] + ["angle"]
     sets = {}
@@ -96,7 +96,7 @@ def _read(run: Run, sets: dict[str, SetScores], first: int, metrics: list[str]) 
     """Copy a run into the arrays, where its repeats start at `first`."""
     for entry in run.manifest["cells"]:
         own = sets[entry["dataset"]]
-        cell = own.cells[Cell(entry["sampler"], entry["regressor"])]
+        cell = own.cells[Pairing(entry["sampler"], entry["regressor"])]
         own.planned[cell, first : first + run.manifest["repeats"]] = True
     places = _places(run, "results", sets, first)
     for metric in metrics:  # a column at a time, to bound the memory
@@ -133,7 +133,7 @@ def _places(
         known = np.full((len(samplers.categories) + 1, len(regressors.categories) + 1), -1)
         for row, sampler in enumerate(samplers.categories):
             for column, regressor in enumerate(regressors.categories):
-                known[row, column] = own.cells.get(Cell(sampler, regressor), -1)
+                known[row, column] = own.cells.get(Pairing(sampler, regressor), -1)
         indices = [
             known[samplers.codes[rows], regressors.codes[rows]],
             repeat[rows].astype(np.intp),

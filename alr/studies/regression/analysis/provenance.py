@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from alr.report.document import Exhibit, ReportColumn, ReportTable, Section
 from alr.report.provenance import dataset_table, missing_sets, pairs, run_facts
 from alr.report.wording import counted, prose_list
-from alr.studies.regression.analysis.scores import Cell, Scores, SetScores
+from alr.studies.regression.analysis.scores import Pairing, Scores, SetScores
 
 
 def sizes_table(scores: Scores) -> ReportTable:
@@ -21,7 +21,7 @@ def sizes_table(scores: Scores) -> ReportTable:
 def gap_section(scores: Scores) -> Section:
     """The cells that lack repeats, with the reasons. It is empty if none does."""
     errors = {
-        (failure["dataset"], Cell(failure["sampler"], failure["regressor"])): failure
+        (failure["dataset"], Pairing(failure["sampler"], failure["regressor"])): failure
         for run in scores.runs
         for failure in run.manifest["failures"]
     }
@@ -88,7 +88,7 @@ def part_title(title: str, scores: Scores, analyses: Sequence[Scores]) -> str:
     return f"{title}: {pairs(differing) or scores.runs[0].folder.name}"
 
 
-def _gaps(scores: Scores) -> list[tuple[SetScores, Cell, int]]:
+def _gaps(scores: Scores) -> list[tuple[SetScores, Pairing, int]]:
     counts = [
         (own, cell, int((~own.done(cell)).sum())) for own in scores.sets for cell in own.cells
     ]

@@ -13,15 +13,15 @@ from alr.studies.regression.analysis.scores import (
     HIGHER_IS_BETTER,
     MAIN_METRICS,
     TITLES,
-    Cell,
     Lineup,
+    Pairing,
     Scores,
     SetScores,
     sets_note,
 )
 
 
-def savings_table(scores: Scores, lineup: Lineup, baseline: Cell) -> ReportTable:
+def savings_table(scores: Scores, lineup: Lineup, baseline: Pairing) -> ReportTable:
     """For each sampler, the mean labels needed, the share saved and the sets matched."""
     others = {name: cell for name, cell in lineup.items() if cell != baseline}
     if not others:
@@ -37,8 +37,8 @@ def savings_table(scores: Scores, lineup: Lineup, baseline: Cell) -> ReportTable
 
 def savings_columns(
     scores: Scores,
-    cells: Sequence[Cell],
-    baseline: Cell,
+    cells: Sequence[Pairing],
+    baseline: Pairing,
     metric: str,
     group: str,
     within_window: bool = False,
@@ -76,7 +76,7 @@ def savings_columns(
 
 
 def _needed(
-    own: SetScores, cell: Cell, baseline: Cell, metric: str, budgets: Sequence[int]
+    own: SetScores, cell: Pairing, baseline: Pairing, metric: str, budgets: Sequence[int]
 ) -> float:
     sign = -1 if metric in HIGHER_IS_BETTER else 1
     ours, theirs = (sign * own.of(one, metric, budgets) for one in (cell, baseline))

@@ -21,7 +21,7 @@ TITLES = {"rmse": "RMSE", "cc": "CC", "mae": "MAE", "r2": "R²"}
 HIGHER_IS_BETTER = ("cc", "r2")
 
 
-class Cell(NamedTuple):
+class Pairing(NamedTuple):
     """A sampler with a regressor, by their printed names."""
 
     sampler: str
@@ -32,7 +32,7 @@ class Cell(NamedTuple):
 
 
 #: The cells that an exhibit compares, by the names that it shows them under.
-Lineup = dict[str, Cell]
+Lineup = dict[str, Pairing]
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +44,7 @@ class SetScores:
     """
 
     info: dict[str, Any]
-    cells: dict[Cell, int]
+    cells: dict[Pairing, int]
     values: dict[str, Floats]
     planned: NDArray[np.bool_]
     seconds: Floats
@@ -63,14 +63,14 @@ class SetScores:
         """The budgets that its AUCs are taken over."""
         return AUC_BUDGETS if set(AUC_BUDGETS) <= set(self.budgets) else self.budgets
 
-    def of(self, cell: Cell, metric: str, budgets: Sequence[int] | None = None) -> Floats:
+    def of(self, cell: Pairing, metric: str, budgets: Sequence[int] | None = None) -> Floats:
         """One cell's scores by (repeat, budget), by default in the `window`."""
         budgets = budgets or self.window
         if cell not in self.cells or metric not in self.values:
             return np.full((self.planned.shape[1], len(budgets)), np.nan)
         return self.values[metric][self.cells[cell]][:, np.searchsorted(self.budgets, budgets)]
 
-    def done(self, cell: Cell) -> NDArray[np.bool_]:
+    def done(self, cell: Pairing) -> NDArray[np.bool_]:
         """The repeats on which a cell has results."""
         return finished(self.of(cell, "rmse", self.budgets))
 
@@ -88,7 +88,7 @@ class Scores:
         return self.runs[0].manifest["protocol"]
 
     @cached_property
-    def cells(self) -> list[Cell]:
+    def cells(self) -> list[Pairing]:
         """In the order of the grid."""
         return list(dict.fromkeys(cell for one in self.sets for cell in one.cells))
 
@@ -110,7 +110,7 @@ class Scores:
         """Those of some samplers, by default all, that ran with a regressor."""
         ran = self.samplers(regressor)
         wanted = ran if samplers is None else samplers
-        return {name: Cell(name, regressor) for name in wanted if name in ran}
+        return {name: Pairing(name, regressor) for name in wanted if name in ran}
 
     def about(self) -> str:
         """The size of the analysis, and the budgets of its AUCs."""

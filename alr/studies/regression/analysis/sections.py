@@ -7,7 +7,7 @@ from alr.report.provenance import dataset_table
 from alr.report.wording import prose_list
 from alr.studies.regression.analysis.gains import gain_table
 from alr.studies.regression.analysis.levels import auc_table, curve_plot
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Cell, Lineup, Scores
+from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Lineup, Pairing, Scores
 from alr.studies.regression.analysis.timing import selection_time_table, time_plot
 
 
@@ -30,7 +30,7 @@ def auc_exhibits(
 
 
 def further_metrics_section(
-    scores: Scores, lineups: Mapping[str, Lineup], baselines: Mapping[str, Cell]
+    scores: Scores, lineups: Mapping[str, Lineup], baselines: Mapping[str, Pairing]
 ) -> Section:
     """Improvements, curves and AUCs of the metrics beyond RMSE and CC. Empty if there are none."""
     metrics, items = scores.further_metrics, []

@@ -10,7 +10,7 @@ from alr.report.charts import DotPanel, Dots, Estimates
 from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.wording import significant
 from alr.studies.regression.analysis.looks import regressor_styles
-from alr.studies.regression.analysis.scores import Cell, Scores, SetScores, sets_note
+from alr.studies.regression.analysis.scores import Pairing, Scores, SetScores, sets_note
 
 _METHOD = (
     "A time is the median over repeats of choosing for all budgets of one split, on the machine "
@@ -55,7 +55,7 @@ def _milliseconds(scores: Scores, regressors: Sequence[str]) -> tuple[list[str],
     samplers = [name for name in scores.samplers() if name in ran]
     times = {
         regressor: np.array(
-            [[_median(one, Cell(name, regressor)) for one in scores.sets] for name in samplers]
+            [[_median(one, Pairing(name, regressor)) for one in scores.sets] for name in samplers]
         )
         for regressor in regressors
     }
@@ -64,7 +64,7 @@ def _milliseconds(scores: Scores, regressors: Sequence[str]) -> tuple[list[str],
     return samplers, times
 
 
-def _median(own: SetScores, cell: Cell) -> float:
+def _median(own: SetScores, cell: Pairing) -> float:
     seconds = own.seconds[own.cells[cell]] if cell in own.cells else np.empty(0)
     known = seconds[np.isfinite(seconds)]
     return 1000 * float(np.median(known)) if known.size else np.nan

@@ -6,10 +6,10 @@ from scipy.integrate import trapezoid
 from alr.report.document import Omitted
 from alr.studies.regression.analysis.comparison import compare, complete_blocks
 from alr.studies.regression.analysis.gains import gain_table
-from alr.studies.regression.analysis.scores import Cell
+from alr.studies.regression.analysis.scores import Pairing
 from tests.synthetic import RIDGE, scores_of, without, write_run
 
-RS = Cell("RS", RIDGE)
+RS = Pairing("RS", RIDGE)
 
 
 def compared(folder, metric="rmse", statistic="mean"):

@@ -8,7 +8,7 @@ from alr.studies.regression.analysis.looks import sampler_styles
 from alr.studies.regression.analysis.provenance import gap_section, warnings
 from alr.studies.regression.analysis.ranking import rank_exhibits
 from alr.studies.regression.analysis.savings import savings_table
-from alr.studies.regression.analysis.scores import Cell
+from alr.studies.regression.analysis.scores import Pairing
 from alr.studies.regression.analysis.timing import selection_time_table
 from alr.studies.thesis.layout import ALL_SAMPLERS
 from tests.synthetic import RIDGE, scores_of, without, write_run
@@ -21,7 +21,7 @@ def test_labels_saved_on_curves_that_are_known(tmp_path):
 
     scores = scores_of(write_run(tmp_path, edit=curves))
     names, labels, saved, matched, *_ = savings_table(
-        scores, scores.lineup(RIDGE), Cell("RS", RIDGE)
+        scores, scores.lineup(RIDGE), Pairing("RS", RIDGE)
     ).columns
     assert names.values == ["iRDM", "IRD"]
     assert labels.values.tolist() == [21, 10]

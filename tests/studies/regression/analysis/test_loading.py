@@ -6,10 +6,10 @@ import pytest
 
 from alr.engine.stored import open_runs
 from alr.studies.regression.analysis.loading import load_scores
-from alr.studies.regression.analysis.scores import Cell
+from alr.studies.regression.analysis.scores import Pairing
 from tests.synthetic import RIDGE, scores_of, without, write_run
 
-IRD = Cell("IRD", RIDGE)
+IRD = Pairing("IRD", RIDGE)
 
 
 def stored(folder, dataset, sampler):
@@ -38,7 +38,7 @@ def test_seeds_are_further_repeats_and_nothing_counts_twice(tmp_path):
     scores = scores_of(tmp_path)
     expected = np.vstack([stored(folder, "yacht", "IRD") for folder in (first, later)])
     np.testing.assert_array_equal(scores.sets[0].of(IRD, "rmse"), expected)
-    assert scores.sets[0].done(Cell("RD", RIDGE)).tolist() == [True] * 4 + [False] * 3
+    assert scores.sets[0].done(Pairing("RD", RIDGE)).tolist() == [True] * 4 + [False] * 3
     assert "7 repeats from seeds 0 and 1" in scores.about()
 
 
