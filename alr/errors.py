@@ -5,8 +5,12 @@ from collections.abc import Iterable
 
 
 class InputError(ValueError):
-    """Bad input. The command line prints the message alone and exits with status 2.
+    """An error in the input, which the user can put right.
 
+    The command line prints the message alone and exits with status 2.
+
+    Examples
+    --------
     >>> import alr
     >>> try:
     ...     alr.select([[0.0], [1.0]], 1, sampler="irm")
@@ -17,7 +21,7 @@ class InputError(ValueError):
 
 
 def unknown_name(kind: str, name: str, choices: Iterable[str]) -> InputError:
-    """The error for a name that is not among the choices, with the nearest as a hint."""
+    """Return the error for a name that is not among the choices, with the nearest as a hint."""
     choices = list(choices)
     nearest = difflib.get_close_matches(name.lower().replace("-", "_"), choices, n=1)
     hint = f" Did you mean '{nearest[0]}'?" if nearest else ""

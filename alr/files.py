@@ -23,7 +23,7 @@ PUBLISHED = ROOT / "reports" / "published"
 
 @cache
 def cache_folder() -> Path:
-    """The folder for downloads and compiled code: the user's cache, or else a temporary one."""
+    """Return the folder for downloads and compiled code: the user's cache, or a temporary one."""
     folder = Path(os.environ.get("ALR_CACHE_DIR") or platformdirs.user_cache_dir("alr"))
     try:
         folder.mkdir(parents=True, exist_ok=True)
@@ -54,17 +54,17 @@ def storable(text: str) -> str:
 
 
 def is_draft(path: Path) -> bool:
-    """Whether `written_whole` gave a file this name."""
+    """Say whether `written_whole` gave a file this name."""
     return bool(re.fullmatch(r"\.draft-[0-9a-f]{32}(\.\w+)?", path.name))
 
 
 def could_start_with(path: Path, opening: bytes) -> bool:
-    """Whether an unreadable file may be what a crash has left of one with this opening."""
+    """Say whether an unreadable file may be what a crash has left of one with this opening."""
     with path.open("rb") as file:
         start = file.read(len(opening) + 1).replace(b"\r", b"").rstrip(b"\0")
     return opening.startswith(start[: len(opening)])
 
 
 def in_the_way(path: Path) -> InputError:
-    """The error for somebody else's file, where alr would write one of its own."""
+    """Return the error for somebody else's file, where alr would write one of its own."""
     return InputError(f"alr did not write {path}, and will not replace it. Move or rename it.")

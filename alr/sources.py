@@ -10,14 +10,14 @@ from pathlib import Path
 
 @cache
 def source_digest(module_name: str) -> str:
-    """A digest of the module's `source_files`; empty if it has none."""
+    """Return a digest of the module's `source_files`; empty if it has none."""
     paths = source_files(module_name)
     return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:16] if paths else ""
 
 
 @cache
 def source_files(module_name: str) -> list[Path]:
-    """The file of an imported module, and those of all that it imports from its own package."""
+    """Return an imported module's file, and those of all that it imports from its own package."""
     filename = getattr(sys.modules[module_name], "__file__", None)
     if filename is None or not filename.endswith(".py"):
         return []

@@ -20,7 +20,7 @@ Entry = dict[str, Any]
 
 
 def printed_name(key: str, entry: Entry, default: Entry, varied: Entry | None = None) -> str:
-    """The entry's name, with each parameter that is varied or that differs from its file's."""
+    """Return the entry's name, with each parameter that is varied or differs from its file's."""
     usual = _flat(constructor_part(default))
     changed = {
         k: v for k, v in _flat(constructor_part(entry)).items() if (k, v) not in usual.items()
@@ -36,7 +36,7 @@ def printed_name(key: str, entry: Entry, default: Entry, varied: Entry | None = 
 def variants(
     key: str, entry: Entry, default: Entry, prepare: Callable[[Any], Any], seed: int
 ) -> Iterator[Component]:
-    """One component for each combination of the values of the parameters listed under `vary`."""
+    """Yield a component for each combination of the values of the parameters under `vary`."""
     vary = as_list(entry.get("vary", []))
     for parameter in vary:
         if entry.get(parameter, []) == []:

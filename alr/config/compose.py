@@ -32,7 +32,7 @@ class Point(NamedTuple):
 
 
 def compose_points(overrides: Sequence[str], sources: Sources, multirun: bool) -> list[Point]:
-    """One point, or with `multirun` one for each combination of the swept values."""
+    """Compose one point, or with `multirun` one for each combination of the swept values."""
     for path in BUILT_IN["runner"].glob("*.yaml"):  # Hydra would want the folder named "runner"
         ConfigStore.instance().store(path.stem, OmegaConf.load(path), group="runner")
     if sources.user:  # whose files may have changed
@@ -83,7 +83,7 @@ def _point(overrides: list[Override], sources: Sources) -> Point:
 
 
 def _narrowed(texts: list[str], chosen: dict[str, list[str]], study: Config) -> Config:
-    """The config, with the `chosen` entries in their order and none of the `study`'s others."""
+    """Return the config, with the `chosen` entries in order and none of the `study`'s others."""
     config = copy.deepcopy(_composed(tuple(texts)))
     for group, names in chosen.items():
         found = config[group]

@@ -82,7 +82,7 @@ class DatasetLoader:
 
 
 def _table_options(entry: Entry) -> dict[str, Any]:
-    """As text, since YAML takes a column named 2020 for a number."""
+    """Return the table options as text, since YAML takes a column named 2020 for a number."""
     options: dict[str, Any] = {}
     for key, usual in (_OPTIONS | {"target": None}).items():
         if (value := entry.get(key)) is not None:

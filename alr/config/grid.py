@@ -128,7 +128,10 @@ class Grid:
         return datasets
 
     def _the_one(self, group: str, part: Any) -> Any:
-        """The first part of this name. Results are known by name, so a name means one thing."""
+        """Return the first part of this name.
+
+        Results are known by name, so a name means one thing.
+        """
         first = self.known.setdefault((group, part.name), part)
         if first.key != part.key:
             raise InputError(

@@ -17,7 +17,7 @@ MAX_SWEEP_POINTS = 10_000
 
 
 def expand(texts: Sequence[str], sources: Sources, multirun: bool) -> Iterator[list[Override]]:
-    """The plain overrides of each point of a sweep. Without a sweep there is one point."""
+    """Return the plain overrides of each point of a sweep. Without a sweep there is one point."""
     parser = OverridesParser.create(GlobalHydra.instance().config_loader())
     choices = [_values(_parse(parser, text), sources, multirun) for text in texts]
     if math.prod(map(len, choices)) > MAX_SWEEP_POINTS:
@@ -26,7 +26,7 @@ def expand(texts: Sequence[str], sources: Sources, multirun: bool) -> Iterator[l
 
 
 def chosen_names(override: Override, choices: list[str]) -> list[str]:
-    """What an override such as `sampler=[rs,ird]` picks from its group."""
+    """Return what an override such as `sampler=[rs,ird]` picks from its group."""
     group, value = override.key_or_group, override.value()
     names = [str(name) for name in value] if isinstance(value, list) else [str(value)]
     if not names or override.is_delete():
@@ -64,7 +64,7 @@ def _parse(parser: OverridesParser, text: str) -> Override:
 
 
 def _values(override: Override, sources: Sources, multirun: bool) -> list[str]:
-    """The plain overrides that a sweep such as `a=1,2` stands for."""
+    """Return the plain overrides that a sweep such as `a=1,2` stands for."""
     if not override.is_sweep_override():
         return [str(override.input_line)]
     key = override.get_key_element()

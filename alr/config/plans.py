@@ -34,7 +34,7 @@ class Request(NamedTuple):
 def load_request(
     overrides: Sequence[str], sources: Sources, multirun: bool = False, table: Entry | None = None
 ) -> Request:
-    """`table` is the entry of a user's table, which takes the place of the study's data sets.
+    """Turn overrides into plans. A user's `table` takes the place of the study's data sets.
 
     The points of a sweep that share a protocol and a seed become one plan, so that no cell is
     computed twice and cells share their splits' work.

@@ -24,12 +24,12 @@ class MissingDataError(InputError):
 
 @cache
 def catalogue() -> dict[str, dict[str, Any]]:
-    """The entries of datasets/catalogue.yaml, by name."""
+    """Return the entries of datasets/catalogue.yaml, by name."""
     return yaml.safe_load((ROOT / "datasets" / "catalogue.yaml").read_bytes())
 
 
 def load_builtin(name: str) -> Dataset:
-    """A set of the catalogue, checked against its fingerprint or, if it has none, its shape."""
+    """Load a set of the catalogue, and check its fingerprint or, if it has none, its shape."""
     if name not in catalogue():
         raise unknown_name("data set", name, catalogue())
     entry = catalogue()[name]
@@ -55,7 +55,7 @@ def load_builtin(name: str) -> Dataset:
 
 
 def find_supplied(filename: str) -> Path | None:
-    """A file in the folder `ALR_DATA_DIR` or its subfolders."""
+    """Return a file in the folder `ALR_DATA_DIR` or its subfolders."""
     folder = os.environ.get("ALR_DATA_DIR")
     if not folder:
         return None
@@ -65,7 +65,7 @@ def find_supplied(filename: str) -> Path | None:
 
 
 def locate(name: str, entry: dict[str, Any]) -> Path:
-    """An entry's `file`: embedded, or if it says `how` to get it, supplied or from its `url`."""
+    """Find an entry's `file`: embedded or, if it says `how`, supplied or from its `url`."""
     if "how" not in entry:
         return ROOT / "datasets" / entry["file"]
     if supplied := find_supplied(entry["file"]):
@@ -95,7 +95,7 @@ def _how(entry: dict[str, Any]) -> str:
 def _read(
     path: Path, entry: dict[str, Any]
 ) -> tuple[NDArray[np.float64], NDArray[np.float64], int]:
-    """Features with the indicators last, the target, and the number of features before encoding."""
+    """Return the features with indicators last, the target, and the unencoded feature count."""
     lines = path.read_text(encoding="utf-8-sig").splitlines()
     if path.suffix == ".arff":
         lines = ["header", *(line for line in lines if not line.startswith(("%", "@")))]

@@ -9,7 +9,7 @@ Value = TypeVar("Value")
 
 
 def definition(compute: Callable[..., Any]) -> Hashable:
-    """What all closures of one `def` or `lambda` have in common, and no other function has."""
+    """Return what all closures of one `def` or `lambda` share, and no other function has."""
     while isinstance(compute, partial):
         compute = compute.func
     if code := getattr(compute, "__code__", None):
@@ -32,7 +32,9 @@ class Memo:
         self._seconds_in_steps = 0.0
 
     def shared(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """The value of `compute` for `key`, computed on first use. Callers must not change it.
+        """Return the value of `compute` for `key`, computed on first use.
+
+        Callers must not change it.
 
         Each `definition` has keys of its own, so two steps cannot collide by having one name.
         """
@@ -46,7 +48,7 @@ class Memo:
         return step.value
 
     def timed(self, compute: Callable[[], Value]) -> tuple[Value, float]:
-        """A value, and the seconds that it would have taken with nothing cached."""
+        """Return a value, and the seconds that it would have taken with nothing cached."""
         value, seconds, costs = self._measure(compute)
         return value, seconds + sum(costs.values())
 

@@ -22,6 +22,13 @@ GLOBAL_GENERATORS = tuple(draw.__self__ for draw in (np.random.rand, random.rand
 class Seeds:
     """The root of all the random streams of one split or one call.
 
+    Parameters
+    ----------
+    entropy : tuple of int
+        The numbers that decide every draw, such as the run's seed and the repeat.
+
+    Examples
+    --------
     >>> seeds = Seeds.of(0)
     >>> seeds.integer("split") == seeds.integer("split") != seeds.integer("noise")
     True
@@ -31,7 +38,18 @@ class Seeds:
 
     @classmethod
     def of(cls, random_state: RandomState) -> "Seeds":
-        """From a user's `random_state`. None takes fresh entropy, never NumPy's global state."""
+        """Start from a user's `random_state`.
+
+        Parameters
+        ----------
+        random_state : int, Generator, RandomState or None
+            None takes fresh entropy, never NumPy's global state.
+
+        Returns
+        -------
+        Seeds
+            The root of the call's streams.
+        """
         if random_state is None:
             random_state = np.random.default_rng()
         if isinstance(random_state, np.random.Generator | np.random.RandomState):
@@ -41,12 +59,38 @@ class Seeds:
         return cls((int(random_state),))
 
     def stream(self, purpose: str, *numbers: int) -> np.random.Generator:
-        """The generator for one purpose; the same arguments give the same draws."""
+        """Return the generator for one purpose.
+
+        Parameters
+        ----------
+        purpose : str
+            The name of the draws, such as "split".
+        *numbers : int
+            They tell apart draws of one purpose, such as k-means for each k.
+
+        Returns
+        -------
+        Generator
+            A fresh generator. The same arguments give the same draws.
+        """
         key = (zlib.crc32(purpose.encode()), *numbers)
         return np.random.default_rng(np.random.SeedSequence(self.entropy, spawn_key=key))
 
     def integer(self, purpose: str, *numbers: int) -> int:
-        """A `random_state` for code that takes a plain number."""
+        """Return a `random_state` for code that takes a plain number.
+
+        Parameters
+        ----------
+        purpose : str
+            The name of the draws, such as "split".
+        *numbers : int
+            They tell apart draws of one purpose, such as k-means for each k.
+
+        Returns
+        -------
+        int
+            A number from 0 up to, but not including, 2**31.
+        """
         return int(self.stream(purpose, *numbers).integers(2**31))
 
     @contextmanager
@@ -55,8 +99,15 @@ class Seeds:
 
         Parameters
         ----------
-        purpose, *numbers
-            They name the draws, as in `stream`.
+        purpose : str
+            The name of the draws, such as "split".
+        *numbers : int
+            They tell apart draws of one purpose, such as k-means for each k.
+
+        Yields
+        ------
+        None
+            The global generators are seeded inside the block.
 
         Examples
         --------
@@ -78,5 +129,5 @@ class Seeds:
 
 
 def fixed_global_state() -> AbstractContextManager[None]:
-    """`as_global_state` for what all seeds have in common: importing a module, and loading data."""
+    """Seed the global state for what all seeds share: importing a module, and loading data."""
     return Seeds.of(0).as_global_state("loading")

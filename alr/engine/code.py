@@ -21,7 +21,7 @@ _RELEASE, _WHOLE = " (release)", " (package)"
 
 
 def code_of(targets: Iterable[Any], paths: Iterable[str] = ()) -> dict[str, str]:
-    """A digest for each module on which these classes or functions depend.
+    """Return a digest for each module on which these classes or functions depend.
 
     Parameters
     ----------
@@ -45,13 +45,16 @@ def code_of(targets: Iterable[Any], paths: Iterable[str] = ()) -> dict[str, str]
 
 
 def is_built_in(code: Mapping[str, str]) -> bool:
-    """Whether a result of `code_of` is for a config that names only alr's classes."""
+    """Say whether a result of `code_of` is for a config that names only alr's classes."""
     return _ALL_OF_ALR not in code
 
 
 @cache
 def module_digest(entry: str) -> str:
-    """The digest, on this machine, of one entry of `code_of`. No user's module is run for it."""
+    """Return the digest, on this machine, of one entry of `code_of`.
+
+    No user's module is run for it.
+    """
     if entry in _BY_VERSION:
         return importlib.import_module(entry).__version__
     if entry == _ALL_OF_ALR:
@@ -73,7 +76,7 @@ def digest_of_files(paths: Iterable[Path]) -> str:
 
 
 def _reached(names: list[str]) -> set[str]:
-    """The entries for these names, and for all that the user's modules among them import."""
+    """Return the entries for these names, and for all that the user's modules among them import."""
     entries, seen, waiting = set(), set(), list(names)
     while waiting:
         for name in with_packages(waiting.pop()):
@@ -99,7 +102,10 @@ def _is_standard(name: str, place: Path) -> bool:
 
 @cache
 def _release(package: str) -> str:
-    """The version of a package from an index. One built from a folder can change and keep it."""
+    """Return the version of a package from an index.
+
+    One built from a folder can change and keep it.
+    """
     for distribution in importlib.metadata.distributions(name=package):
         return "" if distribution.read_text("direct_url.json") else distribution.version
     return ""

@@ -12,14 +12,14 @@ from alr.sources import source_files
 
 
 def with_kernels(code: Mapping[str, str]) -> tuple[str, ...]:
-    """Of `code_of`'s digests, those of alr's modules that can reach a compiled kernel."""
+    """Keep those of `code_of`'s digests whose modules are alr's and reach a compiled kernel."""
     compiler = Path(compiled.__file__).resolve()
     own = (module for module in code if module.startswith("alr."))
     return tuple(code[module] for module in own if compiler in source_files(module))
 
 
 def are_used(digests: Iterable[str]) -> bool:
-    """Whether a split has run each of these modules here, and so has filled the cache."""
+    """Say whether a split has run each of these modules here, and so has filled the cache."""
     return all(_mark(digest).exists() for digest in digests)
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 
 
 def module_spec(name: str) -> ModuleSpec | None:
-    """What `import name` would load, if anything."""
+    """Return what `import name` would load, if anything."""
     if spec := getattr(sys.modules.get(name), "__spec__", None):
         return spec
     package, _, last = name.rpartition(".")
@@ -23,13 +23,13 @@ def module_spec(name: str) -> ModuleSpec | None:
 
 
 def file_of(name: str) -> Path | None:
-    """The module's file. A built-in module and a folder without `__init__.py` have none."""
+    """Return the module's file. A built-in module and a folder without `__init__.py` have none."""
     spec = module_spec(name)
     return Path(spec.origin) if spec and spec.has_location and spec.origin else None
 
 
 def with_packages(name: str) -> list[str]:
-    """All that importing a name runs.
+    """Return every module that importing a name runs.
 
     >>> with_packages("lab.models.linear")
     ['lab', 'lab.models', 'lab.models.linear']
@@ -39,7 +39,7 @@ def with_packages(name: str) -> list[str]:
 
 
 def imported_by(name: str) -> list[str]:
-    """The names that a module imports anywhere in its source. Some may not be modules."""
+    """Return the names that a module imports anywhere in its source. Some may not be modules."""
     path = file_of(name)
     if path is None or path.suffix != ".py":
         return []

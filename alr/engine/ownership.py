@@ -37,7 +37,7 @@ def take(folder: Path) -> None:
 
 
 def is_own(folder: Path) -> bool:
-    """Whether a folder has the mark or, as the first release left none, a run's files."""
+    """Say whether a folder has the mark or, as the first release left none, a run's files."""
     if (folder / MARK).is_file() or any(map(holds_run, (folder, *sweep_folders(folder)))):
         return True
     lock = folder / LOCK  # all that is sure to be there after an interruption
@@ -60,7 +60,7 @@ def check_reportable(folder: Path) -> None:
 
 
 def holds_run(folder: Path) -> bool:
-    """Whether a folder has a whole manifest of alr's."""
+    """Say whether a folder has a whole manifest of alr's."""
     try:
         Run.open(folder)
     except InputError:
@@ -69,13 +69,13 @@ def holds_run(folder: Path) -> bool:
 
 
 def sweep_folders(folder: Path) -> list[Path]:
-    """The subfolders that have the names which a sweep gives. A user's copy has another."""
+    """Return the subfolders that have the names which a sweep gives. A user's copy has another."""
     named = _named(folder, r"seed-\d+-[0-9a-f]{6}")
     return [path for path in named if path.is_dir() and not path.is_symlink()]
 
 
 def part_files(folder: Path) -> list[Path]:
-    """The files in a run's `parts/` that have the names which alr gives."""
+    """Return the files in a run's `parts/` that have the names which alr gives."""
     return _named(folder / "parts", r"[0-9a-f]{32}\.parquet")
 
 
@@ -95,7 +95,7 @@ def _is_table(path: Path) -> bool:
 
 
 def _schema(path: Path) -> pa.Schema:
-    """Empty for what is not a whole Parquet file."""
+    """Return a file's schema, which is empty unless it is a whole Parquet file."""
     with path.open("rb") as file:
         try:
             return pq.read_schema(file)

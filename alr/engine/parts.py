@@ -48,7 +48,7 @@ class Parts:
         self._waiting_seconds = 0.0
 
     def finished(self) -> dict[str, set[int]]:
-        """The repeats that are stored for each key, by whichever process."""
+        """Return the repeats that are stored for each key, by whichever process."""
         for path in part_files(self.folder.parent):
             table = None if path in self._keys else self._read(path, ["key", "repeat"])
             if table and table.num_columns == 2:  # other programs name Parquet files alike
@@ -56,7 +56,7 @@ class Parts:
         return self._finished
 
     def records(self, keys: Collection[str]) -> pa.Table | None:
-        """Every stored row of these keys, among the files that `finished` has seen."""
+        """Return every stored row of these keys, among the files that `finished` has seen."""
         tables = []
         for path in sorted(path for path, held in self._keys.items() if not held.isdisjoint(keys)):
             table = self._read(path)

@@ -14,7 +14,7 @@ Record = Mapping[str, Mapping[str, Any]]
 
 
 def digest(value: Any) -> str:
-    """A short, stable digest of plain data."""
+    """Return a short, stable digest of plain data."""
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:20]
 
 
@@ -73,16 +73,19 @@ class StudyProtocol(Protocol):
         """
 
     def settings(self) -> dict[str, Any]:
-        """The parameters, as plain data. Runs are comparable only if these are equal."""
+        """Return the parameters, as plain data. Runs are comparable only if these are equal."""
 
     def describe(self, dataset: Any) -> dict[str, Any]:
-        """Facts about a data set for the manifest. Raises `InputError` if it cannot be used."""
+        """Return facts about a data set for the manifest.
+
+        Raises `InputError` if it cannot be used.
+        """
 
     def prepare(self, axis: str, configured: Any) -> Any:
         """Check a configured object, and return it as `trial` wants it."""
 
     def objection(self, cell: Cell) -> str | None:
-        """Why the cell cannot run, if so, in words that follow its first component's name.
+        """Say why the cell cannot run, if so, in words that follow its first component's name.
 
         The grid then goes on without the cell. To refuse the whole grid, raise `InputError`.
         """

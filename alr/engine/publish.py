@@ -33,7 +33,7 @@ _log = logging.getLogger(__name__)
 def manifest_of(
     plan: Plan, failures: list[dict[str, Any]], command: Sequence[str]
 ) -> dict[str, Any]:
-    """The content of `run.json`, which docs/format.md describes."""
+    """Return the content of `run.json`, which docs/format.md describes."""
     protocol = plan.protocol.value
     content = {
         "format": FORMAT_VERSION,
@@ -64,7 +64,10 @@ def manifest_of(
 def record_failures(
     plan: Plan, folder: Path, finished: Mapping[str, set[int]], failures: Mapping[str, Failure]
 ) -> list[dict[str, Any]]:
-    """An entry for each cell with missing repeats. Its first traceback is written to a file."""
+    """Return an entry for each cell with missing repeats.
+
+    Its first traceback is written to a file.
+    """
     entries = []
     for key, cell in zip(plan.keys, plan.cells, strict=True):
         if repeats := sorted(set(range(plan.repeats)).difference(finished.get(key, ()))):
@@ -119,7 +122,7 @@ def remove(run: Run) -> None:
 
 
 def _write_tables(plan: Plan, parts: Parts, paths: Mapping[str, Path], run_id: str) -> None:
-    """One data set at a time, so that memory does not grow with their number."""
+    """Write one data set at a time, so that memory does not grow with their number."""
     writers: dict[str, pq.ParquetWriter] = {}
     with ExitStack() as stack:
         for cells in plan.by_dataset.values():
@@ -156,7 +159,7 @@ def _writer(path: Path, schema: pa.Schema) -> Iterator[pq.ParquetWriter]:
 def _in_grid_order(
     records: pa.Table, cells: Sequence[tuple[str, Cell]], repeats: int
 ) -> tuple[NDArray[np.int32], pa.Table]:
-    """The one record to use for each cell and repeat, and the names that go with it."""
+    """Return the one record to use for each cell and repeat, and the names that go with it."""
     stored = zip(records["key"].to_pylist(), records["repeat"].to_pylist(), strict=True)
     row_of = {entry: row for row, entry in enumerate(stored)}
     found = [

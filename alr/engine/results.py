@@ -1,4 +1,4 @@
-"""A stored run's results, and the published figures beside them."""
+"""Reads the results of a study with one `method` axis, and the published figures beside them."""
 
 from collections.abc import Sequence
 from functools import cache
@@ -18,7 +18,7 @@ _DESCRIBED = (
 
 
 def read_results(run: Run, columns: Sequence[str], settings: Sequence[str] = ()) -> pd.DataFrame:
-    """The results of a run that has one `method` in each cell, checked against its manifest.
+    """Read the results of a run with one `method` in each cell, checked against its manifest.
 
     Parameters
     ----------
@@ -49,7 +49,7 @@ def read_results(run: Run, columns: Sequence[str], settings: Sequence[str] = ())
 
 
 def in_grid_order(run: Run, rows: pd.DataFrame, axis: str = "method") -> list[str]:
-    """The names that a column of the run's rows holds."""
+    """Return the names that a column of the run's rows holds."""
     planned, present = (cell[axis] for cell in run.manifest["cells"]), set(rows[axis])
     return [name for name in dict.fromkeys(planned) if name in present]
 
@@ -63,5 +63,5 @@ def median_times(run: Run, column: str) -> pd.DataFrame:
 
 @cache
 def published_tables(study: str) -> pd.DataFrame:
-    """A study's published figures, with a row for each cell of each table."""
+    """Return a study's published figures, with a row for each cell of each table."""
     return pd.read_csv(PUBLISHED / f"{study}_tables.csv")

@@ -69,7 +69,7 @@ class Run:
         return cls(folder, manifest)
 
     def table(self, name: str, columns: list[str] | None = None) -> "pd.DataFrame":
-        """One of `TABLES`, with names as categories."""
+        """Return one of `TABLES`, with names as categories."""
         with self._parquet(name) as file:
             try:
                 table = file.read(columns)
@@ -95,7 +95,7 @@ class Run:
 
 
 def open_runs(folder: Path) -> list[Run]:
-    """The run in a folder or, for a sweep, the runs in its subfolders."""
+    """Return the run in a folder or, for a sweep, the runs in its subfolders."""
     if not folder.is_dir():
         raise InputError(f"There is no folder {folder}.")
     if (folder / MANIFEST).exists():
@@ -108,7 +108,7 @@ def open_runs(folder: Path) -> list[Run]:
 
 
 def is_manifest(path: Path) -> bool:
-    """Whether alr wrote this file, whole or not. It raises for that of a later format."""
+    """Say whether alr wrote this file, whole or not. It raises for that of a later format."""
     if not path.is_file():
         return False
     try:
@@ -123,7 +123,7 @@ def is_manifest(path: Path) -> bool:
 
 
 def damaged(path: Path, cause: str) -> InputError:
-    """The error for a file of a run in which something was found wrong."""
+    """Return the error for a file of a run in which something was found wrong."""
     return InputError(
         f"{path} is damaged ({cause.strip()}). Run the command that made it again: "
         "that rebuilds it from the finished work."

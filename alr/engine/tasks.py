@@ -56,7 +56,7 @@ class _Workload(NamedTuple):
 
 
 def missing_tasks(plans: Iterable[Plan], finished: Mapping[str, set[int]]) -> list[Task]:
-    """The work that is not finished, on the largest data sets first."""
+    """Return the work that is not finished, on the largest data sets first."""
     tasks = []
     grids = [(plan, *entry) for plan in plans for entry in plan.by_dataset.items()]
     for plan, dataset, cells in sorted(grids, key=lambda grid: -grid[1].size):
@@ -151,7 +151,7 @@ def _failure(key: str, repeat: int, error: BaseException) -> Failure:
 
 
 def _as_table(records: Mapping[str, Record], cells: Mapping[str, Cell], repeat: int) -> pa.Table:
-    """A row for each cell, which holds its rows of each stored table as a list."""
+    """Return a row for each cell, which holds its rows of each stored table as a list."""
     columns = {
         "key": pa.array(list(records)),
         "cell": pa.array([" / ".join(cells[key].names.values()) for key in records]),

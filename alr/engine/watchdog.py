@@ -11,7 +11,7 @@ from numba.core import event
 
 @contextmanager
 def timed(seconds: float, log: IO[bytes]) -> Iterator[None]:
-    """Past the limit, write the stack to `log` and exit. The time to compile does not count."""
+    """Write the stack to `log` and exit once the limit has passed. Compiling does not count."""
 
     class Pause(event.Listener):
         def on_start(self, _: Any) -> None:

@@ -1,4 +1,4 @@
-"""What a report says of its runs: their data, their times, how to repeat them, and their gaps."""
+"""Describes runs in a report: their data, their times, their gaps and how to repeat them."""
 
 import json
 import math
@@ -45,7 +45,7 @@ def run_section(run: Run, datasets: ReportTable, *further: Exhibit) -> Section:
 
 
 def run_facts(runs: Sequence[Run]) -> Facts:
-    """The commands, versions and fingerprints that another run needs to give the same results."""
+    """Return the commands, versions and fingerprints needed to get the same results again."""
     manifests = [run.manifest for run in runs]
     entries = [("Command", shlex.join(["alr", *map(str, one["command"])])) for one in manifests]
     for key in ("protocol", "packages", "machine"):
@@ -60,7 +60,10 @@ def run_facts(runs: Sequence[Run]) -> Facts:
 
 
 def run_warnings(run: Run, repeat: str = "repeat") -> list[str]:
-    """The methods that failed and the sets that were not found. `repeat` is the study's word."""
+    """Return the methods that failed and the sets that were not found.
+
+    `repeat` is the study's word.
+    """
     warnings = [
         f"{one['method']} failed on {one['dataset']} in {counted(len(one['repeats']), repeat)}: "
         f"{one['error']}"
@@ -72,19 +75,19 @@ def run_warnings(run: Run, repeat: str = "repeat") -> list[str]:
 
 
 def run_title(title: str, run: Run, runs: Sequence[Run]) -> str:
-    """A study's title, with the run's folder if it is one of several."""
+    """Return a study's title, with the run's folder if it is one of several."""
     return f"{title}: {run.folder.name}" if len(runs) > 1 else title
 
 
 def missing_sets(runs: Sequence[Run]) -> dict[str, str]:
-    """The reason for each data set that was wanted and that none of the runs has."""
+    """Return the reason for each data set that was wanted and that none of the runs has."""
     present = {info["name"] for run in runs for info in run.manifest["datasets"]}
     missing = [one for run in runs for one in run.manifest["missing_datasets"]]
     return {one["name"]: one["reason"] for one in missing if one["name"] not in present}
 
 
 def pairs(settings: dict[str, Any]) -> str:
-    """Settings on one line.
+    """Return settings on one line.
 
     >>> pairs({"rounds": 8, "top": 20})
     'rounds=8, top=20'

@@ -1,4 +1,4 @@
-"""Users' files whose target is not one column of numbers."""
+"""Helps a study to read users' files whose target is not one column of numbers."""
 
 import logging
 from dataclasses import replace
@@ -18,7 +18,7 @@ _log = logging.getLogger(__name__)
 
 
 def features_besides(table: Table, targets: list[Column], options: TableOptions) -> Problem:
-    """The table without its target columns, encoded."""
+    """Return the table without its target columns, encoded."""
     declared = (column for column in table.named(options.category) if column not in targets)
     options = replace(options, category=tuple(column.name for column in declared))
     others = [column for column in table.columns if column not in targets]
@@ -26,14 +26,14 @@ def features_besides(table: Table, targets: list[Column], options: TableOptions)
 
 
 def with_notes(problem: Problem) -> Problem:
-    """The problem, after telling the user how their table was read."""
+    """Return the problem, after telling the user how their table was read."""
     for note in problem.notes:
         _log.info("%s", note)
     return problem
 
 
 def class_names(column: Column) -> NDArray[np.str_]:
-    """Each row's class, however it was spelt; empty where there is none."""
+    """Return each row's class, however it was spelt; empty where there is none."""
     cells, codes = distinct(column.text)
     return np.array([category_key(cell) for cell in cells.to_pylist()])[codes]
 
@@ -45,7 +45,7 @@ def refuse_options(file: Path, options: dict[str, Any], advice: str = "") -> Non
 
 
 def read_matlab(path: Path) -> dict[str, Any]:
-    """The variables of a MATLAB file, by name."""
+    """Read the variables of a MATLAB file, by name."""
     from scipy.io import loadmat
 
     try:

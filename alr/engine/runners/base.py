@@ -19,7 +19,7 @@ class Runner(Protocol):
     def run(
         self, tasks: Sequence[Task], parts: Parts, limits: Limits, progress: Progress
     ) -> dict[str, Failure]:
-        """Returns the first failure of each cell that has one, by key."""
+        """Run the tasks, and return the first failure of each cell that has one, by key."""
 
 
 def collect(outcomes: Iterable[Outcome], parts: Parts, progress: Progress) -> dict[str, Failure]:
@@ -43,7 +43,7 @@ def keep_first(failures: dict[str, Failure], further: Iterable[Failure]) -> None
 
 
 def import_extra(module: str, extra: str) -> ModuleType:
-    """A library that only one runner needs."""
+    """Import a library that only one runner needs."""
     try:
         return importlib.import_module(module)
     except ImportError:

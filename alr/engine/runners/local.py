@@ -19,7 +19,7 @@ _log = logging.getLogger(__name__)
 
 
 def worker_count(jobs: int) -> int:
-    """`jobs` as joblib reads it: -1 is every core that this process may use."""
+    """Read `jobs` as joblib does: -1 is every core that this process may use."""
     if isinstance(jobs, bool) or not isinstance(jobs, int) or jobs == 0:
         raise InputError(
             f"jobs must be a whole number from 1 up, or -1 for all cores, not {jobs!r}."

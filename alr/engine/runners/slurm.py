@@ -114,7 +114,7 @@ def _array_limit() -> int:
 
 
 def _is_queued(array_id: str) -> bool:
-    """Asks squeue: submitit asks sacct, which knows nothing on a cluster without accounting."""
+    """Ask squeue, since submitit asks sacct, which knows nothing without accounting."""
     reply = subprocess.run(["squeue", "-h", "-j", array_id], capture_output=True, check=False)
     if reply.returncode:  # a busy controller is asked again
         return b"Invalid job id" not in reply.stderr
@@ -122,7 +122,7 @@ def _is_queued(array_id: str) -> bool:
 
 
 def _failures(job: Any, tasks: Sequence[Task]) -> list[Failure]:
-    """What a job reported, and a failure that stands for whatever it left undone."""
+    """Return what a job reported, and a failure that stands for whatever it left undone."""
     reported = []
     with suppress(RuntimeError):  # the base of submitit's errors
         if job.paths.result_pickle.exists():

@@ -24,7 +24,7 @@ _STYLES = {
 
 
 def scaling_plot(part: PartResults) -> Plot:
-    """Mean error and median time against the number of labelled rows."""
+    """Plot mean error and median time against the number of labelled rows."""
     blocks = [
         Block("Labelled rows", "Test RMSE", _panels(part, "error", "mean"), log_x=True),
         Block(
@@ -39,7 +39,7 @@ def scaling_plot(part: PartResults) -> Plot:
 
 
 def iterations_plot(part: PartResults) -> Plot:
-    """The median and the range of each iterative method's steps."""
+    """Plot the median and the range of each iterative method's steps."""
     medians, series = part.medians("iterations"), {}
     samples = [part.samples(name, "iterations") for name in part.names]
     least, most = (

@@ -25,7 +25,7 @@ _SHIPPED = {
 
 
 def shipped(name: str, parts: str, source: str) -> LabelledSet:
-    """A set of classes that comes with scikit-learn."""
+    """Return a set of classes that comes with scikit-learn."""
     if source not in _SHIPPED:
         raise unknown_name("set of scikit-learn called", source, _SHIPPED)
     load, credit = _SHIPPED[source]
@@ -34,25 +34,25 @@ def shipped(name: str, parts: str, source: str) -> LabelledSet:
 
 
 def digit_halves(name: str, parts: str) -> LabelledSet:
-    """Vector targets: the lower half of each of scikit-learn's digits, from the upper half."""
+    """Return scikit-learn's digits, with the lower half of each as the targets of the upper."""
     digits = shipped(name, parts, "digits")
     upper, lower = np.hsplit(digits.X, 2)
     return LabelledSet(name, upper, lower, False, parts, credit=digits.credit)
 
 
 def friedman(name: str, parts: str, rows: int) -> LabelledSet:
-    """Friedman's first function of ten inputs, with noise of standard deviation 1."""
+    """Generate Friedman's first function of ten inputs, with noise of standard deviation 1."""
     X, y = datasets.make_friedman1(check_count("rows", rows), noise=1.0, random_state=0)
     return LabelledSet(name, X, y, False, parts, credit="Generated; Friedman (1991)")
 
 
 def embedded(name: str, parts: str, catalogue: str) -> LabelledSet:
-    """One of the active learning benchmark's sets."""
+    """Return one of the active learning benchmark's sets."""
     return from_regression(load_builtin(catalogue), name, parts)
 
 
 def from_regression(table: Dataset, name: str, parts: str = "CDEF") -> LabelledSet:
-    """A regression table of the active learning benchmark, as this study takes it."""
+    """Return a regression table of the active learning benchmark, as this study takes it."""
     if table.groups is not None or table.is_test is not None:
         raise InputError(f"{name}: this study splits at random, without group or test_file.")
     return LabelledSet(name, table.X, table.y, False, parts, credit=table.credit)
@@ -61,7 +61,7 @@ def from_regression(table: Dataset, name: str, parts: str = "CDEF") -> LabelledS
 def supplied(
     name: str, parts: str, source: str | None = None, keep: Sequence[float] | None = None
 ) -> LabelledSet:
-    """A published set from `ALR_DATA_DIR`: all its rows, or those of the classes to `keep`."""
+    """Load a published set from `ALR_DATA_DIR`: all its rows, or the classes to `keep`."""
     source = source or name.partition("(")[0]  # the printed name shows overridden settings
     if source not in _published_sets():
         raise unknown_name("published set", source, _published_sets())

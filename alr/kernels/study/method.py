@@ -52,11 +52,11 @@ class TunedMethod:
                     check_parameters(model.set_params(**{name: value}))
 
     def suits(self, classes: bool) -> bool:
-        """Whether it has an estimator for classes, or for numbers."""
+        """Say whether it has an estimator for classes, or for numbers."""
         return self._models[classes] is not None
 
     def model(self, classes: bool, seed: int) -> Any:
-        """A fresh estimator, with the fixed parameters set."""
+        """Return a fresh estimator, with the fixed parameters set."""
         model = clone(self._models[classes])
         seeded = [name for name in model.get_params() if name.endswith("random_state")]
         return model.set_params(**dict.fromkeys(seeded, seed))

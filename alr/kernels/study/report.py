@@ -66,7 +66,7 @@ _LAYOUTS = {
 
 
 def build(runs: Sequence[Run]) -> list[Part]:
-    """A part of the report for each run."""
+    """Return a part of the report for each run."""
     return [_report(run, run_title(_TITLE, run, runs)) for run in runs]
 
 

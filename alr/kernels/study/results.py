@@ -25,25 +25,25 @@ class PartResults:
         return [info["name"] for info in self.sets]
 
     def of(self, dataset: str) -> pd.DataFrame:
-        """The rows of one data set."""
+        """Return the rows of one data set."""
         return self.frame[self.frame["dataset"] == dataset]
 
     def samples(self, dataset: str, column: str = "error") -> Floats:
-        """By method and repeat, at the most labelled rows that were used; NaN for a gap."""
+        """Return a column by method and repeat, at the most labelled rows used. A gap is NaN."""
         rows = self.of(dataset)
         largest = rows[rows["rows"] == rows["rows"].max()]
         table = largest.pivot(index="method", columns="repeat", values=column)
         return table.reindex(self.methods).to_numpy(float)
 
     def medians(self, column: str) -> Floats:
-        """By data set and method."""
+        """Return a column's medians by data set and method."""
         return np.array(
             [pd.DataFrame(self.samples(name, column)).median(axis=1) for name in self.names]
         )
 
 
 def load_parts(run: Run) -> dict[str, PartResults]:
-    """The parts that have results, by letter."""
+    """Return the parts that have results, by letter."""
     results = read_results(run, ["part", "rows", "error"])
     frame = results.merge(run.table("timings"))
     frame = frame.astype(dict.fromkeys(["dataset", "method", "part"], str))
@@ -60,7 +60,7 @@ def load_parts(run: Run) -> dict[str, PartResults]:
 
 @cache
 def published(table: str) -> dict[str, dict[str, tuple[float, float]]]:
-    """A published table's means and standard deviations, by data set and method."""
+    """Return a published table's means and standard deviations, by data set and method."""
     rows = published_tables("kernels")
     cells: dict[str, dict[str, tuple[float, float]]] = {}
     for _, dataset, method, mean, sd in rows[rows["table"] == table].to_numpy():
@@ -69,6 +69,6 @@ def published(table: str) -> dict[str, dict[str, tuple[float, float]]]:
 
 
 def published_row(table: str, info: dict[str, Any]) -> dict[str, tuple[float, float]]:
-    """A data set's published cells. A user's file has none, whatever its name."""
+    """Return a data set's published cells. A user's file has none, whatever its name."""
     cells = published(table) if info["published"] else {}
     return cells.get(info["name"]) or cells.get(info["published"], {})

@@ -42,23 +42,23 @@ class TrainingRows(NamedTuple):
     classes: bool
 
     def first(self, labelled: int, unlabelled: int) -> "TrainingRows":
-        """So many rows of each kind."""
+        """Return the first labelled and the first unlabelled rows, in these numbers."""
         X = np.vstack([self.X[:labelled], self.X[len(self.y) :][:unlabelled]])
         return TrainingRows(X, self.y[:labelled], self.classes)
 
     def padded_labels(self) -> Floats:
-        """A label for each row, NaN where there is none."""
+        """Return a label for each row, NaN where there is none."""
         gap = np.full((len(self.X) - len(self.y), *self.y.shape[1:]), np.nan)
         return np.concatenate([self.y, gap])
 
     def error(self, estimates: Floats, truth: Floats) -> float:
-        """The percentage of wrong classes, or the RMSE."""
+        """Return the percentage of wrong classes, or the RMSE."""
         if self.classes:
             return 100 * float(np.mean(estimates != truth))
         return float(np.sqrt(np.mean((estimates - truth) ** 2)))
 
     def constant(self) -> Floats:
-        """The commonest class, or the mean."""
+        """Return the commonest class, or the mean."""
         return np.asarray(
             np.bincount(self.y.astype(int)).argmax() if self.classes else self.y.mean(0)
         )
@@ -73,7 +73,7 @@ class Split(NamedTuple):
 
 
 def draw_split(dataset: LabelledSet, part: str, seeds: Seeds) -> Split:
-    """The split that all methods of a part share."""
+    """Return the split that all methods of a part share."""
     shares, rows, y = PARTS[part], len(dataset.y), dataset.y
     if dataset.classes:
         y = np.unique(y, return_inverse=True)[1].astype(float)
@@ -97,7 +97,7 @@ def draw_split(dataset: LabelledSet, part: str, seeds: Seeds) -> Split:
 
 
 def _shares_of_class(y: Floats) -> Floats:
-    """For each row, the share of its class that comes before it."""
+    """Return, for each row, the share of its class that comes before it."""
     shares = np.empty(len(y))
     for label in np.unique(y):
         shares[y == label] = np.linspace(0, 1, np.sum(y == label), endpoint=False)
@@ -105,7 +105,7 @@ def _shares_of_class(y: Floats) -> Floats:
 
 
 def _scaled(X: Floats, training: Ints, as_it_is: bool) -> Floats:
-    """Each column's training range becomes [-1, 1], and an empty cell its training mean."""
+    """Map each column's training range to [-1, 1], and fill empty cells with its mean."""
     if as_it_is:
         return X
     known = X[training]

@@ -26,7 +26,7 @@ class _Row(NamedTuple):
 
 
 def error_table(part: PartResults, number: str = "", accuracy: bool = False) -> ReportTable:
-    """Each set's test figures, above those of the published table of that `number`."""
+    """Tabulate each set's test figures, above those of the published table of that `number`."""
     rows = []
     for info in part.sets:
         name, errors = info["name"], part.samples(info["name"])
@@ -53,14 +53,14 @@ def error_table(part: PartResults, number: str = "", accuracy: bool = False) -> 
 
 
 def published_table(number: str) -> ReportTable:
-    """A published table in full, with the sets and methods that were not run."""
+    """Tabulate a published table in full, with the sets and methods that were not run."""
     rows = [_Row(name, "", cells) for name, cells in published(number).items()]
     names, _, *columns = _columns(rows, list(rows[0].cells))
     return ReportTable([names, *columns])
 
 
 def tests_table(part: PartResults) -> ReportTable:
-    """The first method against each other one, split by split."""
+    """Test the first method against each other one, split by split."""
     first, *others = part.methods
     samples = [part.samples(name) for name in part.names]
     if not others or max(errors.shape[1] for errors in samples) < 2:
@@ -81,7 +81,7 @@ def tests_table(part: PartResults) -> ReportTable:
 
 
 def relative_time_table(part: PartResults) -> ReportTable:
-    """Each criterion's time as a multiple of SM's, which carries over between machines."""
+    """Tabulate each criterion's time as a multiple of SM's, which carries between machines."""
     if "SM" not in part.methods or len(part.methods) < 2:
         raise Omitted("It needs SM and another criterion.")
     rows, others = [], [method for method in part.methods if method != "SM"]
@@ -118,14 +118,14 @@ def _columns(rows: Sequence[_Row], titles: Sequence[str], form: str = "") -> lis
 
 
 def _figure(value: float) -> str:
-    """Two decimals, unless the target's unit is so large that they would hide the digits."""
+    """Print two decimals, unless the target's unit is so large that they would hide digits."""
     if abs(value) >= 0.2 or value == round(value, 2):
         return f"{value:.2f}"
     return significant(value, 3 if value > 0.1 else 2)
 
 
 def _lead(errors: Floats, others: Floats) -> Mean:
-    """By how much `errors` are the lower. Differences from a solver's tolerance count as none."""
+    """Return how much lower `errors` are. Differences from a solver's tolerance count as none."""
     return mean_of(np.where(np.isclose(errors, others, rtol=1e-4, atol=0), 0.0, others - errors))
 
 

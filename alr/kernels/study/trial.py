@@ -42,7 +42,7 @@ class Effort(NamedTuple):
 
 
 def sizes(method: TunedMethod, rows: int) -> list[int]:
-    """The numbers of labelled rows that a method is fitted on, of a set with so many `rows`."""
+    """Return the numbers of labelled rows that a method is fitted on, in a set of `rows` rows."""
     shares, most = PARTS[method.part], method.most_rows or rows
     labelled = shares.labelled_rows(rows)
     if method.part != "D":

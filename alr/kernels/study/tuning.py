@@ -27,7 +27,7 @@ def fit(model: Any, X: Floats, y: Floats, memo: Memo) -> bool:
 def candidates(
     grid: dict[str, list[Any]], most: int | None, rng: np.random.Generator
 ) -> list[dict[str, Any]]:
-    """All combinations of the values, or a random `most` of them."""
+    """Return all combinations of the values, or a random `most` of them."""
     every = ParameterGrid(grid)
     chosen = rng.choice(len(every), min(most or len(every), len(every)), replace=False)
     return [every[int(position)] for position in np.sort(chosen)]
@@ -36,7 +36,9 @@ def candidates(
 def choose(
     model: Any, options: list[dict[str, Any]], rows: TrainingRows, folds: int, graph: Memo | None
 ) -> dict[str, Any]:
-    """The first option with the least validation error. One fold means holding out a quarter.
+    """Return the first option with the least validation error.
+
+    One fold means holding out a quarter.
 
     With the memo of the rows' `graph`, held-out rows stay in it without their labels.
     """
@@ -62,7 +64,7 @@ def choose(
 
 
 def _held_out(rows: TrainingRows, folds: int) -> Iterator[Ints]:
-    """Folds with their share of each class. A class of one row is never held out."""
+    """Return folds with their share of each class. A class of one row is never held out."""
     order = np.arange(len(rows.y))
     if rows.classes:
         order = np.argsort(rows.y, kind="stable")

@@ -27,7 +27,7 @@ _log = logging.getLogger(__name__)
 
 
 def from_file(name: str, file: Path, target: str | None = None, **options: Any) -> LabelledSet:
-    """A table if `target` names its column of classes or numbers, and otherwise LIBSVM text."""
+    """Read a table if `target` names its column of classes or numbers, and else LIBSVM text."""
     if target is None:
         refuse_options(file, options, "If it is a table, add --target.")
         (X, y), named = read_libsvm(file), False
@@ -47,7 +47,7 @@ def from_file(name: str, file: Path, target: str | None = None, **options: Any) 
 
 
 def read_libsvm(path: Path) -> tuple[Floats, Floats]:
-    """The features and labels of LIBSVM text, which may be compressed."""
+    """Read the features and labels of LIBSVM text, which may be compressed."""
     if not path.is_file():
         raise InputError(f"There is no file {path}.")
     check_size(0, 0, path.stat().st_size)
@@ -67,7 +67,7 @@ def read_libsvm(path: Path) -> tuple[Floats, Floats]:
 
 
 def _read_table(file: Path, target: str, options: TableOptions) -> tuple[Floats, Floats, bool]:
-    """Features, target, and whether the target holds names."""
+    """Return features, target, and whether the target holds names."""
     table = read_table(file, options, [target])
     column = table.column(target)
     if named := column in table.named(options.category) or read_quantities(column) is None:

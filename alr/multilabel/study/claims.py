@@ -20,7 +20,7 @@ ClaimRow = tuple[str, pd.Series, str]  # its words, whether it holds in each cas
 
 
 def claims_table(results: MultiLabelResults) -> ReportTable:
-    """A row for each claim whose methods the run has."""
+    """Tabulate each claim whose methods the run has."""
     claims = [claim for claim in _claims(results) if len(claim[1])]
     if not claims:
         raise Omitted(f"The claims need {PROPOSED} and a method to compare it with.")

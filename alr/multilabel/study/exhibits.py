@@ -20,14 +20,14 @@ _STYLES = {"Here": Style(BLUE, "o"), "Paper": Style(BLACK, "x"), PROPOSED: Style
 
 
 def metric_table(results: MultiLabelResults, metric: str) -> ReportTable:
-    """One metric of Table 2 or 3."""
+    """Tabulate one metric of Table 2 or 3."""
     if not results.main:
         raise Omitted("The run has only variants of the proposed method.")
     return _beside(results, metric, results.main, results.paper(metric))
 
 
 def ablation_table(results: MultiLabelResults) -> ReportTable:
-    """Table 4, with the variants that the paper only draws."""
+    """Return Table 4, with the variants that the paper only draws."""
     if not results.variants:
         raise Omitted("The run has no variant of the proposed method.")
     methods = [method for method in results.methods if method.startswith(PROPOSED)]
@@ -38,7 +38,7 @@ def ablation_table(results: MultiLabelResults) -> ReportTable:
 def _beside(
     results: MultiLabelResults, metric: str, methods: list[str], paper: pd.DataFrame
 ) -> ReportTable:
-    """Our means, next to the published ones, on the sets that `paper` has as columns."""
+    """Return our means, next to the published ones, on the sets that `paper` has as columns."""
     paper = paper.loc[methods]
     means, spreads = (
         results.table(metric, of).loc[methods, paper.columns] for of in ("mean", "std")
@@ -69,7 +69,7 @@ def _best(values: pd.Series, metric: str) -> np.ndarray:
 
 
 def precision_chart(results: MultiLabelResults, sets: list[str]) -> Plot:
-    """Each method's average precision, here and in the paper."""
+    """Plot each method's average precision, here and in the paper."""
     if not results.main:
         raise Omitted("The run has only variants of the proposed method.")
     sources = {"Here": results.table(PRECISION), "Paper": results.paper(PRECISION)}
@@ -84,7 +84,7 @@ def precision_chart(results: MultiLabelResults, sets: list[str]) -> Plot:
 
 
 def sweep_chart(results: MultiLabelResults, parameter: str) -> Plot:
-    """Average precision against one parameter, on each set that has two of its values."""
+    """Plot average precision against one parameter, on each set that has two of its values."""
     symbol, methods = SWEEPS[parameter][0], results.sweep(parameter)
     means = results.table(PRECISION).loc[list(methods.values())].set_axis(list(methods))
     curves = {name: means[name].dropna() for name in results.sets if means[name].count() > 1}

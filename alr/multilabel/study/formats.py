@@ -27,7 +27,7 @@ class Columns(NamedTuple):
 
 
 def read_arff(path: Path, encoding: str | None = None) -> Columns:
-    """A plain or gzipped ARFF file."""
+    """Read a plain or gzipped ARFF file."""
     opener: Any = gzip.open if path.suffix.lower() == ".gz" else open
     try:
         with opener(path, "rt", encoding=encoding or "utf-8-sig") as file:
@@ -88,7 +88,7 @@ def _decoded(attributes: list[Any], values: sparse.csr_array) -> tuple[list[str]
 
 
 def declared_labels(path: Path, columns: Columns) -> list[str]:
-    """The labels that Mulan's XML file beside `path` names, or else MEKA's -C option, if any."""
+    """Return the labels that Mulan's XML file beside `path` names, or else MEKA's -C option."""
     xml = path.with_name(f"{stem(path)}.xml")
     if not xml.is_file():  # Corel5k-sparse.arff and Corel5k-train.arff go with Corel5k.xml
         xml = path.with_name(re.sub(r"(-(sparse|train|test))*$", "", stem(path)) + ".xml")
@@ -104,7 +104,7 @@ def declared_labels(path: Path, columns: Columns) -> list[str]:
 
 
 def stem(path: Path) -> str:
-    """The name without its ending.
+    """Return the name without its ending.
 
     >>> stem(Path("yeast.arff.gz"))
     'yeast'
@@ -113,7 +113,7 @@ def stem(path: Path) -> str:
 
 
 def read_mat(path: Path) -> tuple[sparse.csr_array, NDArray[np.float64]]:
-    """`data`, with a row for each example, and `target`, with a column for each and -1 for no."""
+    """Read `data`, with a row for each example, and `target`, with a column and -1 for no."""
     content = read_matlab(path)
     try:
         X = sparse.csr_array(content["data"], dtype=np.float64)

@@ -27,12 +27,12 @@ _log = logging.getLogger(__name__)
 
 @cache
 def _entries() -> dict[str, dict[str, Any]]:
-    """The entries of paper_sets.yaml, by name."""
+    """Return the entries of paper_sets.yaml, by name."""
     return yaml.safe_load(Path(__file__).with_suffix(".yaml").read_bytes())
 
 
 def load_paper_set(name: str, if_missing: str = "skip") -> LabelledTable:
-    """One of the paper's sets, checked against its shape."""
+    """Return one of the paper's sets, checked against its shape."""
     name = name.partition("(")[0]  # an override of if_missing would rename the set
     if if_missing not in _IF_MISSING:
         raise unknown_name("if_missing called", str(if_missing), _IF_MISSING)
@@ -55,7 +55,7 @@ def load_paper_set(name: str, if_missing: str = "skip") -> LabelledTable:
 
 
 def generate(name: str, rows: int = 3000, features: int = 300, labels: int = 20) -> LabelledTable:
-    """Word counts of random documents, each on a few topics. The name is the seed.
+    """Generate word counts of random documents, each on a few topics. The name is the seed.
 
     >>> generate("generated", rows=50).Y.shape
     (50, 20)

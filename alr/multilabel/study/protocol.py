@@ -83,7 +83,7 @@ class FewLabels:
         return None
 
     def split(self, dataset: LabelledTable, seed: int, repeat: int) -> Split:
-        """It depends on the table's size alone, so no value of a test row can move it."""
+        """Split by the table's size alone, so that no value of a test row can move the split."""
         rows = len(dataset.Y)
         order = _order(rows, seed, repeat, "split")
         if self.avoid_test_rows:

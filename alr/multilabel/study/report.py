@@ -28,7 +28,7 @@ _DOUBTS = (
 
 
 def build(runs: Sequence[Run]) -> list[Part]:
-    """A part for each run."""
+    """Return a part for each run."""
     return [_part(MultiLabelResults(run), run_title(_TITLE, run, runs)) for run in runs]
 
 

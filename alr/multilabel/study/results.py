@@ -25,7 +25,7 @@ _PAPERS_PROTOCOL = {"test_share": 0.2, "labelled_share": 0.05, "avoid_test_rows"
 
 
 def sign(metric: str) -> int:
-    """1 if higher is better, and else -1."""
+    """Return 1 if higher is better, and else -1."""
     return 1 if metric in (PRECISION, "macro_auc") else -1
 
 
@@ -49,12 +49,12 @@ class MultiLabelResults:
         }
 
     def table(self, metric: str, statistic: str = "mean") -> pd.DataFrame:
-        """A statistic over the repeats, with a row for each method and a column for each set."""
+        """Return a statistic over the repeats, with methods in rows and sets in columns."""
         values = self.frame.groupby(["method", "dataset"])[metric].agg(statistic)
         return values.unstack().reindex(index=self.methods, columns=self.sets)
 
     def paper(self, metric: str, ablations: bool = False) -> pd.DataFrame:
-        """The published means in the same layout, NaN where there is none to compare with."""
+        """Return the published means in the same layout, with NaN where none is comparable."""
         rows = published_tables("multilabel")
         rows = rows[(rows["metric"] == metric) & ((rows["table"] == 4) == ablations)]
         values = rows.pivot(index="method", columns="dataset", values="mean")
@@ -62,14 +62,17 @@ class MultiLabelResults:
         return values.reindex(index=self.methods, columns=names).set_axis(self.sets, axis=1)
 
     def lead(self, method: str, others: list[str], metric: str = PRECISION) -> pd.Series:
-        """By set, how much better `method` is than the best of `others`, on shared repeats."""
+        """Return by set how far `method` leads the best of `others`, on shared repeats."""
         scores = self.frame.pivot(index=["dataset", "repeat"], columns="method", values=metric)
         shared = sign(metric) * scores.reindex(columns=[method, *others]).dropna()
         means = shared.groupby("dataset").mean()
         return (means[method] - means[others].max(axis=1)).reindex(self.sets).dropna()
 
     def sweep(self, parameter: str) -> dict[float, str]:
-        """The methods of a sweep by their value, in order. Empty if the run has no such sweep."""
+        """Return the methods of a sweep by their value, in order.
+
+        There are none without the sweep.
+        """
         pattern = rf"{PROPOSED}(?: sweep)?\({parameter}=([\d.e+-]+)\)"
         found = {float(m[1]): name for name in self.methods if (m := re.fullmatch(pattern, name))}
         if found and PROPOSED in self.methods:

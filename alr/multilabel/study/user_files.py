@@ -30,7 +30,7 @@ _log = logging.getLogger(__name__)
 def read_file(
     name: str, file: Path, target: str | None = None, last: int = 0, **options: Any
 ) -> LabelledTable:
-    """An ARFF or MATLAB file, or any table that alr reads. `target` names the labels.
+    """Read an ARFF or MATLAB file, or any table that alr reads. `target` names the labels.
 
     In an ARFF file they may instead be the `last` so many attributes.
 
@@ -94,7 +94,7 @@ def _read_table(file: Path, target: str | None, options: TableOptions) -> FileCo
 
 
 def _matching(wanted: list[str], names: list[str], known: Any = None) -> list[str]:
-    """Each entry is a name, or else a list of names and patterns with commas between them."""
+    """Match entries, each a name or else names and patterns with commas between them."""
     known = known or set(names).__contains__
     found = []
     for entry in wanted:

@@ -52,7 +52,7 @@ class ClaimTest(NamedTuple):
 
 
 def outcomes(results: RetrievalResults, rounds: slice = QUERIED) -> list[ClaimTest]:
-    """Of every claim whose two methods were run."""
+    """Test every claim whose two methods were run."""
     found = []
     for own in results.sets:
         pairs = [pair for pair in CLAIMS if set(pair) <= set(own.methods)]
@@ -67,7 +67,7 @@ def outcomes(results: RetrievalResults, rounds: slice = QUERIED) -> list[ClaimTe
 
 
 def summary(results: RetrievalResults) -> list[str]:
-    """The claims, gathered by how they fare."""
+    """Return the claims, gathered by how they fare."""
     found, groups = outcomes(results), {verdict: list[str]() for verdict in _PLAINLY}
     if all(np.isnan(one.p) for one in found):
         return []
@@ -77,7 +77,7 @@ def summary(results: RetrievalResults) -> list[str]:
 
 
 def claims_table(results: RetrievalResults, rounds: slice) -> ReportTable:
-    """A row for each claim, and a column for each data set and experiment."""
+    """Tabulate each claim, with a column for each data set and experiment."""
     found = _testable(results, rounds)
     claims = _by_claim(found)
     columns = [
@@ -94,7 +94,7 @@ def claims_table(results: RetrievalResults, rounds: slice) -> ReportTable:
 
 
 def tests_table(results: RetrievalResults) -> ReportTable:
-    """Each difference with its interval and p."""
+    """Tabulate each difference with its interval and p."""
     found = _testable(results, QUERIED)
     columns = [
         ReportColumn("Data set", [one.dataset for one in found]),
@@ -108,7 +108,7 @@ def tests_table(results: RetrievalResults) -> ReportTable:
 
 
 def orderings_table(results: RetrievalResults) -> ReportTable:
-    """Our order of the seven methods beside the paper's, best first."""
+    """Tabulate our order of the seven methods beside the paper's, best first."""
     rows = [
         _orderings(own, experiment)
         for own in results.sets

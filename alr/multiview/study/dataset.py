@@ -39,7 +39,7 @@ class MultiViewData:
 def from_views(
     name: str, views: list[Any], y: NDArray[Any], row_numbers: NDArray[Any] | None = None
 ) -> MultiViewData:
-    """A checked data set, from a table for each view and a class for each item."""
+    """Return a checked data set, from a table for each view and a class for each item."""
     try:
         tables = check_views(views)
     except InputError as error:

@@ -25,7 +25,7 @@ _STYLES = {
 
 
 def precision_curves(results: RetrievalResults, own: SetResults) -> Plot:
-    """Precision against the number of returned items, after each of the first rounds."""
+    """Plot precision against the number of returned items, after each of the first rounds."""
     curves, x = _mean_by_round(results, own), np.array(own.info["returned"], float)
     panels = [
         Panel(f"Round {number}", {name: (x, y[number, 2:]) for name, y in curves.items()})
@@ -36,7 +36,7 @@ def precision_curves(results: RetrievalResults, own: SetResults) -> Plot:
 
 
 def learning_curves(results: RetrievalResults) -> Plot:
-    """Both measures against the round."""
+    """Plot both measures against the round."""
     x, blocks = np.arange(results.rounds + 1.0), []
     curves = {own.name: _mean_by_round(results, own) for own in results.sets}
     for measure, label in enumerate([f"Precision at {results.top} (%)", "Average precision (%)"]):
@@ -49,7 +49,7 @@ def learning_curves(results: RetrievalResults) -> Plot:
 
 
 def sweep_curves(results: RetrievalResults) -> Plot:
-    """Precision against the label size and the batch size."""
+    """Plot precision against the label size and the batch size."""
     if not results.sweeps:
         raise Omitted("The run has no sweep over sizes.")
     blocks = []
@@ -66,7 +66,7 @@ def sweep_curves(results: RetrievalResults) -> Plot:
 
 
 def gain_chart(results: RetrievalResults) -> Plot:
-    """Each method's paired difference to random selection, with its interval."""
+    """Plot each method's paired difference to random selection, with its interval."""
     keys = [(own.name, method) for own, method in results.rows()]
     found = {
         key: one for key, one in zip(keys, gains_over_random(results), strict=True) if one.repeats

@@ -31,7 +31,7 @@ _LATER_SCENES = (12, 15)  # "industrial" and "store", to judge by their sizes
 
 
 def digits(name: str) -> MultiViewData:
-    """scikit-learn's digits, with the upper and the lower half of each image as its views."""
+    """Load scikit-learn's digits, with the upper and the lower half of each as its views."""
     from sklearn.datasets import load_digits
 
     pixels, y = load_digits(return_X_y=True)
@@ -40,7 +40,7 @@ def digits(name: str) -> MultiViewData:
 
 
 def corel(name: str) -> MultiViewData:
-    """Colour and texture of Corel-1000. The last column numbers the images class by class."""
+    """Load the colour and texture of Corel-1000, whose last column numbers the images by class."""
     table = read_matlab(_published_file(name, _COREL))["dataset"]
     dataset = from_views(name, [table[:, :102], table[:, 102:190]], table[:, 190] // 100)
     credit = "Features: J. Mitro, arXiv:1608.03811. Images: J. Z. Wang's Corel subset"
@@ -48,7 +48,7 @@ def corel(name: str) -> MultiViewData:
 
 
 def scenes(name: str, views: Sequence[int] = (0, 1)) -> MultiViewData:
-    """The 13 Natural Scene Categories: Scene-15 without the two classes that were added later."""
+    """Load the 13 Natural Scene Categories: Scene-15 without the two classes added later."""
     if not isinstance(views, list | tuple) or any(view not in (0, 1, 2) for view in views):
         raise InputError(f"{name}: views must be a list from 0, 1 and 2, not {views!r}.")
     content = read_matlab(_published_file(name, _SCENES))

@@ -110,7 +110,10 @@ class RelevanceFeedback:
         yield Trial(dataset, train, test, seeds, self._sizes(), self.rounds, self.top, returned)
 
     def split(self, codes: Ints, seeds: Seeds) -> tuple[Ints, Ints]:
-        """Stratified. Both sides are shuffled, so that a file's order breaks no tie."""
+        """Split with stratification.
+
+        Both sides are shuffled, so that a file's order breaks no tie.
+        """
         rng = seeds.stream("split")
         counts = self._training_counts(np.bincount(codes))
         is_training = np.zeros(len(codes), bool)
@@ -123,7 +126,10 @@ class RelevanceFeedback:
         return np.clip(np.rint(self.train_share * counts).astype(np.int64), 1, counts - 1)
 
     def _sizes(self) -> list[tuple[int, int]]:
-        """Each label size with its batch size. The experiments share the run at both defaults."""
+        """Return each label size with its batch size.
+
+        The experiments share the run at both defaults.
+        """
         starts = [(start, self.batch_size) for start in (self.label_size, *self.label_sizes)]
         return sorted({*starts, *((self.label_size, batch) for batch in self.batch_sizes)})
 

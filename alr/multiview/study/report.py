@@ -13,7 +13,7 @@ _TITLE = "Multi-view active learning"
 
 
 def build(runs: Sequence[Run]) -> list[Part]:
-    """A part for each run."""
+    """Return a part for each run."""
     return [_part(RetrievalResults(run), run_title(_TITLE, run, runs)) for run in runs]
 
 

@@ -50,17 +50,17 @@ class SetResults:
         return self.info["name"]
 
     def by_round(self, method: str, sizes: list[tuple[int, int]]) -> Floats:
-        """By repeat, round and measure."""
+        """Return the means over some sizes, by repeat, round and measure."""
         return np.mean([self.measures[method, *pair] for pair in sizes], axis=0)
 
     def sample(
         self, method: str, experiment: Experiment, rounds: slice = QUERIED, measure: int = 0
     ) -> Floats:
-        """One figure for each repeat."""
+        """Return one figure for each repeat."""
         return self.by_round(method, experiment.sizes)[:, rounds, measure].mean(axis=1)
 
     def published(self, experiment: Experiment) -> dict[str, float]:
-        """The paper's means by method. A user's file has no credit, whatever its name."""
+        """Return the paper's means by method. A user's file has no credit, whatever its name."""
         rows = published_tables("multiview")
         rows = rows[(rows["table"] == experiment.table) & (rows["dataset"] == self.name)]
         return dict(zip(rows["method"], rows["mean"], strict=True)) if self.info["credit"] else {}
@@ -95,7 +95,7 @@ class RetrievalResults:
         return f"rounds 1 to {self.rounds}" if self.rounds > 1 else "round 1"
 
     def rows(self) -> list[tuple[SetResults, str]]:
-        """Each data set with each of its methods."""
+        """Return each data set with each of its methods."""
         return [(own, method) for own in self.sets for method in own.methods]
 
     def _set(self, info: dict[str, Any], frame: pd.DataFrame) -> SetResults:

@@ -20,14 +20,17 @@ _INTERVALS = "Brackets hold 95% intervals of the mean over repeats, which are sp
 def mean_column(
     title: str, means: Sequence[Mean], form: str = ".2f", group: str = ""
 ) -> ReportColumn:
-    """Means with their intervals. Those of percentages, which have no sign, end at 0 and 100."""
+    """Return means with their intervals.
+
+    Those of percentages, which have no sign, end at 0 and 100.
+    """
     ends = [[one.low for one in means], [one.high for one in means]]
     low, high = np.clip(ends, -100 if form.startswith("+") else 0, 100)
     return ReportColumn(title, [one.mean for one in means], form, group, interval=(low, high))
 
 
 def sweep_table(results: RetrievalResults, experiment: Experiment) -> ReportTable:
-    """One of the paper's two tables: the mean over a sweep's sizes."""
+    """Return one of the paper's two tables: the mean over a sweep's sizes."""
     require_sweep(experiment)
     rows = results.rows()
     last = [mean_of(own.sample(method, experiment, LAST)) for own, method in rows]
@@ -47,7 +50,7 @@ def sweep_table(results: RetrievalResults, experiment: Experiment) -> ReportTabl
 
 
 def gains_over_random(results: RetrievalResults, measure: int = 0) -> list[Mean]:
-    """For each row of the results: its paired difference to random selection, at the one size."""
+    """Return each row's paired difference to random selection, at the one size."""
     return [
         mean_of(
             np.subtract(
@@ -61,7 +64,7 @@ def gains_over_random(results: RetrievalResults, measure: int = 0) -> list[Mean]
 
 
 def single_table(results: RetrievalResults, measure: int) -> ReportTable:
-    """The first experiment, with each method's gain over random selection."""
+    """Tabulate the first experiment, with each method's gain over random selection."""
     means = [
         mean_of(own.sample(method, results.single, measure=measure))
         for own, method in results.rows()
@@ -78,7 +81,7 @@ def single_table(results: RetrievalResults, measure: int) -> ReportTable:
 
 
 def curves_table(results: RetrievalResults) -> ReportTable:
-    """The points of the precision curves, with their intervals."""
+    """Tabulate the points of the precision curves, with their intervals."""
     rounds = range(1, min(CURVE_ROUNDS, results.rounds) + 1)
     keys, means = [], []
     for own, method in results.rows():

@@ -75,7 +75,7 @@ class Trial:
 
 
 def first_labels(relevant: Flags, rng: np.random.Generator) -> Ints:
-    """All items in random order, but with a relevant and an irrelevant one first."""
+    """Return all items in random order, but with a relevant and an irrelevant one first."""
     pair = [rng.choice(np.flatnonzero(side)) for side in (relevant, ~relevant)]
     return np.concatenate([pair, rng.permutation(np.delete(np.arange(len(relevant)), pair))])
 
@@ -94,7 +94,7 @@ def give_feedback(
 
 
 def precisions(scores: Floats, relevant: Flags) -> tuple[Floats, Floats]:
-    """For each row of scores: the precision at every rank, and its mean at the relevant items."""
+    """Return each row's precision at every rank, and its mean at the relevant items."""
     hits = relevant[np.argsort(-scores, axis=1, kind="stable")]
     curve = np.cumsum(hits, axis=1) / np.arange(1, len(relevant) + 1)
     return curve, (curve * hits).sum(axis=1) / relevant.sum()

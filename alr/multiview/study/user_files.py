@@ -17,7 +17,7 @@ _log = logging.getLogger(__name__)
 
 
 def from_file(name: str, file: Path, target: str | None = None, **options: Any) -> MultiViewData:
-    """A MATLAB file with a cell array `X`, or a table whose column names start with their view."""
+    """Read a MATLAB file with a cell array `X`, or a table whose names start with their view."""
     if file.suffix.lower() == ".mat":
         refuse_options(file, options)
         return _from_matlab(name, file, target)

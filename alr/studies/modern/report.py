@@ -33,7 +33,7 @@ _GAINS = {
 
 
 def build(runs: Sequence[Run]) -> list[Part]:
-    """A part for each analysis of the runs."""
+    """Return a part for each analysis of the runs."""
     analyses = load_scores(runs)
     title = "Fewer labels for the same accuracy"
     return [_part(scores, provenance.part_title(title, scores, analyses)) for scores in analyses]

@@ -30,7 +30,7 @@ _LEADERS = 8
 def comparisons_by_regressor(
     scores: Scores, change: str, metric: str = "rmse", budget: int | None = None
 ) -> dict[str, Comparison]:
-    """For each regressor, its samplers against the baselines of one kind of gain."""
+    """Compare each regressor's samplers with the baselines of one kind of gain."""
     comparisons = {}
     for regressor in scores.regressors:
         pairs = {
@@ -55,7 +55,7 @@ def comparisons_by_regressor(
 def gains_table(
     scores: Scores, change: str, metric: str = "rmse", budget: int | None = None
 ) -> ReportTable:
-    """One kind of gain, with samplers in rows and regressors in columns."""
+    """Tabulate one kind of gain, with samplers in rows and regressors in columns."""
     found = comparisons_by_regressor(scores, change, metric, budget)
     table = matrix_table(scores, {(metric, name): one for name, one in found.items()})
     notes = [note for note in table.notes if budget is None or note != scores.window_note()]
@@ -63,7 +63,7 @@ def gains_table(
 
 
 def shares_plot(scores: Scores) -> Plot:
-    """The three kinds of gain side by side, on one scale."""
+    """Plot the three kinds of gain side by side, on one scale."""
     titles = {
         "sampler": f"The sampler's gain\nover {REFERENCE.sampler},\nsame regressor",
         "regressor": f"The regressor's gain\nover {REFERENCE.regressor},\nsame sampler",
@@ -83,7 +83,7 @@ def shares_plot(scores: Scores) -> Plot:
 
 
 def shares_table(scores: Scores) -> ReportTable:
-    """The leading cells: what changing the sampler alone, the regressor alone and both gains."""
+    """Tabulate what the leading cells gain by the sampler alone, the regressor alone and both."""
     lineup = {str(cell): cell for cell in scores.cells}
     overall = compare(scores, lineup, REFERENCE, "rmse")
     comparison_notes(scores, [overall])
@@ -127,7 +127,7 @@ def _against_reference(scores: Scores, cells: Mapping[str, Pairing]) -> Comparis
 
 
 def labels_table(scores: Scores) -> ReportTable:
-    """The labels that each cell needs to match the reference at the last budget of the AUC."""
+    """Tabulate the labels that each cell needs to match the reference at the last AUC budget."""
     names, columns = scores.samplers(), []
     for regressor in scores.regressors:
         cells = [Pairing(name, regressor) for name in names]

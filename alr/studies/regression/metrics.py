@@ -11,7 +11,7 @@ _CONSTANT = 1e-12
 
 @compiled
 def measure(estimates: Floats, y: Floats) -> Floats:
-    """The `METRICS`, as rows, of each row of `estimates`.
+    """Return the `METRICS`, as rows, of each row of `estimates`.
 
     CC is 0 where either side is constant, and R² is 0 where the truth is.
     """
@@ -43,7 +43,7 @@ def measure(estimates: Floats, y: Floats) -> Floats:
 
 
 def hyperplane_angles(weights: Floats, reference: Floats, target_spread: float) -> Floats:
-    """Degrees, up to 90, between [1, -w] of each model and of the reference.
+    """Return the degrees, up to 90, between [1, -w] of each model and of the reference.
 
     The weights are taken for a standardised target, or the angle would depend on its unit.
     """

@@ -23,7 +23,7 @@ class Split(NamedTuple):
 
 
 def least_pool_size(dataset: Dataset, share: float) -> int:
-    """The number of pool rows, which only a split by groups can exceed."""
+    """Return the number of pool rows, which only a split by groups can exceed."""
     if dataset.is_test is not None:
         return int((~dataset.is_test).sum())
     size = math.ceil(round(share * len(dataset.y), 9))
@@ -33,7 +33,7 @@ def least_pool_size(dataset: Dataset, share: float) -> int:
 
 
 def draw_split(dataset: Dataset, seeds: Seeds, share: float, max_rows: int | None) -> Split:
-    """Nothing about the test rows reaches the pool, its scaling or its principal axes."""
+    """Split so that nothing about the test rows reaches the pool, its scaling or its axes."""
     pool_rows, test_rows = (rows[:max_rows] for rows in _sides(dataset, seeds, share))
     pool, test = dataset.X[pool_rows], dataset.X[test_rows]
     scaling, indicators = Scaling.of(pool), two_valued(pool) if dataset.components is None else None

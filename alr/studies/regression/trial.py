@@ -76,7 +76,7 @@ class Trial:
         return _Selection(sets, numbers, seconds)
 
     def _choose(self, sampler: Sampler, budgets: Sequence[int]) -> list[Ints]:
-        """The chosen rows for each of the ascending budgets."""
+        """Return the chosen rows for each of the ascending budgets."""
         if isinstance(sampler, ModelBased):
             few = [budget for budget in budgets if budget < sampler.start_size]
             chosen = self._choose(sampler.start, few) if few else []

@@ -16,7 +16,7 @@ _ours = partial(Exhibit, tag=TAG)
 
 
 def against_ird(scores: Scores, lineups: dict[str, Lineup]) -> list[Exhibit]:
-    """Samplers that the thesis does not have, such as the user's own, against its best."""
+    """Compare samplers that the thesis lacks, such as the user's own, with its best."""
     exhibits = []
     for regressor, lineup in lineups.items():
         newcomers = {name: cell for name, cell in lineup.items() if name not in ALL_SAMPLERS}
@@ -30,7 +30,7 @@ def against_ird(scores: Scores, lineups: dict[str, Lineup]) -> list[Exhibit]:
 def certainty_section(
     scores: Scores, lineups: dict[str, Lineup], baselines: dict[str, Pairing]
 ) -> Section:
-    """Rank tests, and an interval for every cell of the grid."""
+    """Return rank tests, and an interval for every cell of the grid."""
     items: list[Exhibit | str] = [
         "The thesis gives no intervals, and its Dunn test pools raw errors of different scales and "
         "ignores that samplers share their splits. These tests are paired."
@@ -45,7 +45,7 @@ def certainty_section(
 
 
 def cost_section(scores: Scores, lineups: dict[str, Lineup]) -> Section:
-    """What a sampler saves in labels, and what it costs in time."""
+    """Return what a sampler saves in labels, and what it costs in time."""
     items = []
     for regressor, lineup in lineups.items():
         title = f"Labels needed to match RS at its largest budget, {regressor}"
@@ -56,7 +56,7 @@ def cost_section(scores: Scores, lineups: dict[str, Lineup]) -> Section:
 
 
 def angle_section(scores: Scores, lineups: dict[str, Lineup]) -> Section:
-    """The angle with each ridge; without one, the reason why there is none."""
+    """Return the angle with each ridge; without one, the reason why there is none."""
     items: list[Exhibit | str] = [
         "The thesis proposes judging a selection by the angle between its model and the whole "
         "pool's, and never measures it."

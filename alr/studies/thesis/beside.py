@@ -22,7 +22,7 @@ _STYLES = {"This run, with its interval": Style(BLUE, "o"), "Published": Style(B
 def published_gains(
     scores: Scores, regressor: str, statistic: Statistic
 ) -> dict[tuple[str, str], float]:
-    """The published improvements by (metric, sampler); none if the run cannot be compared."""
+    """Return the published improvements by (metric, sampler), if the run can be compared."""
     return {
         (cell.metric, cell.sampler): cell.percent
         for cell in ([] if design_difference(scores) else published.improvements())
@@ -31,7 +31,7 @@ def published_gains(
 
 
 def beside_plot(scores: Scores) -> Plot:
-    """Tables 4-2 and 4-3 as a dot chart."""
+    """Plot Tables 4-2 and 4-3 as a dot chart."""
     if reason := design_difference(scores):
         raise Omitted(reason)
     lineups = {regressor: scores.lineup(regressor, names) for regressor, names in SAMPLERS.items()}

@@ -26,7 +26,7 @@ DECISIONS_NEEDED = 50
 
 
 def verdicts(runs: Sequence[Run]) -> list[Verdict]:
-    """The verdict on each analysis of some runs."""
+    """Return the verdict on each analysis of some runs."""
     return [verdict(scores) for scores in load_scores(runs)]
 
 
@@ -39,13 +39,13 @@ def repin(runs: Sequence[Run]) -> str:
 
 
 def verdict(scores: Scores) -> Verdict:
-    """The three layers."""
+    """Apply the three layers of the check."""
     about = f"{scores.about()} {sets_note([one.name for one in scores.sets])}"
     return Verdict(about, [_check_published(scores), _check_claims(scores), check_pins(scores)])
 
 
 def _obstacle(scores: Scores, cells: Iterable[Pairing] = ()) -> tuple[Status, str] | None:
-    """What stops these cells from being judged. One that was to run and has gaps fails."""
+    """Return what stops these cells from being judged. One that was to run and has gaps fails."""
     if reason := design_difference(scores):
         return Status.NOT_APPLIED, reason
     if len(scores.repeats) < REPEATS:

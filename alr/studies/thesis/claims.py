@@ -31,7 +31,7 @@ class Claim(NamedTuple):
 
 
 def claims() -> Iterator[Claim]:
-    """All the claims.
+    """Return all the claims.
 
     >>> next(claims()).text
     'IRD is first and iRDM second of 10 samplers'
@@ -57,7 +57,7 @@ def claims() -> Iterator[Claim]:
 
 
 def judge(scores: Scores, claim: Claim) -> Finding:
-    """Whether a claim holds, with the improvements of the samplers that decide it."""
+    """Say whether a claim holds, with the improvements of the samplers that decide it."""
     lineup = {cell.sampler: cell for cell in claim.cells}
     evidence, verdicts = [], []
     for metric in claim.metrics:

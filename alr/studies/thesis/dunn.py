@@ -30,7 +30,7 @@ class DunnTest(NamedTuple):
 
 
 def dunn_outcomes(blocks: Blocks, metric: str) -> dict[tuple[str, str], DunnTest]:
-    """The outcome for each ordered pair of samplers."""
+    """Return the outcome for each ordered pair of samplers."""
     areas = np.concatenate(list(blocks.areas.values()))
     if len(areas) < 2:
         raise Omitted("Dunn's test needs at least two data sets or two repeats.")
@@ -48,7 +48,10 @@ def dunn_outcomes(blocks: Blocks, metric: str) -> dict[tuple[str, str], DunnTest
 def dunn_table(
     scores: Scores, lineup: Lineup, published: Mapping[tuple[str, str, str], float]
 ) -> ReportTable:
-    """iRDM and IRD against the others, beside `published` p by (metric, sampler, against)."""
+    """Tabulate iRDM and IRD against the others, beside the published p-values.
+
+    `published` holds those by (metric, sampler, against).
+    """
     proposed = [name for name in PROPOSED if name in lineup]
     if not proposed:
         raise Omitted("The run has neither iRDM nor IRD.")

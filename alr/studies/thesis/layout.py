@@ -28,7 +28,10 @@ _PROTOCOL = {"pool_share": 0.5, "batch_size": 1, "label_noise": 0, "max_rows": N
 
 
 def main_lineup(scores: Scores, regressor: str) -> Lineup:
-    """A regressor's samplers. Beside a full set of the others, ablations and starts stand apart."""
+    """Return a regressor's samplers.
+
+    Beside a full set of the others, ablations and starts stand apart.
+    """
     ran = scores.samplers(regressor)
     usual = SAMPLERS[RIDGE if regressor.startswith("ridge") else SVR]
     apart = {*ABLATIONS, *STARTS} - set(usual) if set(usual) <= set(ran) else set()
@@ -36,7 +39,7 @@ def main_lineup(scores: Scores, regressor: str) -> Lineup:
 
 
 def protocol_difference(scores: Scores) -> str:
-    """Why the run's protocol is not the thesis's, as a sentence; empty if it is."""
+    """Say in a sentence why the run's protocol is not the thesis's, if it is not."""
     changed = [
         f"{key}={scores.protocol.get(key)}"
         for key, value in _PROTOCOL.items()
@@ -50,12 +53,12 @@ def protocol_difference(scores: Scores) -> str:
 
 
 def follows_protocol(own: SetScores) -> bool:
-    """Whether a data set has the thesis's splits and budgets."""
+    """Say whether a data set has the thesis's splits and budgets."""
     return own.info["split"] == "random" and own.window == AUC_BUDGETS
 
 
 def design_difference(scores: Scores) -> str:
-    """Why the run's averages cannot stand beside the published ones; empty if they can."""
+    """Say why the run's averages cannot stand beside the published ones, if they cannot."""
     if reason := protocol_difference(scores):
         return reason
     names = [one.name for one in scores.sets if follows_protocol(one)]

@@ -54,12 +54,12 @@ _CONTRASTS = {
 
 
 def data_sets(scores: Scores) -> Exhibit:
-    """Table 4-1."""
+    """Return Table 4-1."""
     return Exhibit("table-4-1", "The data sets", sizes_table(scores), "Table 4-1")
 
 
 def gain_exhibit(scores: Scores, regressor: str, statistic: Statistic) -> Exhibit:
-    """A table of improvements, beside the published ones if the run can be compared."""
+    """Return a table of improvements, beside the published ones if the run can be compared."""
     theirs = published_gains(scores, regressor, statistic)
     lineup, baseline = main_lineup(scores, regressor), Pairing(BASELINE, regressor)
     body = attempt(gain_table, scores, lineup, baseline, statistic, MAIN_METRICS, theirs)
@@ -70,14 +70,14 @@ def gain_exhibit(scores: Scores, regressor: str, statistic: Statistic) -> Exhibi
 
 
 def ratios(scores: Scores, regressor: str, statistic: Statistic = "mean") -> Exhibit:
-    """A figure of ratios to RS."""
+    """Return a figure of ratios to RS."""
     lineup, baseline = main_lineup(scores, regressor), Pairing(BASELINE, regressor)
     body = attempt(ratio_plot, scores, lineup, baseline, statistic)
     return _exhibit("ratios" if statistic == "mean" else "spread-ratios", regressor, body)
 
 
 def regressor_section(scores: Scores, regressor: str) -> Section:
-    """All of one regressor's exhibits but its headline table."""
+    """Return all of one regressor's exhibits but its headline table."""
     items = [
         _exhibit("curves", regressor, attempt(curve_plot, scores, main_lineup(scores, regressor))),
         ratios(scores, regressor),
@@ -93,7 +93,7 @@ def regressor_section(scores: Scores, regressor: str) -> Section:
 
 
 def absent(scores: Scores) -> list[Exhibit]:
-    """The numbered exhibits of the regressors that did not run."""
+    """Return the numbered exhibits of the regressors that did not run."""
     return [
         _exhibit(kind, regressor, Omitted(f"The run does not have {regressor}."))
         for kind, regressor in _LABELS

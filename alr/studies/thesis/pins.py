@@ -90,7 +90,7 @@ def _unsuitable(scores: Scores) -> str:
 
 
 def _areas(scores: Scores) -> dict[tuple[str, ...], np.ndarray]:
-    """The AUCs of each cell that was to run the pinned repeats, which come first in `scores`."""
+    """Return the AUCs of each cell that was to run the pinned repeats, which come first."""
     return {
         (own.name, own.info["fingerprint"], *cell): np.array(
             [_area(own, cell, *one) for one in _AREAS]

@@ -35,7 +35,7 @@ class Decision(NamedTuple):
 
 
 def improvements() -> list[Improvement]:
-    """Tables 4-2 to 4-5.
+    """Return Tables 4-2 to 4-5.
 
     >>> improvements()[8].sampler, improvements()[8].percent
     ('IRD', 33.2)
@@ -47,7 +47,7 @@ def improvements() -> list[Improvement]:
 
 
 def decisions() -> list[Decision]:
-    """Tables 4-6 and 4-7.
+    """Return Tables 4-6 and 4-7.
 
     >>> len(decisions())
     56

@@ -22,7 +22,7 @@ __all__ = ["build", "repin", "verdicts"]  # what `alr report` and `alr check` ca
 
 
 def build(runs: Sequence[Run]) -> list[Part]:
-    """A part for each analysis of the runs."""
+    """Return a part for each analysis of the runs."""
     analyses = load_scores(runs)
     title = "Active learning for regression"
     return [_part(scores, provenance.part_title(title, scores, analyses)) for scores in analyses]
@@ -63,7 +63,7 @@ def _part(scores: Scores, title: str) -> Part:
 
 
 def _opening(scores: Scores, headlines: list[Exhibit]) -> Section:
-    """The verdict first or, if the run is nothing that could be checked, its results."""
+    """Open with the verdict or, if the run is nothing that could be checked, with its results."""
     outcome = verdict(scores)
     title = "Improvement over RS: this run beside the published tables 4-2 and 4-3"
     beside = Exhibit("beside-published", title, attempt(beside_plot, scores), tag=additions.TAG)

@@ -21,7 +21,7 @@ _FEWEST = 3
 
 
 def angle_table(scores: Scores, lineup: Lineup) -> ReportTable:
-    """Each sampler's mean angle, and the angle's rank correlation with RMSE across repeats."""
+    """Tabulate each sampler's mean angle, and its rank correlation with RMSE across repeats."""
     measured = _measure(scores, lineup)
     values = np.ma.masked_invalid(np.array(list(measured.values())))
     angles, _, correlations = values.mean(axis=0).filled(np.nan).T
@@ -43,7 +43,7 @@ def angle_table(scores: Scores, lineup: Lineup) -> ReportTable:
 
 
 def angle_plot(scores: Scores, lineup: Lineup) -> Plot:
-    """The samplers' mean RMSE against their mean angle, on each data set."""
+    """Plot the samplers' mean RMSE against their mean angle, on each data set."""
     measured, panels = _measure(scores, lineup), []
     for name, values in measured.items():
         series = {
@@ -61,7 +61,7 @@ def angle_plot(scores: Scores, lineup: Lineup) -> Plot:
 
 
 def _measure(scores: Scores, lineup: Lineup) -> dict[str, Floats]:
-    """By data set, a row for each sampler: mean angle, mean RMSE and their correlation."""
+    """Return by data set and sampler the mean angle, the mean RMSE and their correlation."""
     measured = {}
     for own in scores.sets:
         rows = np.full((len(lineup), 3), np.nan)

@@ -39,15 +39,15 @@ class Comparison:
         return self.statistic == "mean" and self.metric in HIGHER_IS_BETTER
 
     def is_partial(self, name: str) -> bool:
-        """Whether a method lacks some of the sets, so that its average cannot be compared."""
+        """Say whether a method lacks some of the sets, so that its average cannot be compared."""
         return len(self.ratios[name]) < len(self.sets)
 
     def average(self, name: str) -> Ratio:
-        """A method's mean ratio over its sets."""
+        """Return a method's mean ratio over its sets."""
         return mean_ratio(list(self.ratios.get(name, {}).values()))
 
     def gain(self, name: str) -> tuple[float, float, float]:
-        """A method's improvement in percent, and the ends of its interval."""
+        """Return a method's improvement in percent, and the ends of its interval."""
         ratio = self.average(name)
         value, *ends = improvement([ratio.estimate, *ratio.interval], self.higher_is_better)
         return value, min(ends), max(ends)
@@ -61,7 +61,7 @@ def compare(
     statistic: Statistic = "mean",
     budget: int | None = None,
 ) -> Comparison:
-    """Each cell against the baseline, or against its own one; by AUC, or else at one `budget`."""
+    """Compare each cell with the baseline, or with its own one, by AUC or at one `budget`."""
     baselines = dict.fromkeys(lineup, baseline) if isinstance(baseline, Pairing) else dict(baseline)
     pairs = {
         name: (cell, baselines[name]) for name, cell in lineup.items() if cell != baselines[name]
@@ -123,7 +123,7 @@ def _ratio(
 
 
 def _floor(own: SetScores, baseline: Pairing, metric: str, statistic: Statistic) -> float:
-    """The level up to which a baseline's curve is as good as zero."""
+    """Return the level up to which a baseline's curve is as good as zero."""
     if metric in HIGHER_IS_BETTER:
         return NEAR_ZERO if statistic == "mean" else 1e-9
     key = baseline, metric
@@ -147,7 +147,10 @@ class Blocks:
 
 
 def complete_blocks(scores: Scores, lineup: Lineup, metric: str) -> Blocks:
-    """The part of a lineup that has no gaps. A method that lacks a set goes, if two remain."""
+    """Return the part of a lineup that has no gaps.
+
+    A method that lacks a set goes, if two remain.
+    """
     curves = {
         one: {name: one.of(cell, metric) for name, cell in lineup.items()} for one in scores.sets
     }

@@ -24,7 +24,7 @@ from alr.studies.regression.analysis.scores import (
 
 
 def gain_estimates(comparison: Comparison, names: Sequence[str]) -> Estimates:
-    """The improvements of some methods for a chart, which leaves out the partial ones."""
+    """Return the improvements of some methods for a chart, which leaves out the partial ones."""
     values, low, high = np.array([comparison.gain(name) for name in names]).T
     hidden = np.where(_partial(comparison, names), np.nan, 0)
     return Estimates(values + hidden, (low + hidden, high + hidden))
@@ -33,7 +33,7 @@ def gain_estimates(comparison: Comparison, names: Sequence[str]) -> Estimates:
 def gain_column(
     title: str, comparison: Comparison, names: Sequence[str], group: str = ""
 ) -> ReportColumn:
-    """The improvements of some methods, with the best in bold."""
+    """Return the improvements of some methods, with the best in bold."""
     values, low, high = np.array([comparison.gain(name) for name in names]).T
     partial = _partial(comparison, names)
     remarks = ["partial" if flag else "" for flag in partial & ~np.isnan(values)]
@@ -43,7 +43,7 @@ def gain_column(
 
 
 def best(values: Floats, highest: bool = True) -> np.ndarray:
-    """Where the best value is; nowhere if there is no other to beat.
+    """Mark where the best value is, unless there is no other to beat.
 
     >>> best(np.array([1.0, np.nan, 3.0]))
     array([False, False,  True])
@@ -53,7 +53,7 @@ def best(values: Floats, highest: bool = True) -> np.ndarray:
 
 
 def comparison_notes(scores: Scores, comparisons: Iterable[Comparison]) -> list[str]:
-    """What an exhibit of these must say. Raises `Omitted` if they have nothing to show."""
+    """Return what an exhibit of these must say, or raise `Omitted` if they show nothing."""
     comparisons = list(comparisons)
     notes = list(dict.fromkeys(note for one in comparisons for note in one.notes))
     used = [own.name for own in scores.sets if any(own.name in one.sets for one in comparisons)]
@@ -78,7 +78,7 @@ def gain_table(
     metrics: Sequence[str] = MAIN_METRICS,
     published: Mapping[tuple[str, str], float] | None = None,
 ) -> ReportTable:
-    """Each sampler's improvement, beside any `published` ones by (metric, sampler)."""
+    """Tabulate each sampler's improvement, beside any `published` ones by (metric, sampler)."""
     comparisons = [compare(scores, lineup, baseline, metric, statistic) for metric in metrics]
     names = list(comparisons[0].ratios)
     columns = [ReportColumn("Sampler", names)]
@@ -96,7 +96,7 @@ def gain_table(
 def gain_matrix(
     scores: Scores, baselines: Mapping[str, Pairing], metrics: Sequence[str]
 ) -> ReportTable:
-    """Every sampler's improvement with each regressor, over that regressor's baseline."""
+    """Return every sampler's improvement with each regressor, over that regressor's baseline."""
     baselines = {
         regressor: baseline
         for regressor, baseline in baselines.items()
@@ -111,7 +111,7 @@ def gain_matrix(
 
 
 def matrix_table(scores: Scores, comparisons: Mapping[tuple[str, str], Comparison]) -> ReportTable:
-    """Samplers in rows, and a column for each comparison, by (metric, title)."""
+    """Tabulate samplers in rows, with a column for each comparison, by (metric, title)."""
     notes = comparison_notes(scores, comparisons.values())
     names = [
         name
@@ -132,7 +132,7 @@ def ratio_plot(
     statistic: Statistic = "mean",
     metrics: Sequence[str] = MAIN_METRICS,
 ) -> Plot:
-    """Each sampler's AUC ratio on each data set and on average."""
+    """Plot each sampler's AUC ratio on each data set and on average."""
     comparisons = [compare(scores, lineup, baseline, metric, statistic) for metric in metrics]
     notes = comparison_notes(scores, comparisons)
     sets = [own.name for own in scores.sets if any(own.name in one.sets for one in comparisons)]
@@ -156,7 +156,7 @@ def ratio_plot(
 
 
 def required_lineup(scores: Scores, regressor: str, samplers: Sequence[str]) -> Lineup:
-    """The lineup of an exhibit that makes sense only with all these samplers."""
+    """Return the lineup of an exhibit that makes sense only with all these samplers."""
     lineup = scores.lineup(regressor, samplers)
     if missing := [name for name in samplers if name not in lineup]:
         raise Omitted(f"The run lacks {prose_list(missing)} with {regressor}.")

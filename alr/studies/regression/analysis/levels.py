@@ -28,7 +28,7 @@ def curve_plot(
     metrics: Sequence[str] = MAIN_METRICS,
     styles: dict[str, Style] | None = None,
 ) -> Plot:
-    """Mean curves against the budget, with a panel for each metric and data set.
+    """Plot mean curves against the budget, with a panel for each metric and data set.
 
     `styles` is for names in the lineup that are not samplers.
     """
@@ -55,7 +55,7 @@ def curve_plot(
 
 
 def auc_table(scores: Scores, lineup: Lineup, metrics: Sequence[str]) -> ReportTable:
-    """The AUC of each sampler's mean curve on each data set."""
+    """Tabulate the AUC of each sampler's mean curve on each data set."""
     columns = [ReportColumn("Sampler", list(lineup))]
     for metric in metrics:
         for own in scores.sets:

@@ -25,7 +25,7 @@ _SAME_DATA = ("fingerprint", "split", "budgets", "components")
 
 
 def load_scores(runs: Sequence[Run]) -> list[Scores]:
-    """One `Scores` for each group of runs that share a protocol and mean the same by each name.
+    """Return `Scores` for each group of runs that share a protocol and what each name means.
 
     Further seeds become further repeats, and a result that two runs hold counts once.
     """
@@ -43,7 +43,7 @@ def load_scores(runs: Sequence[Run]) -> list[Scores]:
 
 
 def _meanings(run: Run) -> dict[Any, Any]:
-    """All on which two runs must agree, as far as both have it, to be pooled."""
+    """Return all on which two runs must agree, as far as both have it, to be pooled."""
     _check_manifest(run)
     manifest = run.manifest
     data = {one["name"]: [one.get(key) for key in _SAME_DATA] for one in manifest["datasets"]}
@@ -116,7 +116,7 @@ def _read(run: Run, sets: dict[str, SetScores], first: int, metrics: list[str]) 
 def _places(
     run: Run, name: str, sets: dict[str, SetScores], first: int
 ) -> list[tuple[SetScores, NDArray[Any], NDArray[Any]]]:
-    """For each data set, its rows of a table and their flat positions in its arrays."""
+    """Return each data set's rows of a table, and their flat positions in its arrays."""
     numbers = ["repeat", "budget"] if name == "results" else ["repeat"]
     table = run.table(name, _NAMES + numbers)
     repeat, *budget = (_column(run, name, table, column, "iu") for column in numbers)

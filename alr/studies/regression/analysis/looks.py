@@ -39,10 +39,10 @@ _REGRESSORS = {
 
 
 def sampler_styles(scores: Scores) -> dict[str, Style]:
-    """The style of each sampler, in the order of the grid."""
+    """Return the style of each sampler, in the order of the grid."""
     return assign_styles(scores.samplers(), _SAMPLERS)
 
 
 def regressor_styles(scores: Scores) -> dict[str, Style]:
-    """The style of each regressor."""
+    """Return the style of each regressor."""
     return assign_styles(scores.regressors, _REGRESSORS)

@@ -19,7 +19,7 @@ def sizes_table(scores: Scores) -> ReportTable:
 
 
 def gap_section(scores: Scores) -> Section:
-    """The cells that lack repeats, with the reasons. It is empty if none does."""
+    """Return the cells that lack repeats, with the reasons. It is empty if none does."""
     errors = {
         (failure["dataset"], Pairing(failure["sampler"], failure["regressor"])): failure
         for run in scores.runs
@@ -61,7 +61,7 @@ def gap_section(scores: Scores) -> Section:
 
 
 def warnings(scores: Scores) -> list[str]:
-    """What a reader must know before any number."""
+    """Return what a reader must know before any number."""
     count = len(_gaps(scores))
     if not count:
         return []
@@ -72,12 +72,12 @@ def warnings(scores: Scores) -> list[str]:
 
 
 def repeat_section(scores: Scores) -> Section:
-    """What another run needs to give the same results."""
+    """Return what another run needs to give the same results."""
     return Section("Repeating the run", [run_facts(scores.runs)])
 
 
 def part_title(title: str, scores: Scores, analyses: Sequence[Scores]) -> str:
-    """A study's title, with what sets this analysis apart from the others of a sweep."""
+    """Return a study's title, with what sets this analysis apart from the others of a sweep."""
     if len(analyses) == 1:
         return title
     differing = {

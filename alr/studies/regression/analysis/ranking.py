@@ -37,7 +37,7 @@ class Ranking:
     blocks: int
 
     def record(self, first: int, second: int) -> str:
-        """Wins, ties and losses."""
+        """Return wins, ties and losses."""
         won, lost = self.won[first, second], self.won[second, first]
         return f"{won} W, {self.blocks - won - lost} T, {lost} L"
 
@@ -45,7 +45,7 @@ class Ranking:
 def rank_exhibits(
     scores: Scores, regressor: str, lineup: Lineup, baseline: str, tag: str = ""
 ) -> list[Exhibit]:
-    """The critical-difference diagram, the mean ranks and the tests of all pairs."""
+    """Return the critical-difference diagram, the mean ranks and the tests of all pairs."""
     bodies: list[ReportTable | Plot | Omitted]
     try:
         names, rankings, notes = _rankings(scores, lineup)
@@ -107,7 +107,7 @@ def _rankings(scores: Scores, lineup: Lineup) -> tuple[list[str], dict[str, Rank
 
 
 def _losses(areas: Floats, metric: str) -> Floats:
-    """Lower is better, and differences do not depend on the target's unit."""
+    """Return losses: lower is better, and differences do not depend on the target's unit."""
     return -areas if metric in HIGHER_IS_BETTER else np.log(np.maximum(areas, np.finfo(float).tiny))
 
 

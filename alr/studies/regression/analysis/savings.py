@@ -22,7 +22,7 @@ from alr.studies.regression.analysis.scores import (
 
 
 def savings_table(scores: Scores, lineup: Lineup, baseline: Pairing) -> ReportTable:
-    """For each sampler, the mean labels needed, the share saved and the sets matched."""
+    """Tabulate each sampler's mean labels needed, the share saved and the sets matched."""
     others = {name: cell for name, cell in lineup.items() if cell != baseline}
     if not others:
         raise Omitted("The run has nothing to compare with the baseline.")
@@ -43,7 +43,7 @@ def savings_columns(
     group: str,
     within_window: bool = False,
 ) -> tuple[list[ReportColumn], list[str]]:
-    """The columns of `savings_table` for one metric, and their notes."""
+    """Return the columns of `savings_table` for one metric, and their notes."""
     if baseline not in scores.cells:
         raise Omitted(f"The run has no {baseline} to compare with.")
     budgets = {one: one.window if within_window else one.budgets for one in scores.sets}

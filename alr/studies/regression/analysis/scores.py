@@ -64,14 +64,14 @@ class SetScores:
         return AUC_BUDGETS if set(AUC_BUDGETS) <= set(self.budgets) else self.budgets
 
     def of(self, cell: Pairing, metric: str, budgets: Sequence[int] | None = None) -> Floats:
-        """One cell's scores by (repeat, budget), by default in the `window`."""
+        """Return one cell's scores by (repeat, budget), by default in the `window`."""
         budgets = budgets or self.window
         if cell not in self.cells or metric not in self.values:
             return np.full((self.planned.shape[1], len(budgets)), np.nan)
         return self.values[metric][self.cells[cell]][:, np.searchsorted(self.budgets, budgets)]
 
     def done(self, cell: Pairing) -> NDArray[np.bool_]:
-        """The repeats on which a cell has results."""
+        """Return the repeats on which a cell has results."""
         return finished(self.of(cell, "rmse", self.budgets))
 
 
@@ -102,18 +102,18 @@ class Scores:
         return [metric for metric in TITLES if metric in stored and metric not in MAIN_METRICS]
 
     def samplers(self, regressor: str | None = None) -> list[str]:
-        """Those that ran with one regressor, or with any."""
+        """Return the samplers that ran with one regressor, or with any."""
         cells = [cell for cell in self.cells if regressor in (None, cell.regressor)]
         return list(dict.fromkeys(cell.sampler for cell in cells))
 
     def lineup(self, regressor: str, samplers: Iterable[str] | None = None) -> Lineup:
-        """Those of some samplers, by default all, that ran with a regressor."""
+        """Return those of some samplers, by default all, that ran with a regressor."""
         ran = self.samplers(regressor)
         wanted = ran if samplers is None else samplers
         return {name: Pairing(name, regressor) for name in wanted if name in ran}
 
     def about(self) -> str:
-        """The size of the analysis, and the budgets of its AUCs."""
+        """Return the size of the analysis, and the budgets of its AUCs."""
         seeds = sorted({seed for seed, _ in self.repeats})
         counts = [
             (self.sets, "data set"),
@@ -127,7 +127,7 @@ class Scores:
         )
 
     def window_note(self) -> str:
-        """A sentence on the budgets that AUCs are taken over."""
+        """Return a sentence on the budgets that AUCs are taken over."""
         windows: dict[tuple[int, ...], list[str]] = {}
         for one in self.sets:
             windows.setdefault(one.window, []).append(one.name)
@@ -144,7 +144,7 @@ class Scores:
 
 
 def sets_note(names: Sequence[str], verb: str = "Averaged over") -> str:
-    """A sentence that names the data sets behind a figure.
+    """Return a sentence that names the data sets behind a figure.
 
     >>> sets_note(["yacht", "cps"])
     'Averaged over 2 data sets: yacht and cps.'

@@ -17,7 +17,10 @@ def auc_exhibits(
     headline: bool = False,
     metrics: Sequence[str] = MAIN_METRICS,
 ) -> list[Exhibit]:
-    """Each regressor's AUCs by data set. With many sets, each metric has a table of its own."""
+    """Return each regressor's AUCs by data set.
+
+    With many sets, each metric has a table of its own.
+    """
     narrow = len(scores.sets) * len(metrics) <= 8
     exhibits = []
     for regressor, lineup in lineups.items():
@@ -32,7 +35,7 @@ def auc_exhibits(
 def further_metrics_section(
     scores: Scores, lineups: Mapping[str, Lineup], baselines: Mapping[str, Pairing]
 ) -> Section:
-    """Improvements, curves and AUCs of the metrics beyond RMSE and CC. Empty if there are none."""
+    """Gather the improvements, curves and AUCs of any metrics beyond RMSE and CC."""
     metrics, items = scores.further_metrics, []
     for regressor, lineup in lineups.items() if metrics else ():
         names = prose_list(TITLES[metric] for metric in metrics)
@@ -55,7 +58,7 @@ def further_metrics_section(
 
 
 def time_exhibits(scores: Scores, regressors: Sequence[str], tag: str = "") -> list[Exhibit]:
-    """Each sampler's selection time, as a figure and a table."""
+    """Return each sampler's selection time, as a figure and a table."""
     plot, table = (
         attempt(build, scores, regressors) for build in (time_plot, selection_time_table)
     )
@@ -68,7 +71,7 @@ def time_exhibits(scores: Scores, regressors: Sequence[str], tag: str = "") -> l
 
 
 def credit_exhibit(scores: Scores) -> Exhibit:
-    """The sources of the data."""
+    """Return the sources of the data."""
     infos = [one.info for one in scores.sets]
     table = dataset_table(infos, {"credit": "Credit", "licence": "Licence"})
     return Exhibit("credits", "Credits and licences of the data", table, folded=True)

@@ -19,7 +19,7 @@ _METHOD = (
 
 
 def selection_time_table(scores: Scores, regressors: Sequence[str]) -> ReportTable:
-    """Milliseconds for a split: the mean over the data sets, and on the slowest."""
+    """Tabulate milliseconds for a split: the mean over the data sets, and on the slowest."""
     samplers, times = _milliseconds(scores, regressors)
     columns, digits = [ReportColumn("Sampler", samplers)], partial(significant, digits=3)
     for regressor, own in times.items():
@@ -37,7 +37,7 @@ def selection_time_table(scores: Scores, regressors: Sequence[str]) -> ReportTab
 
 
 def time_plot(scores: Scores, regressors: Sequence[str]) -> Plot:
-    """The same on a logarithmic axis, with the range over the data sets."""
+    """Plot the times on a logarithmic axis, with the range over the data sets."""
     samplers, times = _milliseconds(scores, regressors)
     series = {}
     for regressor, own in times.items():
@@ -50,7 +50,7 @@ def time_plot(scores: Scores, regressors: Sequence[str]) -> Plot:
 
 
 def _milliseconds(scores: Scores, regressors: Sequence[str]) -> tuple[list[str], dict[str, Floats]]:
-    """The samplers, and for each regressor their times by (sampler, data set)."""
+    """Return the samplers, and for each regressor their times by (sampler, data set)."""
     ran = {cell.sampler for cell in scores.cells if cell.regressor in regressors}
     samplers = [name for name in scores.samplers() if name in ran]
     times = {
