@@ -14,8 +14,8 @@ import numpy as np
 
 from alr.engine.stored import open_runs
 from alr.stats.bootstrap import mean_ratio, paired_ratio
-from alr.studies.regression.analysis.loading import load_scores
-from alr.studies.regression.analysis.scores import MAIN_METRICS, Pairing
+from alr.studies.analysis.loading import load_scores
+from alr.studies.analysis.scores import MAIN_METRICS, Pairing
 
 CASES = [("mean", 100), ("mean", 20), ("std", 100)]
 

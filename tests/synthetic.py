@@ -9,7 +9,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from alr.engine.stored import open_runs
-from alr.studies.regression.analysis.loading import load_scores
+from alr.studies.analysis.loading import load_scores
 
 RIDGE = "ridge(r=0.1)"
 #: A sampler's expected RMSE as a share of RS's. Others have 0.85.

@@ -15,8 +15,8 @@ from tests.synthetic import write_run
 
 READERS = {
     kernels: kernels.load_parts,
-    multilabel: multilabel.Results,
-    multiview: multiview.Results,
+    multilabel: multilabel.MultiLabelResults,
+    multiview: multiview.RetrievalResults,
 }
 ROW = {"dataset": "a", "method": "m", "repeat": 0, "part": "A", "rows": 9, "round": 0, "curve": [1]}
 ROW |= dict.fromkeys(["error", "precision", "label_size", "batch_size", *multilabel.TITLES], 1)
@@ -66,4 +66,4 @@ def test_real_damage_is_named(tmp_path, study, damage, message):
 
 def test_a_missing_setting_is_named(tmp_path):
     with pytest.raises(InputError, match="the protocol has no 'label_size'"):
-        multiview.Results(stored(tmp_path, protocol={}))
+        multiview.RetrievalResults(stored(tmp_path, protocol={}))

@@ -5,24 +5,24 @@ from collections.abc import Sequence
 from alr.engine.stored import Run
 from alr.report.document import Exhibit, Omitted, Part, Section, attempt
 from alr.report.style import GREY, Style
+from alr.studies.analysis import provenance
+from alr.studies.analysis.gains import ratio_plot
+from alr.studies.analysis.levels import curve_plot
+from alr.studies.analysis.loading import load_scores
+from alr.studies.analysis.ranking import rank_exhibits
+from alr.studies.analysis.scores import Pairing, Scores
+from alr.studies.analysis.sections import (
+    auc_exhibits,
+    credit_exhibit,
+    further_metrics_section,
+    time_exhibits,
+)
 from alr.studies.modern.shares import (
     REFERENCE,
     gains_table,
     labels_table,
     shares_plot,
     shares_table,
-)
-from alr.studies.regression.analysis import provenance
-from alr.studies.regression.analysis.gains import ratio_plot
-from alr.studies.regression.analysis.levels import curve_plot
-from alr.studies.regression.analysis.loading import load_scores
-from alr.studies.regression.analysis.ranking import rank_exhibits
-from alr.studies.regression.analysis.scores import Pairing, Scores
-from alr.studies.regression.analysis.sections import (
-    auc_exhibits,
-    credit_exhibit,
-    further_metrics_section,
-    time_exhibits,
 )
 
 _GAINS = {

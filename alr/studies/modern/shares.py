@@ -6,16 +6,11 @@ import numpy as np
 
 from alr.report.charts import DotPanel, Dots
 from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
-from alr.studies.regression.analysis.comparison import Comparison, compare
-from alr.studies.regression.analysis.comparisons_by_regressor import (
-    comparison_notes,
-    gain_column,
-    gain_estimates,
-    matrix_table,
-)
-from alr.studies.regression.analysis.looks import regressor_styles
-from alr.studies.regression.analysis.savings import savings_columns
-from alr.studies.regression.analysis.scores import Pairing, Scores
+from alr.studies.analysis.comparison import Comparison, compare
+from alr.studies.analysis.gains import comparison_notes, gain_column, gain_estimates, matrix_table
+from alr.studies.analysis.looks import regressor_styles
+from alr.studies.analysis.savings import savings_columns
+from alr.studies.analysis.scores import Pairing, Scores
 
 REFERENCE = Pairing("IRD", "ridge(r=0.1)")
 #: What each kind of gain changes, with the baseline that it gives a cell.

@@ -3,12 +3,12 @@
 from functools import partial
 
 from alr.report.document import Exhibit, Section, attempt
-from alr.studies.regression.analysis.angles import angle_plot, angle_table
-from alr.studies.regression.analysis.gains import gain_matrix, gain_table
-from alr.studies.regression.analysis.ranking import rank_exhibits
-from alr.studies.regression.analysis.savings import savings_table
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Lineup, Pairing, Scores
-from alr.studies.regression.analysis.sections import time_exhibits
+from alr.studies.analysis.angles import angle_plot, angle_table
+from alr.studies.analysis.gains import gain_matrix, gain_table
+from alr.studies.analysis.ranking import rank_exhibits
+from alr.studies.analysis.savings import savings_table
+from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Lineup, Pairing, Scores
+from alr.studies.analysis.sections import time_exhibits
 from alr.studies.thesis.layout import ALL_SAMPLERS, BASELINE
 
 TAG = "Our addition"

@@ -6,9 +6,9 @@ from alr.report.charts import DotPanel, Dots, Estimates
 from alr.report.document import Omitted, Plot
 from alr.report.style import BLACK, BLUE, Style
 from alr.stats.curves import Statistic
-from alr.studies.regression.analysis.comparison import compare
-from alr.studies.regression.analysis.gains import comparison_notes, gain_estimates
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores
+from alr.studies.analysis.comparison import compare
+from alr.studies.analysis.gains import comparison_notes, gain_estimates
+from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores
 from alr.studies.thesis import published
 from alr.studies.thesis.layout import BASELINE, REPEATS, SAMPLERS, design_difference
 

@@ -11,9 +11,9 @@ from alr.errors import InputError
 from alr.report.verdict import Check, Finding, Status, Verdict
 from alr.report.wording import p_value, prose_list
 from alr.stats.curves import Statistic
-from alr.studies.regression.analysis.comparison import compare, complete_blocks
-from alr.studies.regression.analysis.loading import load_scores
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, sets_note
+from alr.studies.analysis.comparison import compare, complete_blocks
+from alr.studies.analysis.loading import load_scores
+from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, sets_note
 from alr.studies.thesis import published
 from alr.studies.thesis.claims import claims, judge
 from alr.studies.thesis.dunn import dunn_outcomes

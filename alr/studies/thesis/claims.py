@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from alr.report.verdict import Finding, Status
-from alr.studies.regression.analysis.comparison import compare
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores
+from alr.studies.analysis.comparison import compare
+from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores
 from alr.studies.thesis.layout import BASELINE, RIDGE, SAMPLERS, STARTS
 
 

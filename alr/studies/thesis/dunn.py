@@ -9,8 +9,8 @@ from scipy.stats import rankdata
 from alr.report.document import Omitted, ReportColumn, ReportTable
 from alr.report.wording import p_value
 from alr.stats.ranks import dunn
-from alr.studies.regression.analysis.comparison import Blocks, complete_blocks
-from alr.studies.regression.analysis.scores import (
+from alr.studies.analysis.comparison import Blocks, complete_blocks
+from alr.studies.analysis.scores import (
     HIGHER_IS_BETTER,
     MAIN_METRICS,
     TITLES,

@@ -1,7 +1,7 @@
 """The thesis's own experiment, and whether a run is that experiment."""
 
 from alr.report.wording import prose_list
-from alr.studies.regression.analysis.scores import AUC_BUDGETS, Lineup, Scores, SetScores
+from alr.studies.analysis.scores import AUC_BUDGETS, Lineup, Scores, SetScores
 
 BASELINE = "RS"
 RIDGE, SVR = "ridge(r=0.1)", "svr(C=50)"

@@ -5,10 +5,10 @@ from dataclasses import replace
 
 from alr.report.document import Exhibit, Omitted, Plot, ReportTable, Section, attempt
 from alr.stats.curves import Statistic
-from alr.studies.regression.analysis.gains import gain_table, ratio_plot, required_lineup
-from alr.studies.regression.analysis.levels import curve_plot
-from alr.studies.regression.analysis.provenance import sizes_table
-from alr.studies.regression.analysis.scores import MAIN_METRICS, Pairing, Scores
+from alr.studies.analysis.gains import gain_table, ratio_plot, required_lineup
+from alr.studies.analysis.levels import curve_plot
+from alr.studies.analysis.provenance import sizes_table
+from alr.studies.analysis.scores import MAIN_METRICS, Pairing, Scores
 from alr.studies.thesis import published
 from alr.studies.thesis.beside import PUBLISHED_NOTE, published_gains
 from alr.studies.thesis.dunn import dunn_table

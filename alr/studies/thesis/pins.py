@@ -10,7 +10,7 @@ from alr.files import written_whole
 from alr.report.verdict import Check, Finding, Status
 from alr.report.wording import counted, prose_list
 from alr.stats.curves import Statistic, auc, finished, summary_curve
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, SetScores
+from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, SetScores
 from alr.studies.thesis import published
 from alr.studies.thesis.layout import REPEATS, follows_protocol, protocol_difference
 

@@ -5,14 +5,10 @@ from collections.abc import Sequence
 from alr.engine.stored import Run
 from alr.report.document import Exhibit, Omitted, Part, Section, attempt
 from alr.report.verdict import Status
-from alr.studies.regression.analysis import provenance
-from alr.studies.regression.analysis.loading import load_scores
-from alr.studies.regression.analysis.scores import Lineup, Pairing, Scores
-from alr.studies.regression.analysis.sections import (
-    auc_exhibits,
-    credit_exhibit,
-    further_metrics_section,
-)
+from alr.studies.analysis import provenance
+from alr.studies.analysis.loading import load_scores
+from alr.studies.analysis.scores import Lineup, Pairing, Scores
+from alr.studies.analysis.sections import auc_exhibits, credit_exhibit, further_metrics_section
 from alr.studies.thesis import additions, numbered
 from alr.studies.thesis.beside import beside_plot
 from alr.studies.thesis.check import repin, verdict, verdicts

@@ -7,8 +7,8 @@ import pandas as pd
 import pytest
 
 from alr.report.verdict import Status
-from alr.studies.regression.analysis.comparison import compare
-from alr.studies.regression.analysis.scores import Pairing
+from alr.studies.analysis.comparison import compare
+from alr.studies.analysis.scores import Pairing
 from alr.studies.thesis import published
 from alr.studies.thesis.check import verdict
 from alr.studies.thesis.layout import EMBEDDED_SETS

@@ -8,8 +8,8 @@ from alr.numerics.arrays import Floats
 from alr.report.document import Omitted, ReportColumn, ReportTable
 from alr.report.wording import spans
 from alr.stats.curves import finished, labels_to_match
-from alr.studies.regression.analysis.gains import best
-from alr.studies.regression.analysis.scores import (
+from alr.studies.analysis.gains import best
+from alr.studies.analysis.scores import (
     HIGHER_IS_BETTER,
     MAIN_METRICS,
     TITLES,

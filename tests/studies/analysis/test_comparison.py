@@ -4,9 +4,9 @@ import pytest
 from scipy.integrate import trapezoid
 
 from alr.report.document import Omitted
-from alr.studies.regression.analysis.comparison import compare, complete_blocks
-from alr.studies.regression.analysis.gains import gain_table
-from alr.studies.regression.analysis.scores import Pairing
+from alr.studies.analysis.comparison import compare, complete_blocks
+from alr.studies.analysis.gains import gain_table
+from alr.studies.analysis.scores import Pairing
 from tests.synthetic import RIDGE, scores_of, without, write_run
 
 RS = Pairing("RS", RIDGE)

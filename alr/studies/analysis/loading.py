@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from alr.engine.stored import MANIFEST, Run, damaged
 from alr.errors import InputError
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, SetScores
+from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, SetScores
 
 _NAMES = ["dataset", "sampler", "regressor"]
 #: The keys, with their types, of each entry in three lists of a manifest.

@@ -2,7 +2,7 @@
 
 from alr.report import style
 from alr.report.style import Style, assign_styles
-from alr.studies.regression.analysis.scores import Scores
+from alr.studies.analysis.scores import Scores
 
 _SAMPLERS = {
     "RS": Style(style.BLACK, "x", dashes="--"),

@@ -5,10 +5,10 @@ from collections.abc import Mapping, Sequence
 from alr.report.document import Exhibit, Section, attempt
 from alr.report.provenance import dataset_table
 from alr.report.wording import prose_list
-from alr.studies.regression.analysis.gains import gain_table
-from alr.studies.regression.analysis.levels import auc_table, curve_plot
-from alr.studies.regression.analysis.scores import MAIN_METRICS, TITLES, Lineup, Pairing, Scores
-from alr.studies.regression.analysis.timing import selection_time_table, time_plot
+from alr.studies.analysis.gains import gain_table
+from alr.studies.analysis.levels import auc_table, curve_plot
+from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Lineup, Pairing, Scores
+from alr.studies.analysis.timing import selection_time_table, time_plot
 
 
 def auc_exhibits(

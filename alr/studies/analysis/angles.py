@@ -8,9 +8,9 @@ from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.wording import prose_list
 from alr.stats.curves import auc, finished
 from alr.stats.ranks import spearman
-from alr.studies.regression.analysis.gains import best
-from alr.studies.regression.analysis.looks import sampler_styles
-from alr.studies.regression.analysis.scores import Lineup, Scores, sets_note
+from alr.studies.analysis.gains import best
+from alr.studies.analysis.looks import sampler_styles
+from alr.studies.analysis.scores import Lineup, Scores, sets_note
 
 _DEFINITION = (
     "The angle is between the hyperplanes fitted on the chosen rows and on the whole pool, with "

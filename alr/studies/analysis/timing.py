@@ -9,8 +9,8 @@ from alr.numerics.arrays import Floats
 from alr.report.charts import DotPanel, Dots, Estimates
 from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.wording import significant
-from alr.studies.regression.analysis.looks import regressor_styles
-from alr.studies.regression.analysis.scores import Pairing, Scores, SetScores, sets_note
+from alr.studies.analysis.looks import regressor_styles
+from alr.studies.analysis.scores import Pairing, Scores, SetScores, sets_note
 
 _METHOD = (
     "A time is the median over repeats of choosing for all budgets of one split, on the machine "

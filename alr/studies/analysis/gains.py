@@ -11,16 +11,9 @@ from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.wording import prose_list
 from alr.stats.bootstrap import CONFIDENCE_LEVEL, FEWEST_FOR_INTERVAL, NO_RATIO
 from alr.stats.curves import Statistic
-from alr.studies.regression.analysis.comparison import Comparison, compare
-from alr.studies.regression.analysis.looks import sampler_styles
-from alr.studies.regression.analysis.scores import (
-    MAIN_METRICS,
-    TITLES,
-    Lineup,
-    Pairing,
-    Scores,
-    sets_note,
-)
+from alr.studies.analysis.comparison import Comparison, compare
+from alr.studies.analysis.looks import sampler_styles
+from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Lineup, Pairing, Scores, sets_note
 
 
 def gain_estimates(comparison: Comparison, names: Sequence[str]) -> Estimates:

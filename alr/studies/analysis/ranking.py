@@ -11,10 +11,10 @@ from alr.report.document import Exhibit, Omitted, Plot, ReportColumn, ReportTabl
 from alr.report.rank_diagram import RankDiagram
 from alr.report.wording import p_value
 from alr.stats.ranks import ALPHA, Friedman, friedman_test, wilcoxon_pairs, wins
-from alr.studies.regression.analysis.comparison import complete_blocks
-from alr.studies.regression.analysis.gains import best
-from alr.studies.regression.analysis.looks import sampler_styles
-from alr.studies.regression.analysis.scores import (
+from alr.studies.analysis.comparison import complete_blocks
+from alr.studies.analysis.gains import best
+from alr.studies.analysis.looks import sampler_styles
+from alr.studies.analysis.scores import (
     HIGHER_IS_BETTER,
     MAIN_METRICS,
     TITLES,

@@ -10,14 +10,7 @@ from alr.report.document import Omitted
 from alr.report.wording import prose_list
 from alr.stats.bootstrap import Ratio, mean_ratio, paired_ratio
 from alr.stats.curves import FEWEST_REPEATS, Statistic, auc, finished, improvement
-from alr.studies.regression.analysis.scores import (
-    HIGHER_IS_BETTER,
-    TITLES,
-    Lineup,
-    Pairing,
-    Scores,
-    SetScores,
-)
+from alr.studies.analysis.scores import HIGHER_IS_BETTER, TITLES, Lineup, Pairing, Scores, SetScores
 
 #: A mean CC or R² of at most this is too near zero to divide by.
 NEAR_ZERO = 0.05

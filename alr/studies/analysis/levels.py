@@ -9,15 +9,9 @@ from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.style import Style
 from alr.report.wording import significant
 from alr.stats.curves import auc, finished, summary_curve
-from alr.studies.regression.analysis.gains import best
-from alr.studies.regression.analysis.looks import sampler_styles
-from alr.studies.regression.analysis.scores import (
-    HIGHER_IS_BETTER,
-    MAIN_METRICS,
-    TITLES,
-    Lineup,
-    Scores,
-)
+from alr.studies.analysis.gains import best
+from alr.studies.analysis.looks import sampler_styles
+from alr.studies.analysis.scores import HIGHER_IS_BETTER, MAIN_METRICS, TITLES, Lineup, Scores
 
 _NO_RESULTS = "None of its cells has a result."
 

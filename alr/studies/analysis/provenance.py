@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from alr.report.document import Exhibit, ReportColumn, ReportTable, Section
 from alr.report.provenance import dataset_table, missing_sets, pairs, run_facts
 from alr.report.wording import counted, prose_list
-from alr.studies.regression.analysis.scores import Pairing, Scores, SetScores
+from alr.studies.analysis.scores import Pairing, Scores, SetScores
 
 
 def sizes_table(scores: Scores) -> ReportTable:

@@ -3,13 +3,13 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from alr.studies.regression.analysis.angles import angle_table
-from alr.studies.regression.analysis.looks import sampler_styles
-from alr.studies.regression.analysis.provenance import gap_section, warnings
-from alr.studies.regression.analysis.ranking import rank_exhibits
-from alr.studies.regression.analysis.savings import savings_table
-from alr.studies.regression.analysis.scores import Pairing
-from alr.studies.regression.analysis.timing import selection_time_table
+from alr.studies.analysis.angles import angle_table
+from alr.studies.analysis.looks import sampler_styles
+from alr.studies.analysis.provenance import gap_section, warnings
+from alr.studies.analysis.ranking import rank_exhibits
+from alr.studies.analysis.savings import savings_table
+from alr.studies.analysis.scores import Pairing
+from alr.studies.analysis.timing import selection_time_table
 from alr.studies.thesis.layout import ALL_SAMPLERS
 from tests.synthetic import RIDGE, scores_of, without, write_run
 

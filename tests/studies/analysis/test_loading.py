@@ -5,8 +5,8 @@ import pandas as pd
 import pytest
 
 from alr.engine.stored import open_runs
-from alr.studies.regression.analysis.loading import load_scores
-from alr.studies.regression.analysis.scores import Pairing
+from alr.studies.analysis.loading import load_scores
+from alr.studies.analysis.scores import Pairing
 from tests.synthetic import RIDGE, scores_of, without, write_run
 
 IRD = Pairing("IRD", RIDGE)
