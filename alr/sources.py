@@ -2,8 +2,10 @@
 
 import ast
 import hashlib
+import importlib.util
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 
@@ -26,7 +28,8 @@ def source_files(module_name: str) -> list[Path]:
     package = module_name.partition(".")[0]
     found, waiting = {start}, [start]
     while waiting:
-        for name in _imported_names(waiting.pop(), root):
+        file = waiting.pop()
+        for name in _imports_of(file, ".".join(file.relative_to(root).parts[:-1])):
             stem = root.joinpath(*name.split("."))
             for path in (stem.with_name(f"{stem.name}.py"), stem / "__init__.py"):
                 if name.partition(".")[0] == package and path not in found and path.is_file():
@@ -35,18 +38,36 @@ def source_files(module_name: str) -> list[Path]:
     return sorted(found)
 
 
-@cache
-def _imported_names(path: Path, root: Path) -> list[str]:
-    package = path.relative_to(root).parts[:-1]
+def imported_names(nodes: Iterable[ast.AST], package: str) -> list[str]:
+    """Return the absolute names that these nodes of a package's module import.
+
+    Some may not be modules, but names inside one.
+    """
     names = []
-    for node in _statements(ast.parse(path.read_bytes())):
-        if isinstance(node, ast.Import):
-            names += [alias.name for alias in node.names]
-        elif isinstance(node, ast.ImportFrom):
-            parents = package[: len(package) + 1 - node.level] if node.level else ()
-            module = [*parents, *filter(None, [node.module])]
-            names += [".".join(module), *(".".join([*module, alias.name]) for alias in node.names)]
-    return [name for name in names if name]
+    for name in (name for node in nodes for name in _names(node)):
+        with suppress(ImportError):  # a relative import that leaves the package
+            names.append(importlib.util.resolve_name(name, package))
+    return [name for name in names if all(name.split("."))]
+
+
+def _names(node: ast.AST) -> Iterator[str]:
+    match node:
+        case ast.Import(names):
+            yield from (alias.name for alias in names)
+        case ast.ImportFrom(module, names, level):
+            start = "." * level + (f"{module}." if module else "")
+            yield start[:-1] if module else start
+            yield from (start + alias.name for alias in names)
+        case ast.Call(
+            ast.Name("import_module" | "__import__") | ast.Attribute(attr="import_module"),
+            [ast.Constant(str(name)), *_],
+        ):
+            yield name
+
+
+@cache
+def _imports_of(file: Path, package: str) -> list[str]:
+    return imported_names(_statements(ast.parse(file.read_bytes())), package)
 
 
 def _statements(node: ast.AST) -> Iterator[ast.AST]:

@@ -3,10 +3,11 @@
 import ast
 import importlib.util
 import sys
-from collections.abc import Iterator
 from functools import cache
 from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
+
+from alr.sources import imported_names
 
 
 def module_spec(name: str) -> ModuleSpec | None:
@@ -50,26 +51,6 @@ def imported_by(name: str) -> list[str]:
 @cache
 def _imports(source: bytes, package: str) -> list[str]:
     try:
-        nodes = ast.walk(ast.parse(source))
+        return imported_names(ast.walk(ast.parse(source)), package)
     except (SyntaxError, ValueError):  # which the call that imports it will report
         return []
-    names = []
-    for name in (name for node in nodes for name in _names(node)):
-        level = len(name) - len(name.lstrip("."))
-        if not level or (package and level <= package.count(".") + 1):
-            names.append(importlib.util.resolve_name(name, package))
-    return [name for name in names if all(name.split("."))]
-
-
-def _names(node: ast.AST) -> Iterator[str]:
-    match node:
-        case ast.Import(names):
-            yield from (alias.name for alias in names)
-        case ast.ImportFrom(module, names, level):
-            start = "." * level + (f"{module}." if module else "")
-            yield from (start + alias.name for alias in names)
-        case ast.Call(
-            ast.Name("import_module" | "__import__") | ast.Attribute(attr="import_module"),
-            [ast.Constant(str(name)), *_],
-        ):
-            yield name

@@ -5,16 +5,9 @@ from functools import cache
 
 import pandas as pd
 
-from alr.engine.stored import MANIFEST, Run, damaged
+from alr.engine.stored import MANIFEST, Run
 from alr.errors import InputError
 from alr.files import PUBLISHED
-
-# A column of names, the list in the manifest that must hold them, and its entries' key.
-_DESCRIBED = (
-    ("dataset", "datasets", "name"),
-    ("dataset", "cells", "dataset"),
-    ("method", "cells", "method"),
-)
 
 
 def read_results(run: Run, columns: Sequence[str], settings: Sequence[str] = ()) -> pd.DataFrame:
@@ -32,19 +25,19 @@ def read_results(run: Run, columns: Sequence[str], settings: Sequence[str] = ())
     results, manifest = run.table("results"), run.manifest
     if results.empty:
         raise InputError(f"The run in {run.folder} has no results: every cell failed.")
-    results_file, manifest_file = run.folder / "results.parquet", run.folder / MANIFEST
     for column in ("dataset", "method", "repeat", *columns):
         if column not in results:
-            raise damaged(results_file, f"the column '{column}' is missing")
+            raise run.damaged("results.parquet", f"the column '{column}' is missing")
     for setting in settings:
         if setting not in manifest["protocol"]:
-            raise damaged(manifest_file, f"the protocol has no '{setting}'")
-    for column, entries, key in _DESCRIBED:
-        names = [one.get(key) if isinstance(one, dict) else None for one in manifest[entries]]
-        if not all(isinstance(name, str) for name in names):
-            raise damaged(manifest_file, f"an entry of '{entries}' is malformed")
-        if not results[column].isin(names).all():
-            raise damaged(results_file, f"it has rows that {MANIFEST} does not describe")
+            raise run.damaged(MANIFEST, f"the protocol has no '{setting}'")
+    run.check_entries("datasets", {"name": str})
+    run.check_entries("cells", {"dataset": str, "method": str})
+    names = {info["name"] for info in manifest["datasets"]}
+    described = (cell for cell in manifest["cells"] if cell["dataset"] in names)
+    cells = {(one["dataset"], one["method"]) for one in described}
+    if not cells.issuperset(zip(results["dataset"], results["method"], strict=True)):
+        raise run.damaged("results.parquet", f"it has rows that {MANIFEST} does not describe")
     return results
 
 

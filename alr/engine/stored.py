@@ -60,13 +60,14 @@ class Run:
             manifest = json.loads(path.read_bytes())
             version = int(manifest["format"])
         except (ValueError, KeyError, TypeError) as error:
-            raise damaged(path, repr(error)) from None
+            raise cls(folder, {}).damaged(MANIFEST, repr(error)) from None
         if version > FORMAT_VERSION:
             raise NewerFormatError(folder, version)
+        run = cls(folder, manifest)
         for key, kind in _MANIFEST_KEYS.items():
             if not isinstance(manifest.get(key), kind):
-                raise damaged(path, f"'{key}' is missing or malformed")
-        return cls(folder, manifest)
+                raise run.damaged(MANIFEST, f"'{key}' is missing or malformed")
+        return run
 
     def table(self, name: str, columns: list[str] | None = None) -> "pd.DataFrame":
         """Return one of `TABLES`, with names as categories."""
@@ -74,7 +75,7 @@ class Run:
             try:
                 table = file.read(columns)
             except (OSError, pa.ArrowException) as error:
-                raise damaged(self.folder / f"{name}.parquet", str(error)) from None
+                raise self.damaged(f"{name}.parquet", str(error)) from None
         return table.to_pandas(split_blocks=True, self_destruct=True)
 
     def verify(self) -> None:
@@ -82,15 +83,31 @@ class Run:
         for name in TABLES:
             self._parquet(name).close()
 
+    def check_entries(self, key: str, kinds: dict[str, type]) -> None:
+        """Raise `InputError` unless each entry of a list in the manifest has these typed fields."""
+        for entry in self.manifest[key]:
+            fields = entry if isinstance(entry, dict) else {}
+            if not all(isinstance(fields.get(name), kind) for name, kind in kinds.items()):
+                raise self.damaged(MANIFEST, f"an entry of '{key}' is malformed")
+
+    def damaged(self, file: str, cause: str) -> InputError:
+        """Return the error for one of the run's files, in which something was found wrong."""
+        return InputError(
+            f"{self.folder / file} is damaged ({cause.strip()}). Run the command that made it "
+            "again: that rebuilds it from the finished work."
+        )
+
     def _parquet(self, name: str) -> pq.ParquetFile:
         path = self.folder / f"{name}.parquet"
         try:
             file = pq.ParquetFile(pa.OSFile(os.fsencode(path)), page_checksum_verification=True)
         except (OSError, pa.ArrowException) as error:
-            raise damaged(path, str(error) if path.exists() else "it is missing") from None
+            raise self.damaged(
+                path.name, str(error) if path.exists() else "it is missing"
+            ) from None
         if (file.schema_arrow.metadata or {}).get(b"alr_run") != self.manifest["id"].encode():
             file.close()
-            raise damaged(path, f"it is not the file that {MANIFEST} describes")
+            raise self.damaged(path.name, f"it is not the file that {MANIFEST} describes")
         return file
 
 
@@ -120,11 +137,3 @@ def is_manifest(path: Path) -> bool:
     if manifest["format"] > FORMAT_VERSION:
         raise NewerFormatError(path.parent, manifest["format"])
     return len(manifest.keys() & _MANIFEST_KEYS) > len(_MANIFEST_KEYS) / 2
-
-
-def damaged(path: Path, cause: str) -> InputError:
-    """Return the error for a file of a run in which something was found wrong."""
-    return InputError(
-        f"{path} is damaged ({cause.strip()}). Run the command that made it again: "
-        "that rebuilds it from the finished work."
-    )

@@ -6,8 +6,14 @@ from dataclasses import dataclass
 from enum import StrEnum
 
 
-class Status(StrEnum):
-    """The outcome of a check or of one of its findings. `MISSED` is a failure that is tolerated."""
+class Status(StrEnum):  # numpydoc ignore=PR01
+    """The outcome of a check or of one of its findings. `MISSED` is a failure that is tolerated.
+
+    Examples
+    --------
+    >>> print(Status.of(2 > 1))
+    passed
+    """
 
     PASSED = "passed"
     FAILED = "failed"
@@ -16,13 +22,36 @@ class Status(StrEnum):
 
     @classmethod
     def of(cls, holds: bool) -> "Status":
-        """Return `PASSED` if a claim holds, and otherwise `FAILED`."""
+        """Return `PASSED` if a claim holds, and otherwise `FAILED`.
+
+        Parameters
+        ----------
+        holds : bool
+            Whether the claim holds.
+
+        Returns
+        -------
+        Status
+            The outcome.
+        """
         return cls.PASSED if holds else cls.FAILED
 
     @classmethod
     def overall(cls, statuses: Iterable["Status"]) -> "Status":
         """Combine statuses: any failure fails, and a pass needs something to have passed.
 
+        Parameters
+        ----------
+        statuses : iterable of Status
+            The outcomes of the parts.
+
+        Returns
+        -------
+        Status
+            The outcome of the whole.
+
+        Examples
+        --------
         >>> print(Status.overall([Status.NOT_APPLIED]))
         not applied
         """
@@ -63,6 +92,11 @@ class Check:
         A sentence that says why.
     findings : sequence of Finding, default=()
         The details.
+
+    Examples
+    --------
+    >>> print(Check("Claims", Status.PASSED, "All 3 hold.").status)
+    passed
     """
 
     title: str

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
@@ -56,19 +57,18 @@ def compare(
 ) -> Comparison:
     """Compare each cell with the baseline, or with its own one, by AUC or at one `budget`."""
     baselines = dict.fromkeys(lineup, baseline) if isinstance(baseline, Pairing) else dict(baseline)
-    pairs = {
-        name: (cell, baselines[name]) for name, cell in lineup.items() if cell != baselines[name]
-    }
+    lineup = {name: cell for name, cell in lineup.items() if cell != baselines[name]}
     if isinstance(baseline, Pairing) and baseline not in scores.cells:
         raise Omitted(f"The run has no {baseline} to compare with.")
-    if not pairs:
+    if not lineup:
         raise Omitted("The run has nothing to compare with the baseline.")
     if len(scores.repeats) < FEWEST_REPEATS[statistic]:
         raise Omitted("One repeat has no standard deviation.")
     candidates = [one for one in scores.sets if budget is None or budget in one.budgets]
+    ratio_on = partial(_ratio, metric=metric, statistic=statistic, budget=budget)
     found = {
-        name: {one.name: _ratio(one, *pair, metric, statistic, budget) for one in candidates}
-        for name, pair in pairs.items()
+        name: {one.name: ratio_on(one, cell, baselines[name]) for one in candidates}
+        for name, cell in lineup.items()
     }
     ratios = {
         name: {key: ratio for key, ratio in own.items() if not np.isnan(ratio.estimate)}
@@ -162,9 +162,8 @@ def complete_blocks(scores: Scores, lineup: Lineup, metric: str) -> Blocks:
     if not areas:
         raise Omitted("There is no repeat on which all samplers have results.")
     notes = []
-    if gaps := [name for name in lineup if name not in names] + [
-        one.name for one in scores.sets if one.name not in areas
-    ]:
+    gaps = [name for name in lineup if name not in names]
+    if gaps := gaps + [name for name in scores.set_names if name not in areas]:
         notes.append(f"Left out for their gaps: {prose_list(gaps)}.")
     if (fewest := min(map(len, areas.values()))) < len(scores.repeats):
         notes.append(

@@ -106,11 +106,8 @@ def gain_matrix(
 def matrix_table(scores: Scores, comparisons: Mapping[tuple[str, str], Comparison]) -> ReportTable:
     """Tabulate samplers in rows, with a column for each comparison, by (metric, title)."""
     notes = comparison_notes(scores, comparisons.values())
-    names = [
-        name
-        for name in scores.samplers()
-        if any(name in one.ratios for one in comparisons.values())
-    ]
+    compared = {name for one in comparisons.values() for name in one.ratios}
+    names = [name for name in scores.samplers() if name in compared]
     columns = [
         gain_column(title, one, names, TITLES[metric])
         for (metric, title), one in comparisons.items()

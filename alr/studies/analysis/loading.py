@@ -8,8 +8,7 @@ import pandas as pd
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from alr.engine.stored import MANIFEST, Run, damaged
-from alr.errors import InputError
+from alr.engine.stored import MANIFEST, Run
 from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, SetScores
 
 _NAMES = ["dataset", "sampler", "regressor"]
@@ -54,19 +53,15 @@ def _meanings(run: Run) -> dict[Any, Any]:
 def _check_manifest(run: Run) -> None:
     manifest = run.manifest
     for key, kinds in _ENTRIES.items():
-        for entry in manifest[key]:
-            if not isinstance(entry, dict) or not all(
-                isinstance(entry.get(name), kind) for name, kind in kinds.items()
-            ):
-                raise _damaged(run, MANIFEST, f"an entry of '{key}' is malformed")
+        run.check_entries(key, kinds)
     names = {one["name"] for one in manifest["datasets"]}
     budgets = [one["budgets"] for one in manifest["datasets"]]
     if manifest["repeats"] < 1 or not names or not manifest["cells"]:
-        raise _damaged(run, MANIFEST, "it describes no work")
+        raise run.damaged(MANIFEST, "it describes no work")
     if not all(own and all(isinstance(budget, int) for budget in own) for own in budgets):
-        raise _damaged(run, MANIFEST, "a data set's budgets are malformed")
+        raise run.damaged(MANIFEST, "a data set's budgets are malformed")
     if any(cell["dataset"] not in names for cell in manifest["cells"]):
-        raise _damaged(run, MANIFEST, "a cell has an unknown data set")
+        raise run.damaged(MANIFEST, "a cell has an unknown data set")
 
 
 def _pooled(runs: list[Run]) -> Scores:
@@ -106,9 +101,8 @@ def _read(run: Run, sets: dict[str, SetScores], first: int, metrics: list[str]) 
             values = _column(run, "results", table, metric, "f")
             for own, rows, slots in places:
                 own.values[metric].ravel()[slots] = values[rows]
-    seconds = _column(
-        run, "timings", run.table("timings", ["select_seconds"]), "select_seconds", "f"
-    )
+    timings = run.table("timings", ["select_seconds"])
+    seconds = _column(run, "timings", timings, "select_seconds", "f")
     for own, rows, slots in _places(run, "timings", sets, first):
         own.seconds.ravel()[slots] = seconds[rows]
 
@@ -120,7 +114,7 @@ def _places(
     numbers = ["repeat", "budget"] if name == "results" else ["repeat"]
     table = run.table(name, _NAMES + numbers)
     repeat, *budget = (_column(run, name, table, column, "iu") for column in numbers)
-    stray = _damaged(run, f"{name}.parquet", f"it has rows that {MANIFEST} does not describe")
+    stray = run.damaged(f"{name}.parquet", f"it has rows that {MANIFEST} does not describe")
     if not set(_NAMES) <= set(table):
         raise stray
     datasets, samplers, regressors = (pd.Categorical(table[column]) for column in _NAMES)
@@ -154,9 +148,5 @@ def _narrowed(positions: NDArray[np.intp]) -> NDArray[Any]:
 
 def _column(run: Run, name: str, table: pd.DataFrame, column: str, kinds: str) -> NDArray[Any]:
     if column not in table or table[column].dtype.kind not in kinds:
-        raise _damaged(run, f"{name}.parquet", f"the column '{column}' is missing or malformed")
+        raise run.damaged(f"{name}.parquet", f"the column '{column}' is missing or malformed")
     return table[column].to_numpy()
-
-
-def _damaged(run: Run, file: str, cause: str) -> InputError:
-    return damaged(run.folder / file, cause)

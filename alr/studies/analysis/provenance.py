@@ -1,11 +1,13 @@
 """What was run, what is missing from it, and how to run it again."""
 
 import textwrap
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
+from alr.engine.stored import Run
 from alr.report.document import Exhibit, ReportColumn, ReportTable, Section
 from alr.report.provenance import dataset_table, missing_sets, pairs, run_facts
 from alr.report.wording import counted, prose_list
+from alr.studies.analysis.loading import load_scores
 from alr.studies.analysis.scores import Pairing, Scores, SetScores
 
 
@@ -38,26 +40,18 @@ def gap_section(scores: Scores) -> Section:
     if not gaps:
         return Section("Gaps", [])
     sets, samplers, counts, causes = zip(*gaps, strict=True)
-    table = ReportTable(
-        [
-            ReportColumn("Data set", sets),
-            ReportColumn("Sampler", samplers),
-            ReportColumn(
-                "Regressors",
-                [", ".join(names) for names in gaps.values()],
-                wrap=max(map(len, gaps.values())) > 2,
-            ),
-            ReportColumn("Repeats missing", counts, "d"),
-            ReportColumn("Cause", causes, wrap=True),
-        ],
-        [
-            f"The analysis has {counted(len(scores.repeats), 'repeat')}.",
-            "Comparisons use those that both sides have.",
-        ],
-    )
-    return Section(
-        "Gaps", [Exhibit("gaps", "Cells that lack results", table, folded=len(gaps) > 15)]
-    )
+    regressors = [", ".join(names) for names in gaps.values()]
+    columns = [
+        ReportColumn("Data set", sets),
+        ReportColumn("Sampler", samplers),
+        ReportColumn("Regressors", regressors, wrap=max(map(len, gaps.values())) > 2),
+        ReportColumn("Repeats missing", counts, "d"),
+        ReportColumn("Cause", causes, wrap=True),
+    ]
+    size = f"The analysis has {counted(len(scores.repeats), 'repeat')}."
+    table = ReportTable(columns, [size, "Comparisons use those that both sides have."])
+    exhibit = Exhibit("gaps", "Cells that lack results", table, folded=len(gaps) > 15)
+    return Section("Gaps", [exhibit])
 
 
 def warnings(scores: Scores) -> list[str]:
@@ -76,20 +70,19 @@ def repeat_section(scores: Scores) -> Section:
     return Section("Repeating the run", [run_facts(scores.runs)])
 
 
-def part_title(title: str, scores: Scores, analyses: Sequence[Scores]) -> str:
-    """Return a study's title, with what sets this analysis apart from the others of a sweep."""
-    if len(analyses) == 1:
-        return title
-    differing = {
-        key: value
-        for key, value in scores.protocol.items()
-        if any(other.protocol.get(key) != value for other in analyses)
-    }
-    return f"{title}: {pairs(differing) or scores.runs[0].folder.name}"
+def titled_analyses(runs: Sequence[Run], title: str) -> Iterator[tuple[Scores, str]]:
+    """Yield each analysis of the runs, with a title that sets it apart from the others."""
+    analyses = load_scores(runs)
+    for scores in analyses:
+        differing = {
+            key: value
+            for key, value in scores.protocol.items()
+            if any(other.protocol.get(key) != value for other in analyses)
+        }
+        subtitle = pairs(differing) or scores.runs[0].folder.name
+        yield scores, f"{title}: {subtitle}" if len(analyses) > 1 else title
 
 
 def _gaps(scores: Scores) -> list[tuple[SetScores, Pairing, int]]:
-    counts = [
-        (own, cell, int((~own.done(cell)).sum())) for own in scores.sets for cell in own.cells
-    ]
-    return [gap for gap in counts if gap[2]]
+    missing = [(own, cell, ~own.done(cell)) for own in scores.sets for cell in own.cells]
+    return [(own, cell, int(repeats.sum())) for own, cell, repeats in missing if repeats.any()]

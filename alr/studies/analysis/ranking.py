@@ -1,7 +1,6 @@
 """Exhibits of tests that respect the design: samplers share splits, and sets differ in scale."""
 
 from dataclasses import dataclass
-from functools import partial
 from itertools import combinations
 
 import numpy as np
@@ -56,18 +55,14 @@ def rank_exhibits(
         ]
     except Omitted as reason:
         bodies = [reason] * 3
-    exhibit = partial(Exhibit, tag=tag)
+    titles = {
+        "rank-diagram": "Critical-difference diagram",
+        "ranks": "Mean ranks and Friedman's test",
+        "pairs": "Wilcoxon tests of all pairs",
+    }
     return [
-        exhibit(
-            f"rank-diagram-{regressor}", f"Critical-difference diagram, {regressor}", bodies[0]
-        ),
-        exhibit(f"ranks-{regressor}", f"Mean ranks and Friedman's test, {regressor}", bodies[1]),
-        exhibit(
-            f"pairs-{regressor}",
-            f"Wilcoxon tests of all pairs, {regressor}",
-            bodies[2],
-            folded=True,
-        ),
+        Exhibit(f"{key}-{regressor}", f"{title}, {regressor}", body, tag=tag, folded=key == "pairs")
+        for (key, title), body in zip(titles.items(), bodies, strict=True)
     ]
 
 

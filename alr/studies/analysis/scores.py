@@ -87,6 +87,10 @@ class Scores:
     def protocol(self) -> dict[str, Any]:
         return self.runs[0].manifest["protocol"]
 
+    @property
+    def set_names(self) -> list[str]:
+        return [one.name for one in self.sets]
+
     @cached_property
     def cells(self) -> list[Pairing]:
         """In the order of the grid."""

@@ -31,9 +31,7 @@ def selection_time_table(scores: Scores, regressors: Sequence[str]) -> ReportTab
     partial_rows = ["A partial row lacks some sets."] * any(
         any(one.remarks or ()) for one in columns
     )
-    return ReportTable(
-        columns, [sets_note([one.name for one in scores.sets]), _METHOD, *partial_rows]
-    )
+    return ReportTable(columns, [sets_note(scores.set_names), _METHOD, *partial_rows])
 
 
 def time_plot(scores: Scores, regressors: Sequence[str]) -> Plot:

@@ -8,7 +8,6 @@ from alr.report.style import GREY, Style
 from alr.studies.analysis import provenance
 from alr.studies.analysis.gains import ratio_plot
 from alr.studies.analysis.levels import curve_plot
-from alr.studies.analysis.loading import load_scores
 from alr.studies.analysis.ranking import rank_exhibits
 from alr.studies.analysis.scores import Pairing, Scores
 from alr.studies.analysis.sections import (
@@ -34,23 +33,18 @@ _GAINS = {
 
 def build(runs: Sequence[Run]) -> list[Part]:
     """Return a part for each analysis of the runs."""
-    analyses = load_scores(runs)
     title = "Fewer labels for the same accuracy"
-    return [_part(scores, provenance.part_title(title, scores, analyses)) for scores in analyses]
+    return [_part(*analysis) for analysis in provenance.titled_analyses(runs, title)]
 
 
 def _part(scores: Scores, title: str) -> Part:
     lineups = {name: scores.lineup(name) for name in scores.regressors}
     baselines = {name: Pairing(REFERENCE.sampler, name) for name in lineups}
-    shares = attempt(shares_table, scores)
+    shares, plot = attempt(shares_table, scores), attempt(shares_plot, scores)
     bare = isinstance(shares, Omitted)
     opening = [
         Exhibit("shares", f"The best cells against {REFERENCE}, by AUC", shares, headline=True),
-        Exhibit(
-            "gains",
-            "What the sampler gains and what the regressor gains",
-            attempt(shares_plot, scores),
-        ),
+        Exhibit("gains", "What the sampler gains and what the regressor gains", plot),
         *auc_exhibits(scores, lineups if bare else {}, headline=True),
     ]
     labels = Exhibit(
@@ -90,9 +84,7 @@ def _gains_section(scores: Scores) -> Section:
 
 
 def _budgets_section(scores: Scores) -> Section:
-    larger = sorted(
-        {budget for one in scores.sets for budget in one.budgets if budget > one.window[-1]}
-    )
+    larger = {budget for one in scores.sets for budget in one.budgets if budget > one.window[-1]}
     items = [
         Exhibit(
             f"gain-at-{budget}",
@@ -100,7 +92,7 @@ def _budgets_section(scores: Scores) -> Section:
             attempt(gains_table, scores, "both", "rmse", budget),
             folded=len(larger) > 4,
         )
-        for budget in larger
+        for budget in sorted(larger)
     ]
     about = "A set stops at the budgets that its pool allows, so these tables differ in their sets."
     differ = len({one.budgets for one in scores.sets}) > 1
@@ -114,16 +106,11 @@ def _regressor_section(scores: Scores, regressor: str) -> Section:
         drawn[str(REFERENCE)], styles[str(REFERENCE)] = REFERENCE, Style(GREY, "+", dashes=":")
     curves = attempt(curve_plot, scores, drawn, ["rmse"], styles)
     ratios = attempt(ratio_plot, scores, lineup, REFERENCE)
+    curves_title = f"Mean RMSE against the number of labels, {regressor}"
+    ratios_title = f"AUC with {regressor}, as a ratio to {REFERENCE}"
     items = [
-        Exhibit(
-            f"curves-{regressor}", f"Mean RMSE against the number of labels, {regressor}", curves
-        ),
-        Exhibit(
-            f"ratios-{regressor}",
-            f"AUC with {regressor}, as a ratio to {REFERENCE}",
-            ratios,
-            folded=True,
-        ),
+        Exhibit(f"curves-{regressor}", curves_title, curves),
+        Exhibit(f"ratios-{regressor}", ratios_title, ratios, folded=True),
         *rank_exhibits(scores, regressor, lineup, REFERENCE.sampler),
     ]
     return Section(f"With {regressor}", items)

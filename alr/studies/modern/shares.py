@@ -28,18 +28,10 @@ def comparisons_by_regressor(
     """Compare each regressor's samplers with the baselines of one kind of gain."""
     comparisons = {}
     for regressor in scores.regressors:
-        pairs = {
-            name: (cell, BASELINES[change](cell)) for name, cell in scores.lineup(regressor).items()
-        }
-        pairs = {
-            name: pair
-            for name, pair in pairs.items()
-            if pair[0] != pair[1] and pair[1] in scores.cells
-        }
-        if pairs:
-            lineup, baselines = (
-                {name: pair[side] for name, pair in pairs.items()} for side in (0, 1)
-            )
+        lineup = scores.lineup(regressor)
+        baselines = {name: BASELINES[change](cell) for name, cell in lineup.items()}
+        lineup = {name: cell for name, cell in lineup.items() if baselines[name] in scores.cells}
+        if any(cell != baselines[name] for name, cell in lineup.items()):
             comparisons[regressor] = compare(scores, lineup, baselines, metric, budget=budget)
     if not comparisons:
         wanted = {"sampler": REFERENCE.sampler, "regressor": REFERENCE.regressor, "both": REFERENCE}
@@ -64,10 +56,8 @@ def shares_plot(scores: Scores) -> Plot:
         "regressor": f"The regressor's gain\nover {REFERENCE.regressor},\nsame sampler",
         "both": f"Both together\nover {REFERENCE.sampler} with\n{REFERENCE.regressor}",
     }
-    names, found = (
-        scores.samplers(),
-        {change: comparisons_by_regressor(scores, change) for change in titles},
-    )
+    names = scores.samplers()
+    found = {change: comparisons_by_regressor(scores, change) for change in titles}
     notes = comparison_notes(scores, [one for own in found.values() for one in own.values()])
     panels = []
     for change, title in titles.items():
@@ -87,16 +77,13 @@ def shares_table(scores: Scores) -> ReportTable:
         key=lambda name: (overall.is_partial(name), -np.nan_to_num(overall.gain(name)[0])),
     )
     leaders = {name: lineup[name] for name in ranked[:_LEADERS]}
-    halves = {
-        "Sampler alone": {
-            name: Pairing(cell.sampler, REFERENCE.regressor) for name, cell in leaders.items()
-        },
-        "Regressor alone": {
-            name: Pairing(REFERENCE.sampler, cell.regressor) for name, cell in leaders.items()
-        },
-        "Both": leaders,
+    # To change the sampler alone is to take the baseline of the regressor's gain, and conversely.
+    halves = {"Sampler alone": "regressor", "Regressor alone": "sampler"}
+    comparisons = {
+        title: _against_reference(scores, {k: BASELINES[undone](v) for k, v in leaders.items()})
+        for title, undone in halves.items()
     }
-    comparisons = {title: _against_reference(scores, cells) for title, cells in halves.items()}
+    comparisons["Both"] = _against_reference(scores, leaders)
     columns = [ReportColumn("Cell", list(leaders))]
     columns += [
         gain_column(title, one, list(leaders), "RMSE improvement (%)")

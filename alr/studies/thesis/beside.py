@@ -35,23 +35,17 @@ def beside_plot(scores: Scores) -> Plot:
     if reason := design_difference(scores):
         raise Omitted(reason)
     lineups = {regressor: scores.lineup(regressor, names) for regressor, names in SAMPLERS.items()}
-    lineups = {
-        regressor: own for regressor, own in lineups.items() if BASELINE in own and len(own) > 1
-    }
-    names = [
-        name
-        for name in scores.samplers()
-        if name != BASELINE and any(name in own for own in lineups.values())
-    ]
+    lineups = {name: own for name, own in lineups.items() if BASELINE in own and len(own) > 1}
+    shown = set().union(*lineups.values()) - {BASELINE}
+    names = [name for name in scores.samplers() if name in shown]
     comparisons, panels = [], []
     for regressor, lineup in lineups.items():
         theirs = published_gains(scores, regressor, "mean")
         for metric in MAIN_METRICS:
             comparisons.append(compare(scores, lineup, Pairing(BASELINE, regressor), metric))
             printed = Estimates(np.array([theirs.get((metric, name), np.nan) for name in names]))
-            series = dict(
-                zip(_STYLES, [gain_estimates(comparisons[-1], names), printed], strict=True)
-            )
+            ours = gain_estimates(comparisons[-1], names)
+            series = dict(zip(_STYLES, [ours, printed], strict=True))
             panels.append(DotPanel(f"{regressor}\n{TITLES[metric]}", "Improvement (%)", series, 0))
     notes = [*comparison_notes(scores, comparisons), PUBLISHED_NOTE]
     return Plot(Dots("Sampler", names, panels, _STYLES, shared_scale=True).draw, notes)

@@ -40,7 +40,7 @@ def repin(runs: Sequence[Run]) -> str:
 
 def verdict(scores: Scores) -> Verdict:
     """Apply the three layers of the check."""
-    about = f"{scores.about()} {sets_note([one.name for one in scores.sets])}"
+    about = f"{scores.about()} {sets_note(scores.set_names)}"
     return Verdict(about, [_check_published(scores), _check_claims(scores), check_pins(scores)])
 
 
@@ -49,22 +49,16 @@ def _obstacle(scores: Scores, cells: Iterable[Pairing] = ()) -> tuple[Status, st
     if reason := design_difference(scores):
         return Status.NOT_APPLIED, reason
     if len(scores.repeats) < REPEATS:
-        return (
-            Status.NOT_APPLIED,
-            f"It needs {REPEATS} repeats, and the run has {len(scores.repeats)}.",
-        )
+        reason = f"It needs {REPEATS} repeats, and the run has {len(scores.repeats)}."
+        return Status.NOT_APPLIED, reason
     absent, broken = [], []
     for cell in sorted(cells):
-        planned = [
-            one.planned[one.cells[cell]].sum() if cell in one.cells else 0 for one in scores.sets
-        ]
-        if min(planned) < REPEATS:
+        planned = {one: one.planned[one.cells[cell]] for one in scores.sets if cell in one.cells}
+        if len(planned) < len(scores.sets) or min(map(sum, planned.values())) < REPEATS:
             absent.append(cell.sampler)
         else:
-            pairs = zip(scores.sets, planned, strict=True)
-            broken += [
-                f"{cell} on {one.name}" for one, count in pairs if one.done(cell).sum() < count
-            ]
+            short = [one for one in planned if one.done(cell).sum() < planned[one].sum()]
+            broken += [f"{cell} on {one.name}" for one in short]
     if absent:
         return Status.NOT_APPLIED, f"The run lacks cells of {prose_list(dict.fromkeys(absent))}."
     return (Status.FAILED, f"Results are missing for {prose_list(broken)}.") if broken else None
@@ -85,14 +79,10 @@ def _cells(scores: Scores, statistic: Statistic) -> list[Finding]:
     misses = []
     for cell in cells:
         lineup = scores.lineup(cell.regressor, [cell.sampler])
-        comparison = compare(
-            scores, lineup, Pairing(BASELINE, cell.regressor), cell.metric, statistic
-        )
+        baseline = Pairing(BASELINE, cell.regressor)
+        comparison = compare(scores, lineup, baseline, cell.metric, statistic)
         ours = comparison.gain(cell.sampler)[0]
-        if (
-            comparison.sets != [one.name for one in scores.sets]
-            or abs(ours - cell.percent) > cell.tolerance
-        ):
+        if comparison.sets != scores.set_names or abs(ours - cell.percent) > cell.tolerance:
             misses.append(
                 f"Table {cell.table}, {TITLES[cell.metric]}, {cell.sampler}: {ours:.2f}, published "
                 f"{cell.percent:.2f}, tolerance {cell.tolerance:g}."
@@ -115,10 +105,10 @@ def _decisions(scores: Scores) -> list[Finding]:
     for one in decisions:
         p, worse = outcomes[one.regressor, one.metric][one.sampler, one.against]
         rejects = p < published.DUNN_LEVEL
-        if rejects != (one.p < published.DUNN_LEVEL) or (rejects and worse):
+        if rejects != (one.p_one_sided < published.DUNN_LEVEL) or (rejects and worse):
             misses.append(
                 f"Table {one.table}, {TITLES[one.metric]}, {one.sampler} against {one.against}: "
-                f"p {p_value(p)}{' and worse' * worse}, published {p_value(one.p)}."
+                f"p {p_value(p)}{' and worse' * worse}, published {p_value(one.p_one_sided)}."
             )
     return _tally(len(decisions), DECISIONS_NEEDED, "decisions of tables 4-6 and 4-7 agree", misses)
 

@@ -42,15 +42,10 @@ def claims() -> Iterator[Claim]:
     tiers = [SAMPLERS[RIDGE][1:], [BASELINE]]
     yield Claim("Every sampler beats RS", RIDGE, tiers, metrics=["rmse"])
     for whole, ablation in (("iRDM", "iDM"), ("IRD", "ID")):
-        for regressor in SAMPLERS:
-            yield Claim(
-                f"{whole} beats {ablation}, which beats RD",
-                regressor,
-                [[whole], [ablation], ["RD"]],
-            )
-    yield Claim(
-        "iRDM and IRD are the best starts for RD-EMCM", RIDGE, [STARTS[-2:], STARTS[:-2]], STARTS[0]
-    )
+        text = f"{whole} beats {ablation}, which beats RD"
+        yield from (Claim(text, regressor, [[whole], [ablation], ["RD"]]) for regressor in SAMPLERS)
+    text = "iRDM and IRD are the best starts for RD-EMCM"
+    yield Claim(text, RIDGE, [STARTS[-2:], STARTS[:-2]], STARTS[0])
     # The thesis says this too, but an independent implementation did not reproduce it.
     text = "Every label-free start gives RD-EMCM a better CC than RS's start"
     yield Claim(text, RIDGE, [STARTS[1:], STARTS[:1]], STARTS[0], ["cc"], required=False)

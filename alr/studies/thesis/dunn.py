@@ -65,17 +65,12 @@ def dunn_table(
             own = [outcomes.get((name, other), DunnTest(np.nan, False)) for other in others]
             p = np.array([outcome.p for outcome in own])
             remarks = ["worse" * (one.worse and one.p < DUNN_LEVEL) for one in own]
-            group, title = (
-                (f"{TITLES[metric]}, {name}", "This run") if published else (TITLES[metric], name)
-            )
+            group = f"{TITLES[metric]}, {name}" if published else TITLES[metric]
+            title = "This run" if published else name
             columns.append(ReportColumn(title, p, p_value, group, p < DUNN_LEVEL, remarks=remarks))
             if published:
-                theirs = np.array(
-                    [published.get((metric, name, other), np.nan) for other in others]
-                )
-                columns.append(
-                    ReportColumn("Published", theirs, p_value, group, theirs < DUNN_LEVEL)
-                )
+                p = np.array([published.get((metric, name, other), np.nan) for other in others])
+                columns.append(ReportColumn("Published", p, p_value, group, p < DUNN_LEVEL))
     method = (
         "p is one-sided, adjusted over all pairs by Benjamini-Hochberg, and bold below "
         f"{DUNN_LEVEL}. The test ranks each repeat's raw AUC, so it mixes scales and ignores "

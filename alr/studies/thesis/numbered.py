@@ -107,9 +107,8 @@ def _exhibit(kind: str, regressor: str, body: ReportTable | Plot | Omitted) -> E
 
 
 def _contrast(scores: Scores, regressor: str, samplers: Sequence[str]) -> Plot:
-    return ratio_plot(
-        scores, required_lineup(scores, regressor, samplers), Pairing(samplers[0], regressor)
-    )
+    lineup = required_lineup(scores, regressor, samplers)
+    return ratio_plot(scores, lineup, lineup[samplers[0]])
 
 
 def _dunn(scores: Scores, regressor: str) -> Exhibit:
@@ -117,7 +116,7 @@ def _dunn(scores: Scores, regressor: str) -> Exhibit:
     # Every sampler in the test moves every p, so only the thesis's own lineup can be compared.
     same_test = not design_difference(scores) and set(lineup) == set(SAMPLERS.get(regressor, ()))
     theirs = {
-        (one.metric, one.sampler, one.against): one.p
+        (one.metric, one.sampler, one.against): one.p_one_sided
         for one in published.decisions()
         if same_test and one.regressor == regressor
     }

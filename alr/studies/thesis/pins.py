@@ -6,15 +6,14 @@ import numpy as np
 import pandas as pd
 
 from alr.errors import InputError
-from alr.files import written_whole
+from alr.files import PUBLISHED, written_whole
 from alr.report.verdict import Check, Finding, Status
 from alr.report.wording import counted, prose_list
 from alr.stats.curves import Statistic, auc, finished, summary_curve
 from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores, SetScores
-from alr.studies.thesis import published
 from alr.studies.thesis.layout import REPEATS, follows_protocol, protocol_difference
 
-PINS = published.FOLDER / "thesis_pinned_auc.csv"
+PINS = PUBLISHED / "thesis_pinned_auc.csv"
 #: Relative. It allows for another processor's rounding and nothing more.
 PIN_TOLERANCE = 1e-6
 
@@ -41,10 +40,9 @@ def check_pins(scores: Scores) -> Check:
         if np.isnan(differences).any():
             findings.append(Finding(Status.FAILED, f"{cell}: some repeats have no results."))
         elif differences[worst] > PIN_TOLERANCE:
-            values = f"{ours[key][worst]:.8g}, pinned {pins[key][worst]:.8g}"
-            findings.append(
-                Finding(Status.FAILED, f"{cell}: {statistic} {TITLES[metric]} AUC {values}.")
-            )
+            values = f"AUC {ours[key][worst]:.8g}, pinned {pins[key][worst]:.8g}"
+            text = f"{cell}: {statistic} {TITLES[metric]} {values}."
+            findings.append(Finding(Status.FAILED, text))
         largest = float(np.fmax(largest, differences[worst]))
     sets = list(dict.fromkeys(key[0] for key in shared))
     summary = (
@@ -67,53 +65,38 @@ def write_pins(scores: Scores) -> str:
     if not ours or any(np.isnan(areas).any() for areas in ours.values()):
         raise InputError("This run cannot be pinned. Some of its cells lack results.")
     current = {key[0]: key[1] for key in ours}
-    kept = {
-        key: areas for key, areas in _read(PINS).items() if current.get(key[0], key[1]) == key[1]
-    }
-    columns = _KEYS + [f"{statistic}_{metric}" for statistic, metric in _AREAS]
+    kept = {key: pin for key, pin in _read(PINS).items() if current.get(key[0], key[1]) == key[1]}
     rows = [[*key, *areas] for key, areas in sorted((kept | ours).items())]
+    table = pd.DataFrame(rows, columns=[*_KEYS, *map("_".join, _AREAS)])
     with written_whole(PINS) as draft:
-        pd.DataFrame(rows, columns=columns).to_csv(
-            draft, index=False, float_format="%.10g", lineterminator="\n"
-        )
+        table.to_csv(draft, index=False, float_format="%.10g", lineterminator="\n")
     return f"Pinned {counted(len(ours), 'cell')} on {counted(len(current), 'data set')} in {PINS}"
 
 
 def _unsuitable(scores: Scores) -> str:
-    if reason := protocol_difference(scores):
+    if (reason := protocol_difference(scores)) or (0, REPEATS - 1) in scores.repeats:
         return reason
-    return (
-        ""
-        if (0, REPEATS - 1) in scores.repeats
-        else f"The pins are for {REPEATS} repeats from seed 0."
-    )
+    return f"The pins are for {REPEATS} repeats from seed 0."
 
 
 def _areas(scores: Scores) -> dict[tuple[str, ...], np.ndarray]:
     """Return the AUCs of each cell that was to run the pinned repeats, which come first."""
     return {
-        (own.name, own.info["fingerprint"], *cell): np.array(
-            [_area(own, cell, *one) for one in _AREAS]
-        )
+        (own.name, own.info["fingerprint"], *cell): _cell_areas(own, cell)
         for own in filter(follows_protocol, scores.sets)
         for cell, index in own.cells.items()
         if own.planned[index, :REPEATS].all()
     }
 
 
-def _area(own: SetScores, cell: Pairing, statistic: Statistic, metric: str) -> float:
-    values = own.of(cell, metric)[:REPEATS]
-    return (
-        float(auc(summary_curve(values, statistic), own.window))
-        if finished(values).all()
-        else np.nan
-    )
+def _cell_areas(own: SetScores, cell: Pairing) -> np.ndarray:
+    values = {metric: own.of(cell, metric)[:REPEATS] for metric in MAIN_METRICS}
+    areas = [auc(summary_curve(values[metric], kind), own.window) for kind, metric in _AREAS]
+    return np.where([finished(values[metric]).all() for _, metric in _AREAS], areas, np.nan)
 
 
 def _read(path: Path) -> dict[tuple[str, ...], np.ndarray]:
     if not path.exists():
         return {}
-    table = pd.read_csv(path, dtype=dict.fromkeys(_KEYS, str), keep_default_na=False).set_index(
-        _KEYS
-    )
-    return dict(zip(table.index, table.to_numpy(), strict=True))
+    table = pd.read_csv(path, dtype=dict.fromkeys(_KEYS, str), keep_default_na=False)
+    return {row[: len(_KEYS)]: np.array(row[len(_KEYS) :]) for row in table.itertuples(False, None)}

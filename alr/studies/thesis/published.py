@@ -1,59 +1,35 @@
 """The figures that the thesis prints."""
 
-import csv
-from typing import NamedTuple
+from typing import Any
 
-from alr.files import ROOT
-from alr.stats.curves import Statistic
+import pandas as pd
 
-FOLDER = ROOT / "reports" / "published"
+from alr.files import PUBLISHED
+
 #: The thesis's p-values are one-sided, and it rejects below this.
 DUNN_LEVEL = 0.025
 
 
-class Improvement(NamedTuple):
-    """A cell of tables 4-2 to 4-5, and by how many points a run may differ from it."""
+def improvements() -> list[Any]:
+    """Return the cells of Tables 4-2 to 4-5, each with the points by which a run may differ.
 
-    table: str
-    regressor: str
-    statistic: Statistic
-    metric: str
-    sampler: str
-    percent: float
-    tolerance: float
-
-
-class Decision(NamedTuple):
-    """A cell of tables 4-6 and 4-7."""
-
-    table: str
-    regressor: str
-    metric: str
-    sampler: str
-    against: str
-    p: float
-
-
-def improvements() -> list[Improvement]:
-    """Return Tables 4-2 to 4-5.
-
-    >>> improvements()[8].sampler, improvements()[8].percent
-    ('IRD', 33.2)
+    >>> improvements()[8]  # doctest: +NORMALIZE_WHITESPACE +ELLIPSIS
+    Row(table='4-2', regressor='ridge(r=0.1)', statistic='mean', metric='rmse', sampler='IRD',
+        percent=33.2, tolerance=...)
     """
-    return [
-        Improvement._make([*keys, float(percent), float(tolerance)])
-        for *keys, percent, tolerance in _rows("thesis_improvements.csv")
-    ]
+    return _rows("thesis_improvements.csv")
 
 
-def decisions() -> list[Decision]:
-    """Return Tables 4-6 and 4-7.
+def decisions() -> list[Any]:
+    """Return the cells of Tables 4-6 and 4-7.
 
-    >>> len(decisions())
-    56
+    >>> decisions()[0]  # doctest: +NORMALIZE_WHITESPACE
+    Row(table='4-6', regressor='ridge(r=0.1)', metric='rmse', sampler='iRDM', against='RS',
+        p_one_sided=0.0)
     """
-    return [Decision._make([*keys, float(p)]) for *keys, p in _rows("thesis_dunn.csv")]
+    return _rows("thesis_dunn.csv")
 
 
-def _rows(name: str) -> list[list[str]]:
-    return list(csv.reader((FOLDER / name).read_text("utf-8").splitlines()))[1:]
+def _rows(name: str) -> list[Any]:
+    table = pd.read_csv(PUBLISHED / name, float_precision="round_trip")
+    return list(table.itertuples(index=False, name="Row"))

@@ -6,7 +6,6 @@ from alr.engine.stored import Run
 from alr.report.document import Exhibit, Omitted, Part, Section, attempt
 from alr.report.verdict import Status
 from alr.studies.analysis import provenance
-from alr.studies.analysis.loading import load_scores
 from alr.studies.analysis.scores import Lineup, Pairing, Scores
 from alr.studies.analysis.sections import auc_exhibits, credit_exhibit, further_metrics_section
 from alr.studies.thesis import additions, numbered
@@ -19,9 +18,8 @@ __all__ = ["build", "repin", "verdicts"]  # what `alr report` and `alr check` ca
 
 def build(runs: Sequence[Run]) -> list[Part]:
     """Return a part for each analysis of the runs."""
-    analyses = load_scores(runs)
     title = "Active learning for regression"
-    return [_part(scores, provenance.part_title(title, scores, analyses)) for scores in analyses]
+    return [_part(*analysis) for analysis in provenance.titled_analyses(runs, title)]
 
 
 def _part(scores: Scores, title: str) -> Part:

@@ -6,10 +6,10 @@ from pathlib import Path
 import pandas as pd
 import pytest
 
+from alr.files import PUBLISHED
 from alr.report.verdict import Status
 from alr.studies.analysis.comparison import compare
 from alr.studies.analysis.scores import Pairing
-from alr.studies.thesis import published
 from alr.studies.thesis.check import verdict
 from alr.studies.thesis.layout import EMBEDDED_SETS
 from tests.synthetic import scores_of
@@ -24,7 +24,7 @@ def scores():
 
 def test_every_cell_is_near_the_independent_implementation(scores):
     assert {one.name for one in scores.sets} == {*EMBEDDED_SETS, "no2"}, "it has the 11 public sets"
-    cells = pd.read_csv(published.FOLDER / "thesis_independent.csv")
+    cells = pd.read_csv(PUBLISHED / "thesis_independent.csv")
     cells["ours"] = [
         compare(scores, scores.lineup(regressor), Pairing("RS", regressor), metric, statistic).gain(
             sampler
