@@ -34,7 +34,7 @@ class GPFit:
 
         lone, excess = lone_labels(y)
         lone &= discount
-        mistaken = lone & (excess > ABSURD)
+        mistaken = lone & (np.abs(y) > ABSURD * np.abs(y[~lone]).max())
         self.posterior = self._posterior(~lone)
         # The other labels cannot judge a category that none of them has.
         new = in_new_category(self._standardised[:, self._space.indicators], ~lone)

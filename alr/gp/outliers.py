@@ -10,10 +10,10 @@ FAR = 5.0
 #: Two labels agree if their deviations from the median are within this factor of each other, or
 #: a larger one where the labels span orders of magnitude.
 AGREEMENT = 3.0
-#: A label's excess is its deviation over the next smaller one.
-#: Beyond this excess it is a mistake wherever its row lies.
+#: A lone label this many times as large as any that is not lone is a mistake wherever its row lies.
 ABSURD = 100.0
-#: Below, it is one if the rest give so extreme a value less chance than this times its excess.
+#: Any other is one if the rest give so extreme a value less chance than this times its excess,
+#: which is its deviation over the next smaller one.
 #: Real labels are far more often lone than wrong, and leaving out a real one costs accuracy.
 LEAST_CHANCE = 1e-5
 

@@ -1,6 +1,7 @@
 """Any scikit-learn regressor, standing in for one of ours."""
 
 import inspect
+from collections.abc import Callable
 from contextlib import nullcontext
 from typing import Any, NamedTuple
 
@@ -8,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alr.data.pool import Pool
+from alr.data.seeds import Seeds
 from alr.errors import InputError
+from alr.numerics.arrays import Floats
 from alr.regressors.fits import Learner, TrainingSets
 
 
@@ -31,6 +34,32 @@ def holds_pipeline(regressor: Any) -> bool:
 
     parts = regressor.get_params().values() if hasattr(regressor, "get_params") else ()
     return any(isinstance(part, Pipeline) for part in (regressor, *parts))
+
+
+def source_of_std(fitted: Any) -> Any:
+    """Return the estimator whose `predict` takes `return_std`, or None if there is none.
+
+    A pipeline hands that on to its last step. A search does not, so its best estimator is asked.
+    """
+    last = source = getattr(fitted, "best_estimator_", fitted)
+    while hasattr(last, "steps"):
+        last = last.steps[-1][1]
+    return source if "return_std" in inspect.signature(last.predict).parameters else None
+
+
+def call_estimator(
+    method: Callable[..., Any], X: Floats, columns: list[str] | None, seeds: Seeds, **options: Any
+) -> list[Floats]:
+    """Call a fitted estimator's method on rows, and check the one or more vectors that it gives."""
+    owner = type(getattr(method, "__self__", method))
+    is_ours = owner.__module__.startswith("alr.regressors.")  # and so never writes to its input
+    with seeds.as_global_state("predict"):
+        result = method(X if is_ours else _copied(X, columns), **options)
+    parts = result if options else [result]
+    vectors = [np.array(part, np.float64).ravel() for part in parts]
+    if not all(np.isfinite(vector).all() for vector in vectors):
+        raise InputError(f"{owner.__name__} predicted NaN or infinity.")
+    return vectors
 
 
 def fitted_estimator(
@@ -68,13 +97,8 @@ class EstimatorFits(NamedTuple):
     columns: list[str] | None
 
     def predict(self, query: Pool) -> NDArray[np.float64]:
-        with query.seeds.as_global_state("predict"):
-            estimates = [
-                np.ravel(m.predict(_copied(query.X, self.columns))) for m in self.estimators
-            ]
-        if not np.isfinite(estimates).all():
-            raise InputError(f"{type(self.estimators[0]).__name__} predicted NaN or infinity.")
-        return np.array(estimates, dtype=np.float64)
+        rows = query.X, self.columns, query.seeds
+        return np.array([call_estimator(model.predict, *rows)[0] for model in self.estimators])
 
 
 class Wrapped(NamedTuple):

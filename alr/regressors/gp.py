@@ -36,7 +36,7 @@ class GP(Regressor):
     Parameters
     ----------
     prior : alr.gp.Hyperprior or dict, default=None
-        The prior of the hyperparameters, or changes to the default one, as `Hyperprior.updated` takes.
+        The hyperparameters' prior, or changes to the default one, as `Hyperprior.updated` takes.
     n_steps : int, default=1200
         The length of the Markov chain. It is doubled for up to 30 labels, and cut down to a
         quarter for the largest problems.

@@ -77,9 +77,11 @@ def test_only_lone_labels_are_discounted(changes, discounted):
     assert GP().fit(X, y).discounted_.tolist() == discounted
 
 
-def test_the_only_label_of_a_category_is_believed():
-    X, y, _ = screen(0, 20, 0.05, 10)
-    model = GP().fit(X[:20], y, pool=X)
+@pytest.mark.parametrize("labels", [6, 20])
+@pytest.mark.parametrize("factor", [10, 60])
+def test_the_only_label_of_a_category_is_believed(labels, factor):
+    X, y, _ = screen(0, labels, 1 / labels, factor)
+    model = GP().fit(X[:labels], y, pool=X)
     assert model.predict(X[:1])[0] == pytest.approx(y[0], rel=1 / 3)
 
 
