@@ -3,8 +3,10 @@ from . import multilabel as multilabel
 from . import multiview as multiview
 from . import regressors as regressors
 from . import samplers as samplers
+from .api.model import Model as Model
 from .api.plot import plot_choice as plot_choice
 from .api.prediction import estimate as estimate
+from .api.prediction import fit as fit
 from .api.prediction import predict as predict
 from .api.selection import select as select
 from .errors import InputError as InputError

@@ -7,9 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike, NDArray
 
-from alr.api.inputs import read_inputs
 from alr.data.scaling import Scaling
 from alr.numerics.arrays import Floats
+from alr.tables.frames import read_frame
 
 _MOST_DOTS = 5_000
 _MOST_CAPTIONS = 40
@@ -20,15 +20,31 @@ def plot_choice(X: Any, rows: ArrayLike, y: ArrayLike | None = None) -> Figure:
 
     With more than two features, the axes are the two directions in which the rows differ most.
 
+    Parameters
+    ----------
+    X : data frame or array-like of shape (n_rows, n_columns)
+        The features, as for `select`. At most 5,000 of the rows are drawn.
+    rows : array-like of int, of shape (n_chosen,)
+        The positions of the chosen rows.
+    y : array-like of shape (n_rows,), optional
+        The labels, with NaN where a row has none.
+
+    Returns
+    -------
+    matplotlib.figure.Figure
+        A figure that is not yet saved or shown.
+
+    Examples
+    --------
     >>> import alr
     >>> X = np.random.default_rng(0).normal(size=(50, 4))
     >>> figure = alr.plot_choice(X, alr.select(X, 5, sampler="gsx"))
     >>> figure.savefig(getfixture("tmp_path") / "choice.png")
     """
-    features, labels, names = read_inputs(X, y)
+    encoded = read_frame(X, y)
     chosen = np.asarray(rows, np.int64)
-    labelled = np.flatnonzero(~np.isnan(labels))
-    return draw_choice(features, names, chosen, labelled, captions=chosen)
+    labelled = np.flatnonzero(~np.isnan(encoded.y))
+    return draw_choice(encoded.X, encoded.names, chosen, labelled, captions=chosen)
 
 
 def draw_choice(

@@ -1,20 +1,21 @@
 """Which rows are worth measuring."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from alr.api import defaults
-from alr.api.inputs import method, read_inputs, standardised
+from alr.config.methods import build_method
 from alr.data.pool import Labels, Pool
 from alr.data.replicates import conditions
 from alr.data.seeds import RandomState, Seeds
-from alr.data.validation import check_count
+from alr.data.validation import check_candidates, check_count, check_same_order
 from alr.errors import InputError
-from alr.numerics.arrays import Floats, Ints
+from alr.numerics.arrays import Flags, Floats, Ints
 from alr.samplers.adaptor import as_sampler, check_choice
+from alr.samplers.base import Sampler
+from alr.tables.frames import read_frame
 
 
 def select(
@@ -23,14 +24,36 @@ def select(
     sampler: Any = defaults.SAMPLER,
     y: ArrayLike | None = None,
     random_state: RandomState = 0,
+    candidates: ArrayLike | None = None,
 ) -> Ints:
-    """The positions of the `n` rows of `X` whose labels should give the most accurate model.
+    """Choose the `n` rows whose labels should give the most accurate model of all rows.
 
-    `X` is an array or a data frame; it is encoded and scaled, and its empty cells are filled.
-    `y` is NaN where a row has no label. Labelled rows shape the choice and are never chosen,
-    and no row equals a labelled or chosen one while others remain. `sampler` is a name or an
-    object, and `random_state` seeds it in either case.
+    No row is chosen that equals a labelled or chosen one, while others remain.
 
+    Parameters
+    ----------
+    X : data frame or array-like of shape (n_rows, n_columns)
+        The features. A copy is encoded and standardised, and its empty cells are filled.
+    n : int
+        How many rows to choose.
+    sampler : str or sampler, default="ivr"
+        A name from `alr list`, or an object.
+    y : array-like of shape (n_rows,), optional
+        The labels, with NaN where a row has none. Labelled rows shape the choice, and are never
+        chosen.
+    random_state : int, numpy.random.Generator or None, default=0
+        The seed of the sampler, be that a name or an object.
+    candidates : array-like of int, or of bool of shape (n_rows,), optional
+        The only rows that may be chosen, as positions or as a mask. `ivr` and the optimal designs
+        still see all rows. Other samplers see the candidates and the labelled rows.
+
+    Returns
+    -------
+    ndarray of shape (n,)
+        The positions of the chosen rows in `X`.
+
+    Examples
+    --------
     >>> import alr
     >>> X = [[0.0], [0.1], [0.2], [5.0], [5.1], [5.2]]
     >>> sorted(alr.select(X, 2, sampler="rd").tolist())
@@ -38,45 +61,53 @@ def select(
     >>> nan = float("nan")
     >>> alr.select(X, 1, sampler="rd", y=[nan, 7.5, nan, nan, nan, nan])
     array([4])
+    >>> sorted(alr.select(X, 2, candidates=[2, 3]).tolist())
+    [2, 3]
     """
-    features, labels, _ = read_inputs(X, y)
-    return choose_rows(Pool(standardised(features), Seeds.of(random_state)), n, sampler, labels)
+    if np.asarray(candidates).dtype == bool:
+        check_same_order(X, candidates, "candidates")
+    rows = read_frame(X, y)
+    offered = check_candidates(candidates, len(rows.y))
+    return choose_rows(rows.into_pool(Seeds.of(random_state)), n, sampler, rows.y, offered)
 
 
-def choose_rows(pool: Pool, n: int, sampler: Any, y: Floats) -> Ints:
-    """`select` for features that are encoded and scaled already."""
-    chooser = as_sampler(method("sampler", sampler))
+def choose_rows(pool: Pool, n: int, sampler: Any, y: Floats, candidates: Flags) -> Ints:
+    """Do `select` on rows that are encoded and standardised already."""
+    chooser = as_sampler(build_method("sampler", sampler))
     chooser.check_parameters()
-    X, labelled = pool.X, np.flatnonzero(~np.isnan(y))
-    if check_count("n", n) > len(X) - len(labelled):
-        raise InputError(
-            f"Cannot choose {n} rows: only {len(X) - len(labelled)} are left without a label."
-        )
-
-    def choose(part: Pool, labels: Labels) -> Ints:
-        return check_choice(chooser.ask(part, int(n), labels), n, len(part), labels.rows)
-
-    def choose_among(some: Ints) -> Ints:
-        return choose(Pool(X[some], pool.seeds), Labels.of(y[some]))
-
-    # The whole pool goes first, because a row that is repeated deserves its weight.
-    rows = choose(pool, Labels.of(y))
-    kinds = conditions(X[np.r_[labelled, rows]])
-    if len(np.setdiff1d(kinds[len(labelled) :], kinds[: len(labelled)])) == n:
+    labelled, eligible = np.flatnonzero(~np.isnan(y)), candidates & np.isnan(y)
+    if (n := check_count("n", n)) > eligible.sum():
+        raise InputError(f"Cannot choose {n} rows: only {eligible.sum()} are left to choose from.")
+    # Repeated rows are offered too at first, because to most samplers that gives them weight.
+    rows = _ask(chooser, pool, n, y, eligible)
+    condition = conditions(pool.X[np.r_[labelled, rows]])
+    if len(np.setdiff1d(condition[len(labelled) :], condition[: len(labelled)])) == n:
         return rows
-    return _choose_distinct(conditions(X), labelled, int(n), choose_among)
+    free = np.flatnonzero(eligible)
+    copies = _earlier_copies(conditions(pool.X)[np.r_[labelled, free]])[len(labelled) :]
+    if np.count_nonzero(copies == 0) <= n:  # so all conditions are repeated evenly
+        return free[np.argsort(copies, kind="stable")[:n]]
+    eligible[free] = copies == 0
+    return _ask(chooser, pool, n, y, eligible)
 
 
-def _choose_distinct(kinds: Ints, labelled: Ints, n: int, choose: Callable[[Ints], Ints]) -> Ints:
-    """Choose among one row of each new kind. If those are too few, repeat all kinds evenly."""
-    unlabelled = np.ones(len(kinds), bool)
-    unlabelled[labelled] = False
-    order = np.lexsort((unlabelled, kinds))
-    copies_before = np.empty(len(kinds), np.int64)
-    copies_before[order] = np.arange(len(kinds)) - np.searchsorted(kinds[order], kinds[order])
-    fresh = unlabelled & (copies_before == 0)
-    if fresh.sum() <= n:
-        free = np.flatnonzero(unlabelled)
-        return free[np.argsort(copies_before[free], kind="stable")[:n]]
-    among = np.flatnonzero(fresh | ~unlabelled)
-    return among[choose(among)]
+def _ask(sampler: Sampler, pool: Pool, n: int, y: Floats, eligible: Flags) -> Ints:
+    """Have the sampler choose among the `eligible` rows. If it cannot, hide the others from it."""
+    shown = np.flatnonzero(eligible | ~np.isnan(y))
+    if len(shown) < len(pool) and sampler.honours_eligible:
+        shown, pool = np.arange(len(pool)), Pool(pool.X, pool.seeds, pool.indicators, eligible)
+    elif len(shown) < len(pool):
+        pool, y = Pool(pool.X[shown], pool.seeds, pool.indicators), y[shown]
+    labels = Labels.of(y)
+    rows = shown[check_choice(sampler.ask(pool, n, labels), n, len(pool), labels.rows)]
+    for row in rows[~eligible[rows]]:
+        raise InputError(f"The sampler returned row {row}, which is not among the candidates.")
+    return rows
+
+
+def _earlier_copies(condition: Ints) -> Ints:
+    """Count, for each row, the rows before it that have the same condition."""
+    order = np.argsort(condition, kind="stable")
+    copies = np.empty(len(order), np.int64)
+    copies[order] = np.arange(len(order)) - np.searchsorted(condition[order], condition[order])
+    return copies

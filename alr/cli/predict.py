@@ -2,16 +2,11 @@
 
 import argparse
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from alr.api import defaults
+from alr.cli.run import add_config_dir
 from alr.cli.table_command import add_output_option, deliver, say
 from alr.cli.table_options import add_table_options, add_target_option, table_options
-from alr.errors import InputError
-
-if TYPE_CHECKING:
-    from alr.api.prediction import Estimate
-    from alr.tables.problem import Problem
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -20,83 +15,25 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("file", type=Path, metavar="FILE", help="a CSV, TSV, Excel, Parquet or .npy table")
     add_target_option(parser, "the column with your measurements", required=True)
     add("--regressor", metavar="NAME", default=defaults.REGRESSOR, help="(default: %(default)s)")
+    add_config_dir(parser)
     add_output_option(parser)
     add_table_options(parser)
 
 
 def main(args: argparse.Namespace) -> int:
     """Print the table with an estimate for each row."""
-    import numpy as np
-
-    from alr.api.prediction import estimate_rows
+    from alr.api.file_prediction import estimate_in_file
+    from alr.api.model import Model
     from alr.config.methods import build_method
     from alr.tables.output import check_destination
     from alr.tables.problem import read_problem
-    from alr.tables.results import with_estimates
 
     if args.output:
         check_destination(args.output, args.file)
-    regressor = build_method("regressor", args.regressor)
+    build_method("regressor", args.regressor, args.config_dir)  # a bad name fails before the read
     problem = read_problem(args.file, args.target, table_options(args))
     say(*problem.notes)
-    if np.count_nonzero(~np.isnan(problem.y)) < 2:
-        raise InputError(
-            f"Estimates need at least 2 rows with a value of {args.target}, and better 10. "
-            "'alr select' says which rows to measure."
-        )
-    result = estimate_rows(problem.X, problem.y, regressor, defaults.INTERVAL_LEVEL)
-    columns = with_estimates(problem, [result.values, result.low, result.high])
+    columns, verdict = estimate_in_file(problem, Model(args.regressor, args.config_dir))
     deliver(columns, problem, args.output)
-    say(*_verdict(result, problem))
-    if result.low is not None:
-        low, high = (column.name for column in columns[-2:])
-        say(f"{low} to {high} is a {defaults.INTERVAL_LEVEL:.0%} interval.")
+    say(*verdict)
     return 0
-
-
-def _verdict(result: "Estimate", problem: "Problem") -> list[str]:
-    """How far to trust the estimates, and which measurements they leave out."""
-    import numpy as np
-
-    from alr.tables.wording import listed, row_list
-
-    measured = np.flatnonzero(~np.isnan(problem.y))
-    if np.ptp(problem.y[measured]) == 0:
-        return ["All measured values are equal, so they say nothing of how the rows differ."]
-    if result.conditions == 1:
-        return ["All measured rows have equal features, so they say nothing of the other rows."]
-    numbers = problem.table.row_numbers[problem.rows]
-    single = result.folds == result.conditions
-    check = "Leave-one-out" if single else f"{result.folds}-fold cross-validated"
-    lines = [f"{check} error (RMSE): {_against(result.error, result.error_of_mean)}"]
-    error, of_mean = result.error_without_discounted, result.error_of_mean_without_discounted
-    if len(result.discounted):
-        rows = row_list(numbers[result.discounted])
-        values = listed([f"{value:g}" for value in problem.y[result.discounted]], most=5)
-        lines += [
-            f"Without {rows}: {_against(error, of_mean)}",
-            f"The model leaves out {rows} ({values}): far from every other measurement, and from "
-            "what those predict.",
-            "Check for a typo. If it is right, measure it again: values that agree always count.",
-        ]
-    if result.conditions < len(measured):
-        lines.append(
-            f"Rows with equal features were held out together: the {len(measured):,} "
-            f"measurements are of {result.conditions:,} conditions."
-        )
-    if not error < 0.95 * of_mean:
-        sizes = np.where(np.isin(measured, result.discounted), 0, np.abs(result.misses))
-        worst = measured[np.argsort(-sizes, kind="stable")[: np.sum(sizes > sizes.max() / 2)]]
-        lines.append(
-            "That is little or no better than the mean: measure more rows, and check for typos. "
-            f"It misses most in {row_list(numbers[np.sort(worst[:3])])}."
-        )
-    return lines
-
-
-def _against(error: float, error_of_mean: float) -> str:
-    return f"{_figure(error)}, against {_figure(error_of_mean)} for predicting the mean."
-
-
-def _figure(value: float) -> str:
-    return f"{value:.0f}" if 1000 <= value < 1e9 else f"{value:.3g}"

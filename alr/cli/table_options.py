@@ -1,9 +1,11 @@
 """The options that say how to read a user's table."""
 
 import argparse
+import csv
 from collections.abc import Sequence
 from typing import Any
 
+from alr.errors import InputError
 from alr.tables.options import TableOptions
 
 _COLUMN_LISTS = {
@@ -42,6 +44,13 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--id", metavar="COL", action=_Once, help="the column that names the rows")
     for option, meaning in _COLUMN_LISTS.items():
         group.add_argument(option, metavar="COL", action="append", default=[], help=meaning)
+    group.add_argument(
+        "--order",
+        metavar="COL=A,B,C",
+        action="append",
+        default=[],
+        help="a column of ordered categories, with all its levels from the lowest up",
+    )
     group.add_argument("--sheet", metavar="NAME", action=_Once, help="the sheet of a workbook")
     group.add_argument(
         "--encoding", metavar="NAME", help="of a text file, such as cp1252 (default: UTF-8)"
@@ -53,6 +62,13 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
 
 def table_options(args: argparse.Namespace) -> TableOptions:
     """The options as the reader takes them."""
+    orders: dict[str, tuple[str, ...]] = {}
+    for column, _, levels in (text.partition("=") for text in args.order):
+        if not levels or column in orders:
+            raise InputError(
+                "Give --order once for each column, as in --order cut=Fair,Good,Ideal."
+            )
+        orders[column] = tuple(next(csv.reader(levels.splitlines(), skipinitialspace=True)))
     return TableOptions(
         id=args.id,
         ignore=tuple(args.ignore),
@@ -61,4 +77,5 @@ def table_options(args: argparse.Namespace) -> TableOptions:
         sheet=args.sheet,
         encoding=args.encoding,
         decimal=args.decimal,
+        order=orders,
     )

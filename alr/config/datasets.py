@@ -85,7 +85,12 @@ def _table_options(entry: Entry) -> dict[str, Any]:
     """Return the table options as text, since YAML takes a column named 2020 for a number."""
     options: dict[str, Any] = {}
     for key, usual in (_OPTIONS | {"target": None}).items():
-        if (value := entry.get(key)) is not None:
+        value = entry.get(key)
+        if key == "order" and value is not None:
+            if not isinstance(value, dict):
+                raise InputError("order must list each column's levels, as in {cut: [Fair, Good]}.")
+            options[key] = {str(k): tuple(map(str, as_list(v))) for k, v in value.items()}
+        elif value is not None:
             options[key] = tuple(map(str, as_list(value))) if usual == () else str(value)
     return options
 

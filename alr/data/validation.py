@@ -44,16 +44,30 @@ def check_labels(y: ArrayLike | None, n_rows: int) -> NDArray[np.float64]:
     return labels.ravel()
 
 
-def check_same_order(X: Any, y: Any) -> None:
+def check_same_order(X: Any, y: Any, name: str = "y") -> None:
     """Refuse pandas objects whose indexes pair their rows otherwise than by position."""
     if not all(hasattr(getattr(values, "index", None), "equals") for values in (X, y)):
         return
     left, right = X.index, y.index
     if not left.equals(right) and Counter(left) == Counter(right) and list(left) != list(right):
         raise InputError(
-            "X and y have the same index in a different order. Pass y.loc[X.index] to pair their "
-            "rows by index, or y.to_numpy() to pair them by position."
+            f"X and {name} have the same index in a different order. Pass {name}.loc[X.index] to "
+            f"pair their rows by index, or {name}.to_numpy() to pair them by position."
         )
+
+
+def check_candidates(candidates: ArrayLike | None, n_rows: int) -> NDArray[np.bool_]:
+    """Return a flag for each row, from positions or from flags. None stands for all rows."""
+    given = np.ones(n_rows, bool) if candidates is None else np.asarray(candidates)
+    if given.dtype == bool and given.shape == (n_rows,):
+        return given
+    are_positions = given.ndim == 1 and (given.dtype.kind in "iu" or not given.size)
+    if not are_positions or ((given < 0) | (given >= n_rows)).any():
+        raise InputError(
+            f"candidates must be positions in X, from 0 to {n_rows - 1}, or a boolean for each of "
+            f"its {n_rows} rows."
+        )
+    return np.isin(np.arange(n_rows), given)
 
 
 def with_gaps_as_nan(values: Any) -> Any:

@@ -44,6 +44,15 @@ def duration_text(duration: datetime.timedelta) -> str:
     return f"{sign}{minutes // 60}:{minutes % 60:02}:{seconds:02}{fraction}"
 
 
+def stored_order(cells: pa.ChunkedArray) -> tuple[str, ...]:
+    """Return the levels, as text, if the cells' type is an ordered category, and else nothing."""
+    if not (pa.types.is_dictionary(cells.type) and cells.type.ordered):
+        return ()
+    levels = cells.combine_chunks().dictionary
+    each_once = pa.DictionaryArray.from_arrays(pa.array(range(len(levels)), pa.int32()), levels)
+    return tuple(as_text(pa.chunked_array([each_once])).drop_null().to_pylist())
+
+
 def holds_lists_of_numbers(kind: pa.DataType) -> bool:
     """Whether a type is that of lists of numbers."""
     return isinstance(kind, pa.ListType | pa.LargeListType | pa.FixedSizeListType) and (

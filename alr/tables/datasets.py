@@ -61,7 +61,7 @@ def read_dataset(
         name or Path(path.name.removesuffix(".gz")).stem,
         problem.X if labelled.all() else problem.X[labelled],
         problem.y[labelled],
-        problem.features,
+        len(problem.encoder.features),
         groups=None if group is None else _groups(table, table.column(group), rows, notes),
         is_test=is_test,
         row_numbers=table.row_numbers[rows],

@@ -6,7 +6,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from alr.errors import InputError
-from alr.tables.numbers import NO_VALUE, Numbers
+from alr.tables.numbers import NO_VALUE, Notation, Numbers
 from alr.tables.table import Column, distinct, matching
 from alr.tables.wording import quoted
 
@@ -24,36 +24,41 @@ _ORDERS = ("%Y-%m-%d", "%d-%b-%Y", "%b-%d-%Y", "%d-%b-%y", "%Y-%b-%d")
 _DAY_FIRST, _MONTH_FIRST = ("%d-%m-%Y", "%d-%m-%y"), ("%m-%d-%Y", "%m-%d-%y")
 _DAY_ZERO = np.datetime64("1899-12-30")
 _DAY = np.timedelta64(1, "D")
-_UNIT = "dates or times, in days"
 
 
-def read_dates(column: Column) -> Numbers | None:
-    """None unless most of the cells that hold something are dates, or else times."""
-    no_cells = np.zeros(len(column.cells), bool)
-    if pa.types.is_timestamp(column.cells.type) or pa.types.is_date(column.cells.type):
-        return Numbers((column.cells.to_numpy() - _DAY_ZERO) / _DAY, no_cells, unit=_UNIT)
-    if pa.types.is_duration(column.cells.type):
-        return Numbers(column.cells.to_numpy() / _DAY, no_cells, unit=_UNIT)
+def read_dates(column: Column, form: str = "") -> Numbers | None:
+    """Read dates or times in a given `form`, which is a notation's `time_format`.
+
+    Without one, the result is None unless most of the cells that hold something are dates, or
+    else times.
+    """
+    kind, no_cells = column.cells.type, np.zeros(len(column.cells), bool)
+    is_clock = form.startswith("H:")
+    if (pa.types.is_timestamp(kind) or pa.types.is_date(kind)) and not is_clock:
+        days = (column.cells.to_numpy() - _DAY_ZERO) / _DAY
+        return Numbers(days, no_cells, notation=Notation(time_format="date"))
+    if pa.types.is_duration(kind) and (is_clock or not form):
+        days = column.cells.to_numpy() / _DAY
+        return Numbers(days, no_cells, notation=Notation(time_format="H:MM:SS"))
     cells, codes = distinct(column.text)
     cells = pc.utf8_lower(cells)
     filled = ~matching(cells, NO_VALUE)
-    if _most(matching(cells, _MOMENT), filled):
-        days = _moments(cells, column.name)
-    elif _most(matching(cells, _CLOCK), filled) and not _are_ratios(cells.filter(filled)):
-        days = _times(cells, column.name)
-    else:
-        return None
+    if not form and not _most(matching(cells, _MOMENT), filled):
+        if not _most(matching(cells, _CLOCK), filled) or _are_ratios(cells.filter(filled)):
+            return None
+        is_clock = True
+    days, found = (_times if is_clock else _moments)(cells, column.name, form)
     known = ~np.isnan(days)
-    if not _most(known, filled):
+    if not (form or _most(known, filled)):
         return None
-    return Numbers(days[codes], (filled & ~known)[codes], unit=_UNIT)
+    return Numbers(days[codes], (filled & ~known)[codes], notation=Notation(time_format=found))
 
 
 def _most(cells: NDArray[np.bool_], filled: NDArray[np.bool_]) -> bool:
     return 2 * cells.sum() > filled.sum()
 
 
-def _moments(cells: pa.Array, name: str) -> NDArray[np.float64]:
+def _moments(cells: pa.Array, name: str, form: str) -> tuple[NDArray[np.float64], str]:
     import pandas as pd
 
     found = pc.extract_regex(cells, _MOMENT)
@@ -61,10 +66,11 @@ def _moments(cells: pa.Array, name: str) -> NDArray[np.float64]:
     times, time_codes = distinct(pa.chunked_array([pc.struct_field(found, "time").fill_null("")]))
     stamps = [f"1899-12-30 {time or '0:00'}".upper() for time in times.to_pylist()]
     clock = pd.to_datetime(stamps, format="mixed", utc=True, errors="coerce").tz_localize(None)
-    return _days(dates, name)[date_codes] + ((clock.to_numpy() - _DAY_ZERO) / _DAY)[time_codes]
+    days, form = _days(dates, name, form)
+    return days[date_codes] + ((clock.to_numpy() - _DAY_ZERO) / _DAY)[time_codes], form
 
 
-def _days(dates: pa.Array, name: str) -> NDArray[np.float64]:
+def _days(dates: pa.Array, name: str, form: str) -> tuple[NDArray[np.float64], str]:
     short = pc.replace_substring_regex(dates, rf"({_MONTH})[a-z]*", r"\1")
     dashed = pc.replace_substring_regex(short, "[-/., ]+", "-").to_pylist()
     day_first = _parsed(dashed, _ORDERS + _DAY_FIRST)
@@ -72,15 +78,17 @@ def _days(dates: pa.Array, name: str) -> NDArray[np.float64]:
     proofs = [
         np.isnan(b) & ~np.isnan(a) for a, b in ((day_first, month_first), (month_first, day_first))
     ]
-    if proofs[0].any() != proofs[1].any():
-        return day_first if proofs[0].any() else month_first
+    if not form and proofs[0].any() != proofs[1].any():
+        form = "day first" if proofs[0].any() else "month first"
+    if form.endswith("first"):
+        return day_first if form == "day first" else month_first, form
     doubtful = (np.abs(day_first - month_first) > 0) & ~matching(dates, r"^\d+\.")  # 1.2. is d.m.
     if doubtful.any():
         raise InputError(
             f"Column {quoted(name)} has dates such as {dates[doubtful.argmax()]}, which could "
             "start with the day or the month. Write them as YYYY-MM-DD, or --ignore the column."
         )
-    return np.where(np.isnan(day_first), month_first, day_first)
+    return np.where(np.isnan(day_first), month_first, day_first), "date"
 
 
 def _parsed(dates: list[str], formats: tuple[str, ...]) -> NDArray[np.float64]:
@@ -104,7 +112,7 @@ def _are_ratios(cells: pa.Array) -> bool:
     )
 
 
-def _times(cells: pa.Array, name: str) -> NDArray[np.float64]:
+def _times(cells: pa.Array, name: str, form: str) -> tuple[NDArray[np.float64], str]:
     """Times of day and durations."""
     found = pc.extract_regex(cells, _CLOCK)
     part = {spec.name: pc.struct_field(found, spec.name).fill_null("") for spec in found.type}
@@ -112,12 +120,13 @@ def _times(cells: pa.Array, name: str) -> NDArray[np.float64]:
         pc.if_else(pc.equal(text, ""), None, text).cast(pa.float64()).to_numpy(zero_copy_only=False)
         for text in (part["hours"], part["minutes"], part["seconds"])
     )
+    form = form or ("H:MM" if np.isnan(seconds).all() else "H:MM:SS")
     doubtful = np.isnan(seconds) & (hours > 24)
-    if doubtful.any() and not np.isnan(seconds).all():
+    if doubtful.any() and form == "H:MM:SS":
         raise InputError(
             f"Column {quoted(name)} has times such as {cells[doubtful.argmax()]}, which could "
             "start with hours or minutes. Write them as H:MM:SS, or --ignore the column."
         )
     on_twelve_hour_clock = hours % 12 + 12 * matching(part["half"], "p")
     hours = np.where(matching(part["half"], "."), on_twelve_hour_clock, hours)
-    return (3600 * hours + 60 * minutes + np.nan_to_num(seconds)) / 86_400
+    return (3600 * hours + 60 * minutes + np.nan_to_num(seconds)) / 86_400, form

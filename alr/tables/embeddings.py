@@ -10,48 +10,57 @@ from numpy.typing import NDArray
 from alr.errors import InputError
 from alr.tables.cell_text import holds_lists_of_numbers
 from alr.tables.limits import check_size
-from alr.tables.table import Column, matching
+from alr.tables.table import Column, Origin, matching
 from alr.tables.wording import quoted
 
 _LIST_START = r"^\s*\[\s*[-+.\d][-+.\deE]*[,\s]+[-+.\d]"
 _SAMPLE_CELLS = 100
 
 
-def spread_out(column: Column, row_numbers: Sequence[int] | NDArray[np.int64]) -> list[Column]:
-    """A number column for each position in a column's lists. Any other column stays as it is.
+def spread_out(
+    column: Column, row_numbers: Sequence[int] | NDArray[np.int64], width: int = 0
+) -> list[Column]:
+    """Return a number column for each position in a column's lists.
+
+    Any other column stays as it is, unless a `width` says that it must hold lists of that length.
 
     >>> cells = pa.chunked_array([["[0.5, 2]", "", "[1e-3 4]"]])
     >>> [(c.name, c.cells.to_pylist()) for c in spread_out(Column(cells, name="e"), range(3))]
     [('e[0]', [0.5, None, 0.001]), ('e[1]', [2.0, None, 4.0])]
     """
-    lists = column.cells if holds_lists_of_numbers(column.cells.type) else _parsed(column)
+    lists = column.cells if holds_lists_of_numbers(column.cells.type) else _parsed(column, width)
+    if lists is None and width:
+        raise InputError(f"Column {quoted(column.name)} must hold lists of {width} numbers.")
     if lists is None:
         return [column]
     lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
     rows = np.flatnonzero(lengths)
-    if not len(rows):
+    if not (len(rows) or width):
         return [column]
-    width = int(lengths[rows[0]])
+    where = "when the model was fitted" if width else f"in row {row_numbers[rows[0]]}"
+    width = width or int(lengths[rows[0]])
     for row in rows[lengths[rows] != width][:1]:
         raise InputError(
-            f"Column {quoted(column.name)} holds lists of different lengths: {width} in row "
-            f"{row_numbers[rows[0]]} and {lengths[row]} in row {row_numbers[row]}. Make them "
-            "equal, or leave the column out."
+            f"Column {quoted(column.name)} holds lists of different lengths: {width} {where} and "
+            f"{lengths[row]} in row {row_numbers[row]}. Make them equal, or leave the column out."
         )
     check_size(len(lists), width)
     values = np.full((width, len(lists)), np.nan)
     items = pc.list_flatten(lists).cast(pa.float64(), safe=False)
     values[:, rows] = items.to_numpy().reshape(-1, width).T
-    names = (f"{column.name}[{position}]" for position in range(width))
     return [
-        Column(pa.chunked_array([pa.array(cells, from_pandas=True)]), name, name)
-        for name, cells in zip(names, values, strict=True)
+        Column(
+            pa.chunked_array([pa.array(cells, from_pandas=True)]),
+            name=f"{column.name}[{position}]",
+            origin=Origin(column.name, position, width),
+        )
+        for position, cells in enumerate(values)
     ]
 
 
-def _parsed(column: Column) -> pa.ChunkedArray | None:
-    """Lists as Python, NumPy and alr print them. None unless every filled cell is one."""
-    if not matching(column.rows(slice(_SAMPLE_CELLS)).text, _LIST_START).any():
+def _parsed(column: Column, width: int) -> pa.ChunkedArray | None:
+    """Read lists as Python, NumPy and alr print them. None unless every filled cell is one."""
+    if not (width or matching(column.rows(slice(_SAMPLE_CELLS)).text, _LIST_START).any()):
         return None
     text = pc.utf8_trim_whitespace(column.text)
     if not matching(text, r"(?s)^(\[.*\])?$").all():

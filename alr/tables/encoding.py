@@ -1,42 +1,69 @@
-"""Turns columns of numbers and categories into one matrix."""
+"""Typed columns, and the matrix that they make side by side."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, field
+from enum import StrEnum
 
 import numpy as np
 from numpy.typing import NDArray
 
+from alr.tables.numbers import Notation
+from alr.tables.table import Origin
+
 _BLOCK_CELLS = 2**16  # small enough to stay in the processor's cache
 
 
-class Feature(NamedTuple):
-    """Numbers or, with `levels`, the position of each row's category. NaN is an empty cell."""
+class Kind(StrEnum):
+    """What a feature is, which decides how it is encoded."""
+
+    NUMBER = "number"
+    INDICATOR = "indicator"  # two values, be they numbers or names: one column
+    CATEGORY = "category"  # one-hot: an indicator for each level
+    ORDERED = "ordered category"  # one column, which holds the level's rank
+
+
+@dataclass(frozen=True, eq=False)
+class Feature:
+    """A typed column: its values, and all that is needed to read further cells in the same way.
+
+    The values are numbers or, with `levels`, the position of each row's level. NaN is an empty
+    cell. An encoder keeps its features without their values.
+    """
 
     name: str
-    values: NDArray[np.float64]
+    origin: Origin
+    values: NDArray[np.float64] = field(default_factory=lambda: np.empty(0), repr=False)
+    kind: Kind = Kind.NUMBER
+    notation: Notation = field(default_factory=Notation)
+    has_codes: bool = True  # whether a value such as -999 may stand for an empty cell
     levels: tuple[str, ...] = ()
+    keys: tuple[str, ...] = ()  # for each level, the `category_key` that its spellings share
+    keep_case: bool = False  # in those keys
 
     @property
     def width(self) -> int:
-        """Its columns in the matrix: an indicator for each category, but only one for two."""
-        return len(self.levels) if len(self.levels) > 2 else 1
+        """The number of its columns in the matrix."""
+        return len(self.levels) if self.kind is Kind.CATEGORY and len(self.levels) > 2 else 1
 
     @property
     def empty_cells(self) -> int:
-        """How many rows have no value."""
+        """The number of rows that have no value."""
         return int(np.count_nonzero(np.isnan(self.values)))
 
     @property
     def column_names(self) -> list[str]:
         """A name for each of its columns in the matrix."""
-        return [f"{self.name} = {level}" for level in self.levels[-self.width :]] or [self.name]
+        levels = () if self.kind is Kind.ORDERED else self.levels[-self.width :]
+        return [f"{self.name} = {level}" for level in levels] or [self.name]
 
 
-def encode(features: Sequence[Feature]) -> NDArray[np.float64]:
-    """The features side by side, unscaled, with NaN for empty cells.
+def side_by_side(features: Sequence[Feature]) -> NDArray[np.float64]:
+    """Return the features as one unscaled matrix, with NaN for empty cells.
 
-    >>> size = Feature("size", np.array([1.5, 2.0]))
-    >>> encode([size, Feature("colour", np.array([2.0, np.nan]), ("blue", "green", "red"))])
+    >>> values, levels = np.array([2.0, np.nan]), ("blue", "green", "red")
+    >>> size = Feature("size", Origin("size"), np.array([1.5, 2.0]))
+    >>> colour = Feature("colour", Origin("colour"), values, Kind.CATEGORY, levels=levels)
+    >>> side_by_side([size, colour])
     array([[1.5, 0. , 0. , 1. ],
            [2. , nan, nan, nan]])
     """

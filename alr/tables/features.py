@@ -1,19 +1,16 @@
 """Which columns of a table are features, and which rows can be used."""
 
-from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 
 import numpy as np
-import pyarrow as pa
 from numpy.typing import NDArray
 
 from alr.errors import InputError
 from alr.tables.counters import counts_up, numbers_the_rows
-from alr.tables.embeddings import spread_out
-from alr.tables.encoding import Feature
+from alr.tables.encoding import Feature, Kind
 from alr.tables.estimates import named_like_estimates, outdated_estimates
 from alr.tables.gaps import is_second_response, missing_value_codes
-from alr.tables.kinds import LeftOut, read_categories, read_quantities
+from alr.tables.kinds import LeftOut, read_columns, read_feature
 from alr.tables.limits import check_size
 from alr.tables.marks import settle_marks
 from alr.tables.numbers import Numbers, read_numbers
@@ -49,16 +46,12 @@ class FeatureReader:
     def read(self) -> tuple[list[Feature], NDArray[np.float64], Flags, Flags]:
         """The usable rows' features and, for all rows: labels, usable, and free to be chosen."""
         declared = self._overruled()
-        candidates = [
-            part
-            for column in self._candidates()
-            for part in (
-                [column] if column in declared else spread_out(column, self.table.row_numbers)
-            )
-        ]
-        labels = self._read_numbers([column for column in candidates if column not in declared])
-        for column in candidates:
+        readings = read_columns(self.table, self._candidates(), declared)
+        self._numbers = {column: numbers for column, numbers in readings.items() if numbers}
+        labels = self._settle_numbers()
+        for column in readings:
             self._read_feature(column)
+        readings.clear()
         self._leave_out_sparse(labels)
         usable = self._usable_rows(measured=~np.isnan(labels.values))
         self._keep_rows(usable)
@@ -70,7 +63,7 @@ class FeatureReader:
 
     def _overruled(self) -> set[Column]:
         """Takes in the user's options, and returns the columns declared to be categories."""
-        declared = set(self.table.named(self.options.category))
+        declared = set(self.table.named([*self.options.category, *self.options.order]))
         self._forced = declared | set(self.table.named(self.options.keep))
         self._left_out = dict.fromkeys(self.table.named(self.options.ignore), "--ignore")
         for column in filter(self._forced.__contains__, self.table.columns):
@@ -99,11 +92,8 @@ class FeatureReader:
         others = {self.target, self.id, *self._left_out}
         return [column for column in self.table.columns if column not in others]
 
-    def _read_numbers(self, columns: list[Column]) -> Numbers:
-        """Reads those of the columns that hold numbers, and returns the target's."""
-        with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow lets go of Python's lock
-            readings = zip(columns, threads.map(read_quantities, columns), strict=True)
-            self._numbers = {column: numbers for column, numbers in readings if numbers}
+    def _settle_numbers(self) -> Numbers:
+        """Reads the target's numbers and returns them. Settles marks and codes in all columns."""
         labels = self._read_labels()
         if self.target is not None:
             self._numbers[self.target] = labels
@@ -142,15 +132,14 @@ class FeatureReader:
     def _read_feature(self, column: Column) -> None:
         forced, numbers = column in self._forced, self._numbers.get(column)
         feature: Feature | LeftOut
-        if numbers is None:
-            feature = read_categories(column, forced, self._spellings.setdefault(column, []))
-        elif numbers.counts() == (0, 0):
+        if numbers and numbers.counts() == (0, 0):
             hint = "; give it to --target if it is to be measured" if self.target is None else ""
             feature = LeftOut("empty" + hint)
-        elif not forced and numbers_the_rows(self.table, column, numbers.values):
+        elif numbers and not forced and numbers_the_rows(self.table, column, numbers.values):
             feature = LeftOut("a row counter")
         else:
-            feature = Feature(column.name, numbers.values)
+            notes = self._spellings.setdefault(column, [])
+            feature = read_feature(column, numbers, forced, self.table.row_numbers, notes)
         if isinstance(feature, LeftOut):
             self._leave_out(column, feature.reason)
         else:
@@ -225,14 +214,18 @@ class FeatureReader:
 
     def _describe(self, usable: Flags) -> None:
         features = self._features.values()
-        numbers = {column.name: read for column, read in self._numbers.items()}
+        units = {column.name: read.notation.unit for column, read in self._numbers.items()}
+        ordered = [feature for feature in features if feature.kind is Kind.ORDERED]
         places = {column: place for place, column in enumerate(self.table.columns)}
         left_out = sorted(self._left_out, key=lambda column: places.get(column, len(places)))
         lines = {
             "numbers": [f.name for f in features if not f.levels],
-            "categories": [f"{f.name} ({len(f.levels)})" for f in features if f.levels],
+            "categories": [
+                f"{f.name} ({len(f.levels)})" for f in features if f.kind is Kind.CATEGORY
+            ],
+            "ordered categories": [f"{f.name} ({listed(f.levels, 8)})" for f in ordered],
             "left out": [f"{column.name} ({self._left_out[column]})" for column in left_out],
-            "units": [f"{name} ({read.unit})" for name, read in numbers.items() if read.unit],
+            "units": [f"{name} ({unit})" for name, unit in units.items() if unit],
             "empty cells, filled with the column's mean": [
                 f"{f.empty_cells:,} in {f.name}" for f in features if f.empty_cells
             ],
@@ -257,13 +250,15 @@ class FeatureReader:
             if numbers.negated:
                 notes.append(f"{quoted(numbers.negated)} in {column.name} is read as negative")
         for column, feature in self._features.items():
-            if feature.levels:
+            if feature.kind is Kind.CATEGORY:
                 notes += self._spellings[column] + [
                     f"{column.name} is {quoted(rare)} only in row {row_numbers[position]}: "
                     f"a typo for {quoted(common)}?"
                     for position, rare, common in likely_typos(feature)[:3]
                 ]
-            elif column not in self._forced and counts_up(feature.values):
+            elif (
+                column in self._numbers and column not in self._forced and counts_up(feature.values)
+            ):
                 notes.append(
                     f"{column.name} counts up by one, and is a feature. If it only numbers the "
                     "rows, give it to --id or --ignore."

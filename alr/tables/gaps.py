@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from alr.tables.wording import row_list, warn
+
 _NINES = np.array([999, 999.9, 999.99, 9_999, 9_999.9, 9_999.99, 99_999, 999_999, 9_999_999])
 # In single precision, so that a column stored that way matches too. 99 is too often a yield.
 _CODES = np.r_[_NINES, -_NINES, -99, -99.9, -99.99, -999.25].astype(np.float32)
@@ -35,9 +37,34 @@ def missing_value_codes(values: NDArray[np.float64]) -> NDArray[np.bool_]:
     extremes = [extreme.reduce(values, initial=np.nan) for extreme in (np.fmin, np.fmax)]
     if not _is_code(np.array(extremes)).any():
         return np.zeros(len(values), bool)
-    suspects = _is_code(values)
-    others = np.unique(values[~suspects & ~np.isnan(values)])
-    return np.isin(values, [code for code in np.unique(values[suspects]) if _is_far(code, others)])
+    others = np.unique(values[~_is_code(values) & ~np.isnan(values)])
+    sizes = np.unique(np.abs(others[others != 0]))
+    step = sizes[-1] / sizes[-2] if len(sizes) > 1 else 1  # so that 1, 10, 100, 999 is a series
+    low, high = others[[0, -1]] if len(others) else (0, 0)
+    return codes_outside(values, low, high, step)
+
+
+def codes_outside(
+    values: NDArray[np.float64], low: float, high: float, step: float = 1
+) -> NDArray[np.bool_]:
+    """Mark the codes among `values`, given the range of a column's real values.
+
+    Each value is judged alone. A code is over twice, and over `step` times, the largest in size.
+    """
+    size = max(abs(low), abs(high))
+    far = np.maximum(low - values, values - high) > _FAR * (high - low)
+    far &= (np.abs(values) > max(2, step) * size) & (size > 0)
+    return _is_code(values) & (far | ((values <= -999) & (low >= 0)))
+
+
+def empty_with_warning(values: NDArray[np.float64], codes: NDArray[np.bool_], owner: str) -> None:
+    """Put NaN in place of the `codes`, and tell the user of a Python function."""
+    if len(rows := np.flatnonzero(codes)):
+        warn(
+            f"{owner} has {values[rows[0]]:.7g} at {row_list(rows)}, which is read as a code for "
+            "no value. If it is a real value, give the column in another unit."
+        )
+        values[rows] = np.nan
 
 
 def columns_with_codes(X: NDArray[np.float64]) -> NDArray[np.int64]:
@@ -79,15 +106,3 @@ def is_second_response(
 def _is_code(values: NDArray[np.float64]) -> NDArray[np.bool_]:
     with np.errstate(over="ignore"):
         return np.isin(values.astype(np.float32), _CODES)
-
-
-def _is_far(code: float, others: NDArray[np.float64]) -> bool:
-    """`others` are sorted and different."""
-    if code <= -999 and not (others < 0).any():
-        return True
-    sizes = np.unique(np.abs(others[others != 0]))
-    if not len(sizes):
-        return False
-    step = sizes[-1] / sizes[-2] if len(sizes) > 1 else 1  # so that 1, 10, 100, 999 is a series
-    gap = max(others[0] - code, code - others[-1])
-    return bool(gap > _FAR * np.ptp(others) and abs(code) > max(2, step) * sizes[-1])

@@ -1,18 +1,22 @@
-"""What a column is: numbers, categories, or no feature at all."""
+"""What a column is: numbers, categories, or no feature at all. Files and frames share this."""
 
+from collections.abc import Collection, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
 
 from alr.errors import InputError
+from alr.numerics.arrays import Flags, Floats, Ints
 from alr.tables.dates import read_dates
-from alr.tables.encoding import Feature
+from alr.tables.embeddings import spread_out
+from alr.tables.encoding import Feature, Kind
 from alr.tables.limits import MOST_CATEGORIES
-from alr.tables.numbers import Numbers, read_numbers
+from alr.tables.numbers import Numbers, means_no_value, read_numbers
 from alr.tables.spellings import category_key, spelling_notes
-from alr.tables.table import Column, distinct, only_figures
-from alr.tables.wording import folded, quoted
+from alr.tables.table import Column, Origin, Table, distinct, only_figures
+from alr.tables.wording import folded, listed, quoted
 
 #: More categories than this swamp the other features, so the user must ask for them.
 USUAL_CATEGORIES = 100
@@ -27,6 +31,56 @@ class LeftOut(NamedTuple):
     reason: str
 
 
+def read_columns(
+    table: Table, columns: Sequence[Column], declared: Collection[Column]
+) -> dict[Column, Numbers | None]:
+    """Spread out lists, and read each column's numbers. Text and `declared` categories get None."""
+    categories = {*declared, *(column for column in columns if column.order)}
+    parts = [
+        part
+        for column in columns
+        for part in ([column] if column in categories else spread_out(column, table.row_numbers))
+    ]
+    others = [part for part in parts if part not in categories]
+    with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow lets go of Python's lock
+        readings = zip(others, threads.map(read_quantities, others), strict=True)
+        return dict.fromkeys(parts) | dict(readings)
+
+
+def read_feature(
+    column: Column, numbers: Numbers | None, asked_for: bool, row_numbers: Ints, notes: list[str]
+) -> Feature | LeftOut:
+    """Type one result of `read_columns`. If the user `asked_for` it, nothing in it is a code."""
+    if column.order:
+        return _read_ordered(column, row_numbers)
+    if numbers is None:
+        return _read_categories(column, asked_for, notes)
+    origin, notation = column.origin or Origin(column.name), numbers.notation
+    return Feature(column.name, origin, numbers.values, Kind.NUMBER, notation, not asked_for)
+
+
+def read_like(feature: Feature, column: Column, row_numbers: Ints) -> tuple[Floats, Flags]:
+    """Read further cells of a feature. Returns their values, and which are unknown categories."""
+    if feature.levels:
+        return _positions(column, feature.keys, feature.keep_case)
+    notation = feature.notation
+    dates = read_dates(column, notation.time_format) if notation.time_format else None
+    numbers = dates or read_numbers(column, notation)
+    form = notation.time_format or notation.unit or "numbers without a unit"
+    wanted = f"a value like those that the model was fitted on ({form})."
+    refuse_bad_cells(column, numbers.bad, row_numbers, wanted)
+    return numbers.values, numbers.bad
+
+
+def refuse_bad_cells(column: Column, bad: Flags, row_numbers: Ints, wanted: str) -> None:
+    """Raise `InputError` for the first `bad` cell, which is not what is `wanted`."""
+    for position in np.flatnonzero(bad)[:1]:
+        raise InputError(
+            f"Column {quoted(column.name)} holds {quoted(column.cell(position))} at row "
+            f"{row_numbers[position]}, which is not clearly {wanted}"
+        )
+
+
 def read_quantities(column: Column) -> Numbers | None:
     """The column as numbers or dates, or None if it is text."""
     if not pa.types.is_temporal(column.cells.type) and not _is_surely_text(column):
@@ -37,9 +91,7 @@ def read_quantities(column: Column) -> Numbers | None:
     return read_dates(column)
 
 
-def read_categories(
-    column: Column, asked_for: bool, notes: list[str] | None = None
-) -> Feature | LeftOut:
+def _read_categories(column: Column, asked_for: bool, notes: list[str]) -> Feature | LeftOut:
     """The column as categories, each named by its commonest spelling.
 
     Plain words are one category in any letter case, unless the categories were `asked_for`.
@@ -60,11 +112,49 @@ def read_categories(
             return LeftOut("free text")
     if len(levels) > (MOST_CATEGORIES if asked_for else USUAL_CATEGORIES):
         return _too_many(column, len(levels), asked_for)
-    if notes is not None:
-        notes += spelling_notes(column.name, spellings, keys)
+    notes += spelling_notes(column.name, spellings, keys)
     rarest_first = np.argsort(-np.bincount(codes), kind="stable")[::-1]
     names = {keys[code]: category_key(spellings[code], keep_case=True) for code in rarest_first}
-    return Feature(column.name, values, tuple(names[level] for level in levels))
+    return _with_levels(column, values, Kind.CATEGORY, {k: names[k] for k in levels}, asked_for)
+
+
+def _read_ordered(column: Column, row_numbers: Ints) -> Feature:
+    """Read each cell's rank. Letter case matters only if it tells some of the levels apart."""
+    names = [level for level in column.order if category_key(level)]
+    keep_case = len(set(map(category_key, names))) < len(names)
+    levels = {category_key(name, keep_case): name for name in names}
+    if len(levels) < len(names):
+        raise InputError(f"The order of {quoted(column.name)} repeats a level: {listed(names)}.")
+    values, unknown = _positions(column, tuple(levels), keep_case)
+    wanted = f"a level of its order: {listed(names)}. Add it there, or correct the cell."
+    refuse_bad_cells(column, unknown, row_numbers, wanted)
+    return _with_levels(column, values, Kind.ORDERED, levels, keep_case)
+
+
+def _with_levels(
+    column: Column, values: Floats, kind: Kind, levels: dict[str, str], keep_case: bool
+) -> Feature:
+    """Make a feature of categories. `levels` holds the name for each key."""
+    return Feature(
+        column.name,
+        Origin(column.name),
+        values,
+        kind,
+        has_codes=False,
+        levels=tuple(levels.values()),
+        keys=tuple(levels),
+        keep_case=keep_case,
+    )
+
+
+def _positions(column: Column, keys: Sequence[str], keep_case: bool) -> tuple[Floats, Flags]:
+    """Find each cell among the `keys`. Returns the positions, and which cells are other names."""
+    cells, codes = distinct(column.text)
+    positions = {key: index for index, key in enumerate(keys)}
+    found = [category_key(cell, keep_case) for cell in cells.to_pylist()]
+    values = np.array([positions.get(key, np.nan) for key in found], float)
+    unknown = np.isnan(values) & ~np.array([means_no_value(key) for key in found])
+    return values[codes], unknown[codes]
 
 
 def _is_numeric(column: Column, numbers: Numbers) -> bool:

@@ -3,6 +3,7 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -11,7 +12,7 @@ from numpy.typing import NDArray
 
 from alr.data.validation import LARGEST_VALUE
 from alr.tables.table import Column, distinct, matching, may_hold
-from alr.tables.units import CURRENCY, are_names, in_usual_unit
+from alr.tables.units import CURRENCY, are_hyphenated, are_names, units_of, usual_units
 
 NO_VALUE = (
     r"(?i)^(|na|n/a|n\.a\.|#n/a|<na>|nan|nat|null|\?|missing|unknown|"
@@ -34,6 +35,19 @@ _FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}
 _EVIDENCE_CELLS = 1_000
 
 
+class Notation(NamedTuple):
+    """How a column writes its numbers. Given that, each further cell can be read on its own."""
+
+    units: tuple[str, ...] = ("",)  # that a cell may have, the commonest first
+    decimal: str = ""  # "point" or "comma", if anything settled that
+    time_format: str = ""  # "date", "day first", "month first", "H:MM" or "H:MM:SS"
+
+    @property
+    def unit(self) -> str:
+        """The unit of the values, as a note names it."""
+        return "dates or times, in days" if self.time_format else self.units[0]
+
+
 @dataclass
 class Numbers:
     """A column read as numbers. `values` is NaN where a cell is empty or `bad`."""
@@ -45,7 +59,7 @@ class Numbers:
     #: Positions of cells like 1,234. `values` reads a decimal point, `alternatives` a comma.
     doubtful: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
     alternatives: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
-    unit: str = ""  # of most cells
+    notation: Notation = field(default_factory=Notation)
     negated: str = ""  # a cell that is negative as in bookkeeping, such as (5) or 5-
 
     def counts(self) -> tuple[int, int]:
@@ -64,12 +78,15 @@ def means_no_value(cell: str) -> bool:
     return re.match(NO_VALUE, cell.strip()) is not None
 
 
-def read_numbers(column: Column) -> Numbers:
-    """Read every cell that can be read as a number."""
-    if column.is_numeric:
+def read_numbers(column: Column, notation: Notation | None = None) -> Numbers:
+    """Read every cell that can be read as a number, in a given `notation` or the column's own."""
+    may_be_bare = notation is None or "" in notation.units
+    if column.is_numeric and may_be_bare:
         numbers = Numbers(column.stored_numbers(), np.zeros(len(column.cells), bool))
-    elif pa.types.is_decimal(column.cells.type):
+    elif pa.types.is_decimal(column.cells.type) and may_be_bare:
         numbers = _cast(column.text)
+    elif notation is not None:
+        numbers = _read_in(notation, column)
     elif column.stored is not None:
         numbers = _read_around(column.text, column.stored)
     else:
@@ -88,6 +105,20 @@ def _cast(cells: pa.ChunkedArray) -> Numbers:
     except pa.ArrowInvalid:
         values = pc.if_else(pc.equal(cells, ""), None, cells).cast(pa.float64())
     return Numbers(values.to_numpy(), np.zeros(len(cells), bool))
+
+
+def _read_in(notation: Notation, column: Column) -> Numbers:
+    """Read cells so that none depends on another. Without a known decimal mark, 1,234 is bad."""
+    if "" in notation.units and notation.decimal != "comma":
+        with suppress(pa.ArrowInvalid):
+            return _cast(column.text)
+    numbers = _read_around(column.text, column.stored_numbers(), notation.units)
+    doubtful, alternatives = numbers.doubtful, numbers.alternatives
+    if notation.decimal == "comma":
+        numbers.values[doubtful] = alternatives
+    elif not notation.decimal:
+        numbers.bad[doubtful] = np.abs(alternatives) < np.abs(numbers.values[doubtful])
+    return numbers
 
 
 def _read_text(text: pa.ChunkedArray) -> Numbers:
@@ -130,18 +161,21 @@ def _read_bare(text: pa.ChunkedArray, mark: str) -> Numbers:
     return numbers
 
 
-def _read_around(text: pa.ChunkedArray, known: NDArray[np.float64]) -> Numbers:
+def _read_around(
+    text: pa.ChunkedArray, known: NDArray[np.float64], units: tuple[str, ...] = ()
+) -> Numbers:
     """Read only the cells whose value is not known yet, such as a workbook's text cells."""
     unknown = np.isnan(known)
-    if not unknown.any():
+    if not (unknown.any() or units):
         return Numbers(known.copy(), unknown)
     stand_ins = pc.if_else(known == 0, "0", "1")  # they still count as numbers without a unit
-    numbers = _read_any(pc.if_else(unknown, text, stand_ins))
+    numbers = _read_any(pc.if_else(unknown, text, stand_ins), units)
     numbers.values = np.where(unknown | numbers.bad, numbers.values, known)
     return numbers
 
 
-def _read_any(text: pa.ChunkedArray) -> Numbers:
+def _read_any(text: pa.ChunkedArray, units: tuple[str, ...] = ()) -> Numbers:
+    """Read cells in the given `units` or, without any, in the unit that most of them have."""
     cells, codes = distinct(text)
     counts = np.bincount(codes, minlength=len(cells))
     if may_hold(text, b"\xef\xbc"):
@@ -151,10 +185,12 @@ def _read_any(text: pa.ChunkedArray) -> Numbers:
     point, comma = (_with_mark(part["digits"], part["exponent"], mark) for mark in _MARKS)
     values = np.where(np.isnan(point), comma, point)
     filled = ~matching(cells, NO_VALUE)
-    readable = ~np.isnan(values) & ~are_names(part, counts * (filled & matching(cells, r"[\pL\d]")))
+    worded = counts * (filled & matching(cells, r"[\pL\d]"))
+    readable = ~np.isnan(values) & ~(are_hyphenated(part) if units else are_names(part, worded))
     good = readable & (matching(part["before"], r"\(") == matching(part["close"], r"\)"))
-    usual, unit = in_usual_unit(part, counts * good)
-    good &= usual | (values == 0)
+    cell_units = units_of(part)
+    units = units or usual_units(cell_units, counts * good)
+    good &= pc.is_in(cell_units, pa.array(units)).to_numpy(zero_copy_only=False) | (values == 0)
     negated = good & (matching(part["before"], r"\(") | matching(part["after"], "-"))
     negative = negated | matching(part["before"], f"[{_MINUS}]")
     sign = np.where(good, np.where(negative, -1.0, 1.0), np.nan)
@@ -169,7 +205,7 @@ def _read_any(text: pa.ChunkedArray) -> Numbers:
         {mark for mark, proof in proofs.items() if (proof & good).any()},
         doubtful,
         (sign * comma)[codes[doubtful]],
-        unit if good.any() else "",
+        Notation(units) if good.any() else Notation(),
         cells[negated.argmax()].as_py() if negated.any() else "",
     )
 

@@ -13,6 +13,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from alr.errors import InputError
+from alr.tables.cell_text import stored_order
 from alr.tables.layout import name_columns
 from alr.tables.limits import check_size
 from alr.tables.table import Column, Table
@@ -29,7 +30,7 @@ def read_parquet(path: Path) -> Table:
     except (pa.ArrowException, json.JSONDecodeError) as error:
         raise InputError(f"{path.name} cannot be read as Parquet: {error}") from None
     columns = [
-        Column(_with_periods_named(cells, field), field.name)
+        Column(_with_periods_named(cells, field), field.name, order=stored_order(cells))
         for field, cells in zip(data.schema, data.columns, strict=True)
     ]
     columns = name_columns(_index_first(columns, frame, len(data)))

@@ -9,7 +9,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from alr.errors import InputError
-from alr.tables.encoding import encode
+from alr.tables.encoder import EncodedRows, fit_encoder
+from alr.tables.encoding import side_by_side
 from alr.tables.features import FeatureReader
 from alr.tables.options import TableOptions
 from alr.tables.reader import read_table
@@ -20,7 +21,7 @@ _TARGET_ADVICE = "If nothing is measured yet, an empty column with that name wil
 
 
 @dataclass(frozen=True, eq=False)
-class Problem:
+class Problem(EncodedRows):
     """A table's usable rows as numbers. `X` and `y` have one row for each entry of `rows`.
 
     >>> path = getfixture("tmp_path") / "mixes.csv"
@@ -32,13 +33,9 @@ class Problem:
 
     table: Table
     rows: NDArray[np.int64]  # positions in `table`; the others were set aside or excluded
-    X: NDArray[np.float64]  # encoded but not scaled, and NaN where a cell is empty
-    y: NDArray[np.float64]  # NaN where there is no label
     available: NDArray[np.bool_]  # false if excluded, or if the target's cell says "failed"
     target: Column | None
     estimates: list[Column]  # of the target, by an earlier `alr predict`: new ones replace them
-    names: list[str]  # of the columns of `X`
-    features: int  # columns before encoding
     decimal: str  # "point" or "comma"
     notes: list[str]
 
@@ -84,16 +81,16 @@ def interpret(
         summary += f", {np.count_nonzero(~np.isnan(y[rows])):,} with {target_column.name}"
     if exclude:
         summary += f", {np.count_nonzero(~available[rows]):,} ruled out"
+    X = side_by_side(features)
     return Problem(
+        fit_encoder(features, X, [column.name for column in table.columns]),
+        X,
+        y[rows],
         table,
         rows,
-        encode(features),
-        y[rows],
         available[rows],
         target_column,
         reader.estimates,
-        [name for feature in features for name in feature.column_names],
-        len(features),
         reader.decimal,
         [summary, *(f"  {note}" for note in reader.column_notes + table.notes)],
     )

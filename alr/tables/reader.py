@@ -11,7 +11,8 @@ from alr.tables.delimited import read_delimited
 from alr.tables.layout import apply_header
 from alr.tables.limits import check_size
 from alr.tables.options import TableOptions
-from alr.tables.table import Table
+from alr.tables.table import Column, Table
+from alr.tables.wording import quoted
 
 _WORKBOOK_SIGNATURES = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 _PARQUET_SIGNATURE = b"PAR1"
@@ -26,7 +27,7 @@ def read_table(path: Path, options: TableOptions, expected: Sequence[str] = ()) 
         raise InputError(f"{path} cannot be read: {error.strerror or error}.") from None
     if not len(table):
         raise InputError(f"{path.name} has no rows below its header.")
-    _mark_names(table, options)
+    _declare(table, options)
     return table
 
 
@@ -64,9 +65,21 @@ def _keep_data(table: Table, expected: Sequence[str]) -> None:
     drop_rows_without_data(table)
 
 
-def _mark_names(table: Table, options: TableOptions) -> None:
-    """Tell the writers which columns hold names. One that is missing is reported later."""
+def _declare(table: Table, options: TableOptions) -> None:
+    """Give columns their stated order, and tell the writers which ones hold names.
+
+    An id or a category that is missing is reported later.
+    """
     given = [*options.category, *filter(None, [options.id])]
     parts = ([name] if table.has(name) else name.split(",") for name in given)
-    names = {table.column(name) for part in parts for name in part if table.has(name)}
-    table.columns = [replace(c, is_name=True) if c in names else c for c in table.columns]
+    orders: dict[Column, tuple[str, ...]] = {
+        table.column(name): () for part in parts for name in part if table.has(name)
+    }
+    for name, levels in options.order.items():
+        if len(levels) < 2 or orders.get(table.column(name)):
+            raise InputError(f"Give {quoted(name)} one order, with at least two levels.")
+        orders[table.column(name)] = tuple(levels)
+    table.columns = [
+        replace(column, is_name=True, order=orders[column]) if column in orders else column
+        for column in table.columns
+    ]

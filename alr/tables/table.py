@@ -4,6 +4,7 @@ import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -13,6 +14,14 @@ from numpy.typing import NDArray
 from alr.errors import InputError
 from alr.tables.cell_text import as_text
 from alr.tables.wording import folded, listed, quoted, row_list
+
+
+class Origin(NamedTuple):
+    """The user's column that a feature comes from and, if that holds lists, the place in them."""
+
+    column: str
+    position: int = 0
+    width: int = 0  # of the lists
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +36,8 @@ class Column:
     hidden: bool = False  # in its workbook
     is_index: bool = False  # of the pandas frame that a Parquet file holds
     is_name: bool = False  # its cells are ids or categories, so 1.10 must never become 1.1
+    order: tuple[str, ...] = ()  # if it holds ordered categories, their levels from the lowest up
+    origin: Origin | None = None  # if it is one position in another column's lists
 
     @property
     def text(self) -> pa.ChunkedArray:

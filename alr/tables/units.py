@@ -19,33 +19,45 @@ _UNIT = rf"^(({_METRIC}|{_OTHER})[23²³]?(/.*|\.)?|{CURRENCY}|[^\pL].*|.*%|)$"
 Parts = dict[str, pa.Array]
 
 
+def are_hyphenated(part: Parts) -> NDArray[np.bool_]:
+    """Mark the cells such as 2-propanol and 7-day, whose hyphen is no minus sign."""
+    return _attached(part) & matching(part["after"], "-")
+
+
 def are_names(part: Parts, counts: NDArray[np.int64]) -> NDArray[np.bool_]:
     """Which cells only start like a number. `counts` says how many rows hold each.
 
     An unfamiliar word is a unit if most cells have it, after a space or a decimal fraction.
     """
     words, codes = distinct(pa.chunked_array([_unit(part)]))
-    attached = matching(part["unit"], r"^\pL") & matching(part["digits"], r"^\d+$")
+    attached = _attached(part)
     usual = 2 * np.bincount(codes, counts, len(words)) > counts.sum()
     apart = np.bincount(codes, ~attached, len(words)) > 0
-    names = ~(matching(words, _UNIT) | (usual & apart))[codes]
-    names |= attached & matching(part["after"], "-")
+    names = ~(matching(words, _UNIT) | (usual & apart))[codes] | are_hyphenated(part)
     lettered = attached & matching(part["unit"], r"^\pL$")  # 1g is no weight beside 1e and 1f
     return names | (lettered & (3 * counts[names & lettered].sum() > counts[lettered].sum()))
 
 
-def in_usual_unit(part: Parts, counts: NDArray[np.int64]) -> tuple[NDArray[np.bool_], str]:
-    """Which cells have the column's unit, and that unit. 5 g among milligrams has not."""
+def units_of(part: Parts) -> pa.Array:
+    """Return each cell's currency and unit, which is empty for a bare number."""
     currencies = pc.replace_substring_regex(part["before"], r"[^\pL\p{Sc}]", "")
-    units, codes = distinct(
-        pa.chunked_array([pc.binary_join_element_wise(currencies, _unit(part), "")])
+    return pc.binary_join_element_wise(currencies, _unit(part), "")
+
+
+def usual_units(cell_units: pa.Array, counts: NDArray[np.int64]) -> tuple[str, ...]:
+    """Return the unit of most cells, followed by any that means the same. 5 g is no 5 mg."""
+    units, codes = distinct(pa.chunked_array([cell_units]))
+    uses, money = np.bincount(codes, counts, len(units)), matching(units, f"^{CURRENCY}$")
+    commonest, currency = (
+        units[at].as_py() for at in (uses.argmax(), np.argmax(money * (uses + 1)))
     )
-    none, money = matching(units, "^$"), matching(units, f"^{CURRENCY}$")
-    uses = np.bincount(codes, counts, len(units))
-    usual = np.arange(len(units)) == uses.argmax()
-    if money.any() and (usual & (none | money)).any():  # a lone currency may be left unsaid
-        usual = none | (np.arange(len(units)) == np.argmax(money * (uses + 1)))
-    return usual[codes], units[uses.argmax()].as_py()
+    if money.any() and commonest in ("", currency):  # a lone currency may be left unsaid
+        return (commonest, "" if commonest else currency)
+    return (commonest,)
+
+
+def _attached(part: Parts) -> NDArray[np.bool_]:
+    return matching(part["unit"], r"^\pL") & matching(part["digits"], r"^\d+$")
 
 
 def _unit(part: Parts) -> pa.Array:

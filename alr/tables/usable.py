@@ -1,11 +1,12 @@
 """Rows that cannot be used, as their features show once they are read."""
 
 from collections.abc import Collection
+from dataclasses import replace
 
 import numpy as np
 
 from alr.numerics.arrays import Flags
-from alr.tables.encoding import Feature
+from alr.tables.encoding import Feature, Kind
 
 _SHORTEST_CHECKED_SUM = 4
 _LEAST_TOTAL = 2.5  # times the largest row; a twofold series ends in the sum of the rest too
@@ -46,8 +47,9 @@ def in_rows(feature: Feature, rows: Flags) -> Feature:
     if rows.all():
         return feature
     values = feature.values[rows]
-    if not feature.levels:
-        return Feature(feature.name, values)
+    if feature.kind is not Kind.CATEGORY:
+        return replace(feature, values=values)
     known = ~np.isnan(values)
     used, values[known] = np.unique(values[known].astype(np.int64), return_inverse=True)
-    return Feature(feature.name, values, tuple(feature.levels[code] for code in used))
+    levels, keys = (tuple(names[code] for code in used) for names in (feature.levels, feature.keys))
+    return replace(feature, values=values, levels=levels, keys=keys)

@@ -1,10 +1,20 @@
 """Short phrases for notes and errors."""
 
+import sys
 import unicodedata
+import warnings
 from collections.abc import Sequence
 
 import numpy as np
 from numpy.typing import NDArray
+
+
+def warn(message: str) -> None:
+    """Give a warning that points at the user's line which called alr."""
+    level, frame = 1, sys._getframe()
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith("alr."):
+        level, frame = level + 1, frame.f_back
+    warnings.warn(message, stacklevel=level)
 
 
 def quoted(text: str) -> str:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 import alr
-from alr.api.inputs import read_inputs
+from alr.tables.frames import read_frame
 
 X = pd.DataFrame({"dose": [1.0, 2.0, 4.0, 8.0]})
 
@@ -25,7 +25,7 @@ X = pd.DataFrame({"dose": [1.0, 2.0, 4.0, 8.0]})
     ],
 )
 def test_every_way_to_say_no_label(y):
-    np.testing.assert_array_equal(read_inputs(X, y).y, [3, np.nan, 5, 6])
+    np.testing.assert_array_equal(read_frame(X, y).y, [3, np.nan, 5, 6])
     assert alr.samplers.GSx().select(X, 1, y).tolist() == [1]
 
 
@@ -52,13 +52,13 @@ def test_the_same_index_in_another_order_is_refused(call):
 
 @pytest.mark.parametrize("index", [list("abcd"), [1, 2, 3, 4], pd.Index([0, 1, 2, 3], "Int64")])
 def test_other_indexes_pair_by_position(index):
-    np.testing.assert_array_equal(read_inputs(X, pd.Series([4, 3, 2, 1], index)).y, [4, 3, 2, 1])
+    np.testing.assert_array_equal(read_frame(X, pd.Series([4, 3, 2, 1], index)).y, [4, 3, 2, 1])
 
 
 def test_codes_for_no_value_are_named_and_the_arguments_stay_as_they_were():
     features, y = np.array([[1.0], [-999], [2], [3]]), np.array([5.0, 6, 7, -9999])
     with pytest.warns(UserWarning) as caught:
-        inputs = read_inputs(features, y)
+        inputs = read_frame(features, y)
     assert [str(one.message).partition(",")[0] for one in caught] == [
         "y has -9999 at row 3",
         "Column 'column 0' has -999 at row 1",

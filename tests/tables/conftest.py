@@ -3,7 +3,8 @@ import io
 
 import pytest
 
-from alr.tables import TableOptions, read_problem
+from alr.tables.options import TableOptions
+from alr.tables.problem import read_problem
 
 
 @pytest.fixture

@@ -7,7 +7,10 @@ import pytest
 
 from alr import InputError
 from alr.cli.main import main
-from alr.tables import TableOptions, limits, read_dataset, read_problem
+from alr.tables import limits
+from alr.tables.datasets import read_dataset
+from alr.tables.options import TableOptions
+from alr.tables.problem import read_problem
 
 ARRAY = np.array([[0.5, 7.25, 1.5], [2.5, 1.75, np.nan], [1.25, 4.5, 3], [4.5, 3.5, 2.5]])
 

@@ -8,7 +8,9 @@ import pandas as pd
 import pytest
 
 from alr import InputError
-from alr.tables import TableOptions, read_dataset, read_problem
+from alr.tables.datasets import read_dataset
+from alr.tables.options import TableOptions
+from alr.tables.problem import read_problem
 
 FRAME = pd.DataFrame(
     {

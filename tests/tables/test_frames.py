@@ -7,7 +7,7 @@ import pytest
 from scipy import sparse
 
 from alr import InputError
-from alr.tables.frames import encode_rows
+from alr.tables.frames import read_frame
 
 FRAME = pd.DataFrame(
     {
@@ -28,22 +28,22 @@ ENCODED = [
 
 
 def test_a_frame_of_every_type():
-    np.testing.assert_array_equal(encode_rows(FRAME)[0], ENCODED)
+    np.testing.assert_array_equal(read_frame(FRAME).X, ENCODED)
 
 
 def test_other_containers():
     simple = FRAME[["colour", "cured"]]
-    expected = encode_rows(simple)[0]
+    expected = read_frame(simple).X
     for X in (pa.table(simple), simple.to_numpy(), simple.to_numpy().tolist()):
-        np.testing.assert_array_equal(encode_rows(X)[0], expected)
-    np.testing.assert_array_equal(encode_rows(sparse.csr_array(expected))[0], expected)
+        np.testing.assert_array_equal(read_frame(X).X, expected)
+    np.testing.assert_array_equal(read_frame(sparse.csr_array(expected)).X, expected)
     masked = np.ma.masked_equal([[1, -999]], -999)
-    np.testing.assert_array_equal(encode_rows(masked)[0], [[1, np.nan]])
+    np.testing.assert_array_equal(read_frame(masked).X, [[1, np.nan]])
 
 
 def test_free_text_is_left_out_with_a_warning():
     with pytest.warns(UserWarning, match="'name' is left out"):
-        assert encode_rows(FRAME[["cured"]].assign(name=list("abcd")))[0].shape == (4, 1)
+        assert read_frame(FRAME[["cured"]].assign(name=list("abcd"))).X.shape == (4, 1)
 
 
 @pytest.mark.parametrize(
@@ -64,28 +64,29 @@ def test_free_text_is_left_out_with_a_warning():
         ([[1, np.inf]], "inf at row 0, column 1"),
         (pd.DataFrame({"a": [1, -np.inf]}), "'a' holds '-inf' at row 1"),
         (pd.DataFrame({"a": ["1", "2", "<3"]}), "'a' holds '<3' at row 2"),
-        (pd.DataFrame({"a": ["1,200", "980"]}), "'a' holds '1,200' at row 0"),
+        (pd.DataFrame({"a": ["1,200", "980"]}), "Row 0 has '1,200' in column 'a'.*number type"),
     ],
 )
 def test_bad_input(X, cause):
     with pytest.raises(InputError, match=cause):
-        encode_rows(X)
+        read_frame(X)
 
 
 @pytest.mark.parametrize("form", [list, np.float32, tuple, str, lambda row: str(row.tolist())])
 def test_a_column_of_lists_is_an_embedding(form):
     vectors = np.random.default_rng(0).integers(-99, 99, size=(12, 30)) / 8
     frame = pd.DataFrame({"e": [None, *map(form, vectors[1:])], "dose": np.arange(12)})
-    X, names = encode_rows(frame)
+    rows = read_frame(frame)
+    X, names = rows.X, rows.names
     np.testing.assert_array_equal(X[1:, :30], vectors[1:])
     assert np.isnan(X[0, :30]).all()
     assert names[28:] == ["e[28]", "e[29]", "dose"]
 
 
 def test_a_series_of_embeddings_is_a_matrix():
-    np.testing.assert_array_equal(encode_rows(pd.Series([[1, 2], [3, 4]]))[0], [[1, 2], [3, 4]])
+    np.testing.assert_array_equal(read_frame(pd.Series([[1, 2], [3, 4]])).X, [[1, 2], [3, 4]])
 
 
 def test_merged_spellings_are_named():
     with pytest.warns(UserWarning, match="Slag"):
-        assert encode_rows(pd.DataFrame({"b": ["slag", "Slag", "ash", "ash"]}))[0].shape == (4, 1)
+        assert read_frame(pd.DataFrame({"b": ["slag", "Slag", "ash", "ash"]})).X.shape == (4, 1)

@@ -3,8 +3,9 @@
 import numpy as np
 import pytest
 
-from alr.tables import TableOptions, read_dataset
+from alr.tables.datasets import read_dataset
 from alr.tables.gaps import missing_value_codes
+from alr.tables.options import TableOptions
 
 
 @pytest.mark.parametrize("kind", [np.float64, np.float32])

@@ -11,8 +11,10 @@ import pytest
 
 from alr import InputError
 from alr.cli.main import main
-from alr.tables import TableOptions, limits, read_problem
+from alr.tables import limits
+from alr.tables.options import TableOptions
 from alr.tables.output import write_table
+from alr.tables.problem import read_problem
 from alr.tables.reader import read_table
 from alr.tables.table import Column
 

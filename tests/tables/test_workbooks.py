@@ -8,7 +8,9 @@ import openpyxl
 import pytest
 
 from alr import InputError
-from alr.tables import TableOptions, markup, read_problem
+from alr.tables import markup
+from alr.tables.options import TableOptions
+from alr.tables.problem import read_problem
 
 ROWS = [["a", "b", "y"], [1.5, 5, 2.5], [4.5, 2, None], [2.5, 7, 3.5], [8.5, 3, None]]
 SHEET = "xl/worksheets/sheet1.xml"

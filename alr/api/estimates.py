@@ -1,0 +1,114 @@
+"""Estimates, and the cross-validated errors that say how far to trust them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from alr.data.pool import Labels, Pool
+from alr.numerics.arrays import Floats, Ints
+from alr.regressors.adaptor import Wrapped
+from alr.regressors.fits import Learner, TrainingSets
+
+_MOST_SINGLE_FOLDS = 100  # with more conditions, each fit leaves out a tenth of them
+_FOLDS = 10
+
+
+class Prediction(NamedTuple):
+    """Estimates, and the ends of their intervals, which are None if the regressor gives none."""
+
+    values: Floats
+    low: Floats | None
+    high: Floats | None
+
+
+class Estimate(NamedTuple):
+    """Estimates for all rows, and how far to trust them.
+
+    A condition is a set of labelled rows with equal features, which are held out together. The
+    errors are NaN if there is only one.
+
+    Attributes
+    ----------
+    values : ndarray of shape (n_rows,)
+        The estimates.
+    low, high : ndarray of shape (n_rows,) or None
+        The interval's ends, if the regressor gives one.
+    error : float
+        The RMSE on all labelled rows, each estimated without the labels of its condition.
+    error_of_mean : float
+        The same for the mean of the other conditions' labels.
+    folds : int
+        As many as there are conditions, unless a tenth of them was held out at a time.
+    conditions : int
+        How many different conditions have a label.
+    misses : ndarray of shape (n_labels,)
+        For each labelled row in turn, its held-out estimate less its label.
+    discounted : ndarray of int
+        The rows whose label the model took for a mistake, and left out.
+    error_without_discounted, error_of_mean_without_discounted : float
+        The two errors on the other labels alone.
+    """
+
+    values: Floats
+    low: Floats | None
+    high: Floats | None
+    error: float
+    error_of_mean: float
+    folds: int
+    conditions: int
+    misses: Floats
+    discounted: Ints
+    error_without_discounted: float
+    error_of_mean_without_discounted: float
+
+    @classmethod
+    def of(
+        cls,
+        prediction: Prediction,
+        labels: Labels,
+        condition: Ints,
+        held_out: Floats,
+        folds: int,
+        discounted: Ints,
+    ) -> "Estimate":
+        """Add the errors to a prediction, given each label's condition and held-out estimate."""
+        misses, used = held_out - labels.values, ~np.isin(labels.rows, discounted)
+        return cls(
+            *prediction,
+            _rms(misses),
+            _error_of_mean(labels.values, condition),
+            folds,
+            int(condition.max()) + 1,
+            misses,
+            discounted,
+            _rms(misses[used]),
+            _error_of_mean(labels.values[used], condition[used]),
+        )
+
+
+def cross_validate(
+    fitted: Any, learner: Learner, pool: Pool, labels: Labels, condition: Ints
+) -> tuple[int, Floats]:
+    """Estimate each labelled row without its condition. Returns the folds' count and the values."""
+    count, rows = int(condition.max()) + 1, labels.rows
+    if not isinstance(learner, Wrapped) and hasattr(fitted, "leave_one_out"):
+        return count, fitted.leave_one_out()
+    folds = count if count <= _MOST_SINGLE_FOLDS else _FOLDS
+    if folds < 2:
+        return folds, np.full(len(rows), np.nan)
+    fold_of = pool.seeds.stream("folds").permutation(count)[condition] % folds
+    others = [rows[fold_of != fold] for fold in range(folds)]
+    fits = learner.fit_many(pool, TrainingSets.of(others, labels.as_vector(len(pool))))
+    return folds, fits.predict(Pool(pool.X[rows], pool.seeds))[fold_of, np.arange(len(rows))]
+
+
+def _error_of_mean(labels: Floats, condition: Ints) -> float:
+    others = len(labels) - np.bincount(condition)[condition]
+    if not others.all():
+        return np.nan
+    offsets = labels - labels.mean()
+    return _rms(np.bincount(condition, offsets)[condition] / others + offsets)
+
+
+def _rms(errors: Floats) -> float:
+    return float(np.sqrt(np.mean(errors**2)))

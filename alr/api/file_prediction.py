@@ -1,0 +1,73 @@
+"""What `alr predict` does with a file that it has read."""
+
+import numpy as np
+
+from alr.api import defaults
+from alr.api.estimates import Estimate
+from alr.api.model import Model
+from alr.errors import InputError
+from alr.tables.problem import Problem
+from alr.tables.results import with_estimates
+from alr.tables.table import Column
+from alr.tables.wording import listed, row_list
+
+
+def estimate_in_file(problem: Problem, model: Model) -> tuple[list[Column], list[str]]:
+    """Fit the model, and return the table with its estimates and lines on how good they are."""
+    assert problem.target is not None
+    if np.count_nonzero(~np.isnan(problem.y)) < 2:
+        raise InputError(
+            f"Estimates need at least 2 rows with a value of {problem.target.name}, and better 10. "
+            "'alr select' says which rows to measure."
+        )
+    result = model.fit_estimate(problem, defaults.INTERVAL_LEVEL)
+    columns = with_estimates(problem, [result.values, result.low, result.high])
+    lines = _verdict(result, problem)
+    if result.low is not None:
+        low, high = (column.name for column in columns[-2:])
+        lines.append(f"{low} to {high} is a {defaults.INTERVAL_LEVEL:.0%} interval.")
+    return columns, lines
+
+
+def _verdict(result: Estimate, problem: Problem) -> list[str]:
+    """Say how far to trust the estimates, and which measurements they leave out."""
+    measured = np.flatnonzero(~np.isnan(problem.y))
+    if np.ptp(problem.y[measured]) == 0:
+        return ["All measured values are equal, so they say nothing of how the rows differ."]
+    if result.conditions == 1:
+        return ["All measured rows have equal features, so they say nothing of the other rows."]
+    numbers = problem.table.row_numbers[problem.rows]
+    single = result.folds == result.conditions
+    check = "Leave-one-out" if single else f"{result.folds}-fold cross-validated"
+    lines = [f"{check} error (RMSE): {_against(result.error, result.error_of_mean)}"]
+    error, of_mean = result.error_without_discounted, result.error_of_mean_without_discounted
+    if len(result.discounted):
+        rows = row_list(numbers[result.discounted])
+        values = listed([f"{value:g}" for value in problem.y[result.discounted]], most=5)
+        lines += [
+            f"Without {rows}: {_against(error, of_mean)}",
+            f"The model leaves out {rows} ({values}): far from every other measurement, and from "
+            "what those predict.",
+            "Check for a typo. If it is right, measure it again: values that agree always count.",
+        ]
+    if result.conditions < len(measured):
+        lines.append(
+            f"Rows with equal features were held out together: the {len(measured):,} "
+            f"measurements are of {result.conditions:,} conditions."
+        )
+    if not error < 0.95 * of_mean:
+        sizes = np.where(np.isin(measured, result.discounted), 0, np.abs(result.misses))
+        worst = measured[np.argsort(-sizes, kind="stable")[: np.sum(sizes > sizes.max() / 2)]]
+        lines.append(
+            "That is little or no better than the mean: measure more rows, and check for typos. "
+            f"It misses most in {row_list(numbers[np.sort(worst[:3])])}."
+        )
+    return lines
+
+
+def _against(error: float, error_of_mean: float) -> str:
+    return f"{_figure(error)}, against {_figure(error_of_mean)} for predicting the mean."
+
+
+def _figure(value: float) -> str:
+    return f"{value:.0f}" if 1000 <= value < 1e9 else f"{value:.3g}"

@@ -1,0 +1,281 @@
+"""A fitted encoder and regressor in one scikit-learn estimator."""
+
+from pathlib import Path
+from statistics import NormalDist
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.metrics import r2_score
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from alr.api import defaults
+from alr.api.estimates import Estimate, Prediction, cross_validate
+from alr.config.methods import build_method
+from alr.data.pool import Labels, Pool
+from alr.data.replicates import conditions
+from alr.data.seeds import Seeds
+from alr.data.validation import check_labels, check_same_order
+from alr.errors import InputError
+from alr.numerics.arrays import Flags, Floats, Ints
+from alr.parameters import check_parameters
+from alr.regressors.adaptor import (
+    Wrapped,
+    as_learner,
+    call_estimator,
+    fitted_estimator,
+    holds_pipeline,
+    source_of_std,
+)
+from alr.regressors.fits import Learner
+from alr.tables.encoder import EncodedRows
+from alr.tables.frames import read_frame
+from alr.tables.wording import row_list, warn
+
+
+class Model(RegressorMixin, BaseEstimator):
+    """A regressor together with the encoder of its table, so that it can estimate new rows.
+
+    Rows without a label help to learn the encoding, but the model keeps none of them. A row's
+    estimate never depends on the other rows that come with it.
+
+    Parameters
+    ----------
+    regressor : str or scikit-learn regressor, default="gp"
+        A name from `alr list`, or an object, which is cloned. A pipeline object is given the
+        encoded and filled columns unscaled. All others get them standardised, as in a run.
+    config_dir : Path, optional
+        The folder with your own configs, in place of `./conf`.
+
+    Attributes
+    ----------
+    encoder_ : alr.tables.Encoder
+        The kind, levels, fill value and scaling of each column.
+    regressor_ : estimator
+        The fitted clone of `regressor`, which takes the encoded columns.
+    discounted_ : ndarray of int
+        The rows whose label the regressor took for a mistake, and left out.
+    n_features_in_ : int
+        The number of columns in `X`, before encoding.
+
+    Examples
+    --------
+    >>> import alr
+    >>> from sklearn.model_selection import cross_val_score
+    >>> X = [[dose, "salt" if dose % 2 else "sugar"] for dose in range(20)]
+    >>> y = [2.0 * dose + 5 * (dose % 2) for dose in range(20)]
+    >>> bool(cross_val_score(alr.Model("ridge"), X, y).min() > 0.9)
+    True
+    """
+
+    def __init__(self, regressor: Any = defaults.REGRESSOR, config_dir: Path | None = None) -> None:
+        self.regressor = regressor
+        self.config_dir = config_dir
+
+    @property
+    def feature_names_in_(self) -> NDArray[np.object_]:
+        """The names of the columns of `X`, if it had any."""
+        if not self.encoder_.has_names:
+            raise AttributeError("The model was fitted on columns without names.")
+        return np.array(self.encoder_.columns, object)
+
+    def fit(self, X: Any, y: ArrayLike) -> Self:
+        """Fit the encoder on all rows, and the regressor on those that have a label.
+
+        Parameters
+        ----------
+        X : data frame or array-like of shape (n_rows, n_columns)
+            Numbers, categories, dates or embeddings, with empty cells if need be.
+        y : array-like of shape (n_rows,)
+            The labels, with NaN where a row has none. At least two are needed.
+
+        Returns
+        -------
+        Model
+            The fitted model. A warning names any label that it takes for a mistake.
+        """
+        if y is None:
+            raise InputError("A model requires y to be passed, but the target y is None.")
+        self._fit(read_frame(X, y))
+        warn_of_discounted(self.discounted_)
+        return self
+
+    def fit_predict(self, X: Any, y: ArrayLike) -> Floats:
+        """Fit, and estimate the same rows without encoding them again.
+
+        Parameters
+        ----------
+        X : data frame or array-like of shape (n_rows, n_columns)
+            The rows, as for `fit`.
+        y : array-like of shape (n_rows,)
+            The labels, with NaN where a row has none.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            An estimate for each row, labelled or not.
+        """
+        _, pool = self._fit(read_frame(X, y))
+        warn_of_discounted(self.discounted_)
+        return self._call(self.regressor_.predict, pool.X)[0]
+
+    def fit_estimate(self, rows: EncodedRows, level: float = defaults.INTERVAL_LEVEL) -> Estimate:
+        """Fit on a table that is encoded already, estimate its rows and cross-validate.
+
+        This is the step that `alr.estimate` and the command `alr predict` share.
+
+        Parameters
+        ----------
+        rows : EncodedRows
+            A file or a frame as `alr.tables` has read it. Its matrix is scaled in place.
+        level : float, default=0.9
+            The probability that an interval is meant to hold.
+
+        Returns
+        -------
+        Estimate
+            The estimates with their intervals and errors, as `alr.estimate` describes them.
+        """
+        labels = Labels.of(rows.y)
+        condition = conditions(rows.encoder.scaling.apply(rows.X[labels.rows]))
+        learner, pool = self._fit(rows)
+        bounded = self._with_interval(pool.X, np.zeros(len(pool), bool), level)
+        folds, held_out = cross_validate(self.regressor_, learner, pool, labels, condition)
+        return Estimate.of(bounded, labels, condition, held_out, folds, self.discounted_)
+
+    def predict(self, X: Any, return_std: bool = False) -> Any:
+        """Estimate the target for each row.
+
+        Parameters
+        ----------
+        X : data frame or array-like of shape (n_rows, n_columns)
+            Columns are matched by name, and further ones are ignored. Without names on both
+            tables, they are matched by position.
+        return_std : bool, default=False
+            Whether to return standard deviations too, which the regressor must be able to give.
+
+        Returns
+        -------
+        estimates : ndarray of shape (n_rows,)
+            One for each row. A category that the model has not seen counts as an empty cell.
+        deviations : ndarray of shape (n_rows,)
+            With `return_std`, the regressor's standard deviations. For a row with an unseen
+            category, the variance of the labels is added to the regressor's.
+        """
+        rows, unseen = self._encode(X)
+        if not return_std:
+            return self._call(self.regressor_.predict, rows)[0]
+        if (source := source_of_std(self.regressor_)) is None:
+            raise InputError(f"The predict of {type(self.regressor_).__name__} has no return_std.")
+        values, deviations = self._call(source.predict, rows, return_std=True)
+        return values, np.hypot(deviations, self._label_deviation * unseen)
+
+    def estimate(self, X: Any, level: float = defaults.INTERVAL_LEVEL) -> Prediction:
+        """Estimate the target for each row, with an interval.
+
+        A regressor with a method `predict_with_interval(X, level)`, such as `gp`, gives its own
+        intervals. One whose `predict` takes `return_std` gets normal intervals.
+
+        Parameters
+        ----------
+        X : data frame or array-like of shape (n_rows, n_columns)
+            The rows, as for `predict`. An unseen category widens its row's interval.
+        level : float, default=0.9
+            The probability that an interval is meant to hold.
+
+        Returns
+        -------
+        Prediction
+            A named tuple of `values`, `low` and `high`, each of shape (n_rows,). The last two
+            are None if the regressor gives no uncertainty.
+        """
+        return self._with_interval(*self._encode(X), level)
+
+    def score(self, X: Any, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
+        """Return the coefficient of determination on the rows that have a label.
+
+        Parameters
+        ----------
+        X : data frame or array-like of shape (n_rows, n_columns)
+            The rows, as for `predict`.
+        y : array-like of shape (n_rows,)
+            The labels, with NaN where a row has none.
+        sample_weight : array-like of shape (n_rows,), optional
+            A weight for each row.
+
+        Returns
+        -------
+        float
+            R², which is 1 for exact estimates and 0 for those no better than the labels' mean.
+        """
+        check_same_order(X, y)
+        estimates = self.predict(X)
+        rows, labels = Labels.of(check_labels(y, len(estimates)))
+        weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
+        return r2_score(labels, estimates[rows], sample_weight=weights) if len(rows) else np.nan
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
+        return tags
+
+    def _fit(self, rows: EncodedRows) -> tuple[Learner, Pool]:
+        """Fit, and return what a refit needs: the regressor's core, and the rows as it saw them."""
+        labels, encoder = Labels.of(rows.y), rows.encoder
+        if len(labels.rows) < 2:
+            raise InputError(f"Estimates need at least 2 labelled rows, not {len(labels.rows)}.")
+        learner = as_learner(build_method("regressor", self.regressor, self.config_dir))
+        check_parameters(learner)
+        self.encoder_, self.n_features_in_ = encoder, len(encoder.columns)
+        self._standardises = not (isinstance(learner, Wrapped) and holds_pipeline(self.regressor))
+        self._names = encoder.names if encoder.has_names and not self._standardises else None
+        if self._names:
+            learner = Wrapped(self.regressor, self._names)
+        pool = Pool(self._prepare(rows.X), Seeds.of(0), encoder.indicators)
+        self.regressor_ = fitted_estimator(learner, pool, *labels)
+        discounted = getattr(self.regressor_, "discounted_", [])
+        self.discounted_ = labels.rows[discounted]
+        self._label_deviation = float(np.std(np.delete(labels.values, discounted), ddof=1))
+        return learner, pool
+
+    def _encode(self, X: Any) -> tuple[Floats, Flags]:
+        check_is_fitted(self)
+        rows, unseen = self.encoder_.encode(X)
+        return self._prepare(rows), unseen
+
+    def _prepare(self, X: Floats) -> Floats:
+        """Fill the encoded rows in place, and standardise them unless a pipeline takes them."""
+        if self._standardises:
+            return self.encoder_.scaling.apply(X, in_place=True)
+        np.copyto(X, self.encoder_.scaling.mean, where=np.isnan(X))
+        return X
+
+    def _with_interval(self, rows: Floats, unseen: Flags, level: float) -> Prediction:
+        if not 0 < level < 1:
+            raise InputError(f"level must lie between 0 and 1, not {level!r}.")
+        quantile = NormalDist().inv_cdf((1 + level) / 2)
+        if hasattr(self.regressor_, "predict_with_interval"):
+            values, low, high = self._call(self.regressor_.predict_with_interval, rows, level=level)
+        elif (source := source_of_std(self.regressor_)) is not None:
+            values, deviations = self._call(source.predict, rows, return_std=True)
+            low, high = values - quantile * deviations, values + quantile * deviations
+        else:
+            return Prediction(self._call(self.regressor_.predict, rows)[0], None, None)
+        for end, sign in ((low, -1), (high, 1)):  # each side apart, as an interval may be skewed
+            reach = np.hypot(end[unseen] - values[unseen], quantile * self._label_deviation)
+            end[unseen] = values[unseen] + sign * reach
+        return Prediction(values, low, high)
+
+    def _call(self, method: Any, rows: Floats, **options: Any) -> list[Floats]:
+        return call_estimator(method, rows, self._names, Seeds.of(0), **options)
+
+
+def warn_of_discounted(rows: Ints) -> None:
+    """Name the rows whose label the model leaves out, if there are any."""
+    if len(rows):
+        warn(
+            f"The model leaves out y at {row_list(rows)}: far from every other label, and from "
+            "what those predict. Labels that agree with each other always count."
+        )

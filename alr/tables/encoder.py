@@ -1,0 +1,199 @@
+"""The fitted encoder, which turns further rows into numbers as it turned the first ones."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from alr.data.pool import Pool
+from alr.data.scaling import Scaling, two_valued
+from alr.data.seeds import Seeds
+from alr.errors import InputError
+from alr.numerics.arrays import Flags, Floats
+from alr.tables.containers import as_table, read_container
+from alr.tables.embeddings import spread_out
+from alr.tables.encoding import Feature, Kind, side_by_side
+from alr.tables.gaps import codes_outside, empty_with_warning
+from alr.tables.kinds import read_like
+from alr.tables.limits import check_size
+from alr.tables.numbers import Notation
+from alr.tables.table import Column, Table
+from alr.tables.wording import listed, quoted, row_list, warn
+
+_CELLS_AT_ONCE = 2**22  # `two_valued` copies the columns that it looks into
+
+
+@dataclass(frozen=True, eq=False)
+class Encoder:
+    """All that was learnt from a table's features, be they from a file, a frame or an array.
+
+    It holds no rows. Fitted models have one as `encoder_`.
+
+    Parameters
+    ----------
+    features : tuple of Feature
+        Each has a `name`, a `kind` (number, indicator, category or ordered category), its
+        `levels`, the `notation` of its text (units, decimal mark and date order) and its `origin`
+        in the table, which for an embedding includes the width.
+    columns : tuple of str
+        The names of all the table's columns, including those that are no features.
+    has_names : bool
+        Whether those names are the user's. The columns of an array are known by position.
+    scaling : Scaling
+        For each encoded column, the `mean`, which also fills its empty cells, and the `factor`
+        that standardises it.
+    low, high : ndarray of shape (n_encoded,)
+        The range of each encoded column. It is NaN for a column that was empty.
+    indicators : ndarray of bool, of shape (n_encoded,)
+        Which encoded columns are a category's indicators, or have two values.
+
+    Examples
+    --------
+    >>> import alr, pandas as pd
+    >>> X = pd.DataFrame({"dose": ["5 mg", "7 mg"] * 3, "salt": ["KCl", "KI", "NaCl"] * 2})
+    >>> encoder = alr.fit(X, [1, 2, 3, 4, 5, 6], "ridge").encoder_
+    >>> {feature.name: str(feature.kind) for feature in encoder.features}
+    {'dose': 'indicator', 'salt': 'category'}
+    >>> encoder.names, encoder.sources
+    (['dose', 'salt = KCl', 'salt = KI', 'salt = NaCl'], ['dose', 'salt', 'salt', 'salt'])
+    >>> encoder.encode(pd.DataFrame({"salt": ["KI"], "dose": ["6,5 mg"]}))
+    (array([[6.5, 0. , 1. , 0. ]]), array([False]))
+    """
+
+    features: tuple[Feature, ...]
+    columns: tuple[str, ...]
+    has_names: bool
+    scaling: Scaling
+    low: Floats
+    high: Floats
+    indicators: Flags
+
+    @property
+    def names(self) -> list[str]:
+        """The name of each encoded column, such as "origin = Japan" for an indicator."""
+        return [name for feature in self.features for name in feature.column_names]
+
+    @property
+    def sources(self) -> list[str]:
+        """For each encoded column, the name of the table's column that it came from."""
+        return [feature.origin.column for feature in self.features for _ in range(feature.width)]
+
+    def encode(self, X: Any) -> tuple[Floats, Flags]:
+        """Encode rows, each without regard to the others.
+
+        Parameters
+        ----------
+        X : data frame or array-like of shape (n_rows, n_columns)
+            Columns are matched by name if both tables have names, and otherwise by position.
+
+        Returns
+        -------
+        matrix : ndarray of shape (n_rows, n_encoded)
+            A new, unscaled matrix, with NaN for empty cells.
+        unseen : ndarray of bool, of shape (n_rows,)
+            The rows that hold an unknown category. It is encoded as empty, with a warning.
+        """
+        rows = read_container(X)
+        if not (self.has_names and hasattr(X, "columns")):
+            rows = self._by_position(rows)
+        unseen = np.zeros(len(rows), bool)
+        if isinstance(rows, Table):
+            check_size(len(rows), len(self.low))
+            rows = side_by_side(list(self._read_features(rows, unseen)))
+        rows[:, np.isnan(self.low)] = np.nan
+        self._empty_the_codes(rows)
+        return rows, unseen
+
+    def _by_position(self, rows: Floats | Table) -> Floats | Table:
+        """Give the rows the fitted table's names, unless they are the encoded matrix already."""
+        width = len(rows.columns) if isinstance(rows, Table) else rows.shape[1]
+        if width != len(self.columns):
+            raise InputError(
+                f"X has {width} features, but alr is expecting {len(self.columns)} features as "
+                "input. Without names on both tables, columns are matched by position."
+            )
+        plain = [f.name for f in self.features if not f.levels and f.notation == Notation()]
+        if isinstance(rows, Table) or plain != list(self.columns):
+            rows = rows if isinstance(rows, Table) else as_table(rows)
+            named = zip(rows.columns, self.columns, strict=True)
+            return replace(rows, columns=[replace(column, name=name) for column, name in named])
+        return rows
+
+    def _read_features(self, table: Table, unseen: Flags) -> Iterator[Feature]:
+        """Yield each feature with the table's values, and mark rows in `unseen`."""
+        parts, starts = self._needed_columns(table), np.cumsum([f.width for f in self.features])
+        for feature, last in zip(self.features, starts - 1, strict=True):
+            if np.isnan(self.low[last]):
+                yield replace(feature, values=np.full(len(table), np.nan))
+                continue
+            column = parts[feature.origin.column][feature.origin.position]
+            values, unknown = read_like(feature, column, table.row_numbers)
+            if unknown.any():
+                warn(
+                    f"Column {quoted(column.name)} has a category that the model has not seen, "
+                    f"such as {quoted(column.cell(int(unknown.argmax())))}, at "
+                    f"{row_list(table.row_numbers[unknown])}. It counts as an empty cell, and "
+                    "widens the interval."
+                )
+                unseen |= unknown
+            yield replace(feature, values=values)
+
+    def _needed_columns(self, table: Table) -> dict[str, list[Column]]:
+        """Find the features' columns, and spread out lists. One that was empty is not needed."""
+        given = {column.name: column for column in table.columns}
+        used = {s for s, low in zip(self.sources, self.low, strict=True) if not np.isnan(low)}
+        widths = {f.origin.column: f.origin.width for f in self.features if f.origin.column in used}
+        if missing := [quoted(name) for name in widths if name not in given]:
+            raise InputError(
+                f"{table.path.name} lacks columns that the model was fitted on: {listed(missing)}. "
+                f"Its columns are: {listed(list(given), most=40)}."
+            )
+        return {
+            name: spread_out(given[name], table.row_numbers, width) if width else [given[name]]
+            for name, width in widths.items()
+        }
+
+    def _empty_the_codes(self, X: Floats) -> None:
+        outside = (np.fmin.reduce(X) < self.low) | (np.fmax.reduce(X) > self.high)
+        owners = [feature for feature in self.features for _ in range(feature.width)]
+        for j in np.flatnonzero(outside):
+            if owners[j].has_codes:
+                codes = codes_outside(X[:, j], self.low[j], self.high[j])
+                empty_with_warning(X[:, j], codes, f"Column {quoted(owners[j].name)}")
+
+
+def fit_encoder(
+    features: Sequence[Feature], X: Floats, columns: Sequence[str], has_names: bool = True
+) -> Encoder:
+    """Learn an encoder from a table's features, and from the matrix `X` that they make."""
+    parts = np.array_split(X, min(X.shape[1], 1 + X.size // _CELLS_AT_ONCE), axis=1)
+    indicators = np.concatenate([two_valued(part) for part in parts])
+    fitted, start = [], 0
+    for feature in features:
+        is_binary = indicators[start] and feature.width == 1 and feature.kind is not Kind.ORDERED
+        kind = Kind.INDICATOR if is_binary else feature.kind
+        indicators[start : start + feature.width] |= kind is Kind.CATEGORY
+        fitted.append(replace(feature, values=np.empty(0), kind=kind))
+        start += feature.width
+    low, high = np.fmin.reduce(X), np.fmax.reduce(X)
+    return Encoder(tuple(fitted), tuple(columns), has_names, Scaling.of(X), low, high, indicators)
+
+
+@dataclass(frozen=True, eq=False)
+class EncodedRows:
+    """A table as numbers, with the encoder that was fitted on it."""
+
+    encoder: Encoder
+    X: Floats  # not scaled, and NaN where a cell is empty
+    y: Floats  # NaN where there is no label
+
+    @property
+    def names(self) -> list[str]:
+        """The name of each column of `X`."""
+        return self.encoder.names
+
+    def into_pool(self, seeds: Seeds) -> Pool:
+        """Standardise and fill `X` in place, so that it is never held twice, and hand it on."""
+        scaled = self.encoder.scaling.apply(self.X, in_place=True)
+        return Pool(scaled, seeds, self.encoder.indicators)
