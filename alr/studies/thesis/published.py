@@ -31,5 +31,5 @@ def decisions() -> list[Any]:
 
 
 def _rows(name: str) -> list[Any]:
-    table = pd.read_csv(PUBLISHED / name, float_precision="round_trip")
+    table = pd.read_csv(PUBLISHED / name)
     return list(table.itertuples(index=False, name="Row"))

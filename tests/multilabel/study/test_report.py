@@ -1,6 +1,6 @@
 import itertools
 from pathlib import Path
-from types import SimpleNamespace
+from unittest import mock
 
 import numpy as np
 import pandas as pd
@@ -8,6 +8,7 @@ import pytest
 
 from alr.cli.main import main
 from alr.engine.results import published_tables
+from alr.engine.stored import Run
 from alr.multilabel.study.report import build
 from alr.multilabel.study.results import RIVALS, TITLES, sign
 from alr.report.document import Omitted, Plot
@@ -40,9 +41,9 @@ def bodies(scores, paper="corel5k", labelled_share=0.05, lost=()):
         "protocol": {"test_share": 0.2, "labelled_share": labelled_share, "avoid_test_rows": 0},
         **{"repeats": 2, "seed": 0, "packages": {}, "machine": {}, "config": {}},
     }
-    run = SimpleNamespace(manifest=manifest, table=lambda _: pd.DataFrame(rows))
-    run.folder = Path("run")
-    return {exhibit.name: exhibit.body for exhibit in build([run])[0].exhibits}
+    with mock.patch.object(Run, "table", return_value=pd.DataFrame(rows)):
+        (part,) = build([Run(Path("run"), manifest)])
+    return {exhibit.name: exhibit.body for exhibit in part.exhibits}
 
 
 def test_our_means_stand_beside_the_published_ones():
