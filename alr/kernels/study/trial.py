@@ -85,7 +85,8 @@ class Trial:
         model = method.model(self._dataset.classes, self._seeds.integer("model"))
         chosen, tuning_seconds = self._memo.timed(lambda: self._tune(method, model, split, size))
         rows, memo = self._rows(method, split, size), Memo() if self._part == "D" else self._memo
-        fit = partial(tuning.fit, model.set_params(**chosen), rows.X, rows.padded_labels(), memo)
+        model.set_params(**chosen)
+        fit = partial(tuning.fit_model, model, rows.X, rows.padded_labels(), memo)
         converged, fit_seconds = memo.timed(fit)
         own_choice = {"tau": model.tau_} if hasattr(model, "tau_") else {}
         return {

@@ -16,7 +16,7 @@ from alr.kernels.study.split import TrainingRows
 from alr.numerics.compiled import Floats, Ints
 
 
-def fit(model: Any, X: Floats, y: Floats, memo: Memo) -> bool:
+def fit_model(model: Any, X: Floats, y: Floats, memo: Memo) -> bool:
     """Fit, and say whether the solver converged. `memo` belongs to these rows."""
     with warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always", ConvergenceWarning)
@@ -53,7 +53,7 @@ def choose(
         for position, option in enumerate(options):
             candidate = clone(model).set_params(**option)
             try:
-                fit(candidate, X, y, memo)
+                fit_model(candidate, X, y, memo)
             except InputError:  # a grid may reach too far; if all fail, the final fit says why
                 losses[position] = np.inf
                 continue

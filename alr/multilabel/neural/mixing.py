@@ -15,7 +15,7 @@ from alr.multilabel.parameters import positive
 from alr.numerics.arrays import Ints
 
 
-class Pairing:
+class Partners:
     """For each row of a batch, a partner and the share that it takes from that partner."""
 
     def __init__(self, rows: int, alpha: float, random: np.random.Generator) -> None:
@@ -75,14 +75,14 @@ class CutMix(DNN):
         self, network: Network, data: TrainingSet, random: np.random.Generator
     ) -> Iterator[Step]:
         for batch, _ in self._batches(data):
-            pairing = Pairing(len(batch), self.alpha, random)
-            logits = self._mixed_logits(network, data, batch, pairing)
-            yield self._supervised(logits, pairing.blend(data.labels(batch)))
+            partners = Partners(len(batch), self.alpha, random)
+            logits = self._mixed_logits(network, data, batch, partners)
+            yield self._supervised(logits, partners.blend(data.labels(batch)))
 
     def _mixed_logits(
-        self, network: Network, data: TrainingSet, batch: Ints, pairing: Pairing
+        self, network: Network, data: TrainingSet, batch: Ints, partners: Partners
     ) -> Tensor:
-        return network(data.as_rows(pairing.swap(data.tensor(data.dense(batch)))))
+        return network(data.as_rows(partners.swap(data.tensor(data.dense(batch)))))
 
 
 @estimator
@@ -113,7 +113,7 @@ class HiddenMix(CutMix):
     """
 
     def _mixed_logits(
-        self, network: Network, data: TrainingSet, batch: Ints, pairing: Pairing
+        self, network: Network, data: TrainingSet, batch: Ints, partners: Partners
     ) -> Tensor:
         rows = data.rows(batch)
-        return network.decoder(pairing.swap(network.code(rows)), rows)
+        return network.decoder(partners.swap(network.code(rows)), rows)

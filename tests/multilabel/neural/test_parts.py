@@ -6,7 +6,7 @@ from scipy import sparse
 from alr.data.seeds import Seeds
 from alr.multilabel.inputs import ScaledProblem
 from alr.multilabel.neural.gradients import AsymmetricLoss, divergence_gradient
-from alr.multilabel.neural.mixing import Pairing
+from alr.multilabel.neural.mixing import Partners
 from alr.multilabel.neural.network import Attention
 from alr.multilabel.neural.rows import DeviceRows
 from alr.multilabel.neural.training_set import TrainingSet
@@ -76,8 +76,8 @@ def test_corruption_draws_from_each_columns_own_values(form):
 
 
 def test_a_mixed_row_takes_equal_shares_of_coordinates_and_labels():
-    pairing = Pairing(8, 1, np.random.default_rng(0))
-    origins = pairing.swap(torch.arange(8)[:, None].expand(8, 100))
+    partners = Partners(8, 1, np.random.default_rng(0))
+    origins = partners.swap(torch.arange(8)[:, None].expand(8, 100))
     shares = torch.nn.functional.one_hot(origins, 8).float().mean(dim=1)
     assert (shares.diagonal() < 0.9).any()
-    torch.testing.assert_close(pairing.blend(torch.eye(8)), shares, atol=0.01, rtol=0)
+    torch.testing.assert_close(partners.blend(torch.eye(8)), shares, atol=0.01, rtol=0)
