@@ -21,6 +21,19 @@ class Pool:
 
     It holds no labels, so a sampler that is given a pool cannot peek at any.
 
+    Parameters
+    ----------
+    X : ndarray of shape (n_rows, n_features)
+        Finite numbers.
+    seeds : Seeds
+        The root of the random streams.
+    indicators : ndarray of bool, of shape (n_features,), default=None
+        Which columns say yes or no. By default, those with two values.
+    eligible : ndarray of bool, of shape (n_rows,), default=None
+        The rows that a sampler with `honours_eligible` may choose. By default, all.
+
+    Examples
+    --------
     >>> pool = Pool(np.array([[3.0, 4.0], [0.0, 1.0]]), Seeds.of(0))
     >>> pool.shared("norms", lambda: np.linalg.norm(pool.X, axis=1))
     array([5., 1.])
@@ -39,7 +52,6 @@ class Pool:
         self.X = np.require(X, np.float64, ["C", "W"])  # one layout, so kernels compile once
         self.seeds = seeds
         self._indicators = indicators
-        #: The rows that may be chosen, or None for all. See `Sampler.honours_eligible`.
         self.eligible = eligible
         self.memo = Memo()
         self._name: Hashable = None
@@ -61,7 +73,18 @@ class Pool:
         return self._indicators
 
     def by_block(self, compute: "Callable[[Pool], NDArray[np.float64]]") -> NDArray[np.float64]:
-        """A number for each row, computed on blocks so that temporaries stay in the cache."""
+        """Compute a number for each row, in blocks whose temporaries stay in the cache.
+
+        Parameters
+        ----------
+        compute : callable
+            It takes a pool of some of the rows, and gives a number for each.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            The blocks' numbers, end to end.
+        """
         if len(self) <= BLOCK_ROWS:
             return compute(self)
         return np.concatenate([compute(block) for block in self._blocks])
@@ -75,26 +98,55 @@ class Pool:
         return blocks
 
     def shared(self, key: Hashable, compute: Callable[[], Value]) -> Value:
-        """A step that is computed once for all the methods that reach this call.
+        """Compute a step once for all the methods that reach this call.
 
         Parameters
         ----------
-        key
+        key : hashable
             All that the step depends on besides the pool. It is compared only with the keys given
             for the same `def` or `lambda`, so methods share a step by calling one function.
-        compute
-            Gives the value, which callers must not change.
+        compute : callable
+            It gives the value.
+
+        Returns
+        -------
+        object
+            The value, which callers must not change.
         """
         return self.memo.shared((self._name, key), compute)
 
     def derived(self, X: NDArray[np.float64], name: Hashable) -> "Pool":
-        """A projection or part of this pool, whose shared steps are timed with this one's."""
+        """Make a pool of a projection or a part of this one.
+
+        Parameters
+        ----------
+        X : ndarray of shape (n_new_rows, n_new_features)
+            Its features.
+        name : hashable
+            What tells its steps from those of other derived pools.
+
+        Returns
+        -------
+        Pool
+            Its shared steps are timed with this one's.
+        """
         pool = Pool(X, self.seeds)
         pool.memo, pool._name = self.memo, (self._name, name)
         return pool
 
     def private_to(self, owner: object) -> "Pool":
-        """The same rows, with steps that only `owner` sees and that last until the next owner."""
+        """Lend the same rows with a cache of their own.
+
+        Parameters
+        ----------
+        owner : object
+            The only one to see the cached steps.
+
+        Returns
+        -------
+        Pool
+            Its steps last until another owner asks.
+        """
         if self._lent is None or self._lent[0] is not owner:
             if self._lent:
                 self._lent[1].clear()
@@ -111,6 +163,15 @@ class Pool:
 class Labels(NamedTuple):
     """The labelled rows of a pool, as positions in it, and their values.
 
+    Parameters
+    ----------
+    rows : ndarray of int, of shape (n_labels,)
+        The positions.
+    values : ndarray of shape (n_labels,)
+        The labels.
+
+    Examples
+    --------
     >>> Labels.of(np.array([np.nan, 7.0, np.nan])).rows
     array([1])
     """
@@ -120,15 +181,49 @@ class Labels(NamedTuple):
 
     @classmethod
     def of(cls, y: NDArray[np.float64]) -> "Labels":
-        """From a vector that is NaN where a row has no label."""
+        """Find the labels in a vector.
+
+        Parameters
+        ----------
+        y : ndarray of shape (n_rows,)
+            NaN where a row has no label.
+
+        Returns
+        -------
+        Labels
+            Those of the other rows.
+        """
         rows = np.flatnonzero(~np.isnan(y))
         return cls(rows, y[rows])
 
     def extended(self, rows: NDArray[np.int64], values: NDArray[np.float64]) -> "Labels":
+        """Add further labels.
+
+        Parameters
+        ----------
+        rows, values : ndarray of shape (n_new,)
+            Their positions and values.
+
+        Returns
+        -------
+        Labels
+            The old ones, then the new.
+        """
         return Labels(np.concatenate([self.rows, rows]), np.concatenate([self.values, values]))
 
     def as_vector(self, n_rows: int) -> NDArray[np.float64]:
-        """One value for each row of the pool, NaN where there is no label."""
+        """Spread the labels over all rows.
+
+        Parameters
+        ----------
+        n_rows : int
+            The size of the pool.
+
+        Returns
+        -------
+        ndarray of shape (n_rows,)
+            NaN where a row has no label.
+        """
         y = np.full(n_rows, np.nan)
         y[self.rows] = self.values
         return y
