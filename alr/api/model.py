@@ -38,7 +38,7 @@ from alr.tables.wording import row_list, warn
 class Model(RegressorMixin, BaseEstimator):
     """A regressor together with the encoder of its table, so that it can estimate new rows.
 
-    Rows without a label help to learn the encoding, but the model keeps none of them. A row's
+    Unlabelled rows help to learn the encoding, but the model does not keep the table. A row's
     estimate never depends on the other rows that come with it.
 
     Parameters
@@ -46,7 +46,7 @@ class Model(RegressorMixin, BaseEstimator):
     regressor : str or scikit-learn regressor, default="gp"
         A name from `alr list`, or an object, which is cloned. A pipeline object is given the
         encoded and filled columns unscaled. All others get them standardised, as in a run.
-    config_dir : Path, optional
+    config_dir : path-like, optional
         The folder with your own configs, in place of `./conf`.
 
     Attributes
@@ -70,7 +70,9 @@ class Model(RegressorMixin, BaseEstimator):
     True
     """
 
-    def __init__(self, regressor: Any = defaults.REGRESSOR, config_dir: Path | None = None) -> None:
+    def __init__(
+        self, regressor: Any = defaults.REGRESSOR, config_dir: Path | str | None = None
+    ) -> None:
         self.regressor = regressor
         self.config_dir = config_dir
 

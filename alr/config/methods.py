@@ -14,7 +14,7 @@ def method_names(group: str) -> list[str]:
     return list(Sources().files(group))
 
 
-def build_method(group: str, method: Any, config_dir: Path | None = None) -> Any:
+def build_method(group: str, method: Any, config_dir: Path | str | None = None) -> Any:
     """Build the sampler or regressor that a name stands for, as a run builds it.
 
     Parameters
@@ -24,7 +24,7 @@ def build_method(group: str, method: Any, config_dir: Path | None = None) -> Any
     method : str or object
         The name of a config, whose letter case and punctuation do not matter, so that a printed
         name such as "RD-EMCM" will do. Anything but a name is returned as it is.
-    config_dir : Path, optional
+    config_dir : path-like, optional
         The user's configs. Without it, `./conf` is used for a name that is not built in.
 
     Returns
@@ -39,12 +39,13 @@ def build_method(group: str, method: Any, config_dir: Path | None = None) -> Any
     """
     if not isinstance(method, str):
         return method
-    files = Sources(config_dir or Path("conf")).files(group)
+    folder = None if config_dir is None else Path(config_dir)
+    files = Sources(folder or Path("conf")).files(group)
     spelt_alike = (name for name in files if _letters(name) == _letters(method))
     name = method if method in files else next(spelt_alike, method)
     # Another program's ./conf must not stand in the way of a built-in method.
     is_built_in = name in method_names(group)
-    sources = Sources() if is_built_in and config_dir is None else Sources.find(config_dir)
+    sources = Sources() if is_built_in and folder is None else Sources.find(folder)
     if name not in files:
         raise unknown_name(group, name, files)
     if is_built_in:  # its file needs nothing of Hydra's, which is slow to import

@@ -101,7 +101,7 @@ def check_positive(name: str, value: object) -> float:
 
 def _as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
     try:
-        if np.iscomplexobj(values := with_gaps_as_nan(values)):
+        if np.iscomplexobj(values := np.asarray(with_gaps_as_nan(values))):
             raise TypeError("they are complex")
         return np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:

@@ -41,8 +41,10 @@ def source_of_std(fitted: Any) -> Any:
 
     A pipeline hands that on to its last step. A search does not, so its best estimator is asked.
     """
+    from sklearn.pipeline import Pipeline
+
     last = source = getattr(fitted, "best_estimator_", fitted)
-    while hasattr(last, "steps"):
+    while isinstance(last, Pipeline):
         last = last.steps[-1][1]
     return source if "return_std" in inspect.signature(last.predict).parameters else None
 

@@ -1,6 +1,7 @@
 """Arrays and data frames from Python, as tables like those that files give."""
 
 from collections import Counter
+from collections.abc import Collection
 from numbers import Real
 from pathlib import Path
 from typing import Any
@@ -17,8 +18,11 @@ from alr.tables.table import Column, Table
 from alr.tables.wording import quoted
 
 
-def read_container(X: Any) -> Table | NDArray[np.float64]:
-    """Return `X` as a table or, if it is an array of numbers alone, as a new matrix."""
+def read_container(X: Any, wanted: Collection[str] = ()) -> Table | NDArray[np.float64]:
+    """Return `X` as a table or, if it is an array of numbers alone, as a new matrix.
+
+    If only some columns are `wanted`, the others keep their names and get no cells.
+    """
     if isinstance(X, Table):
         return X
     if hasattr(X, "collect") or hasattr(X, "compute"):
@@ -28,7 +32,7 @@ def read_container(X: Any) -> Table | NDArray[np.float64]:
         advice = " Reshape your data to (rows, columns)." * (len(X.shape) == 1)
         raise InputError(f"X must have rows and columns, but its shape is {X.shape}.{advice}")
     if not isinstance(X, np.ndarray) or X.dtype.kind not in "biuf":
-        return as_table(X)
+        return as_table(X, wanted)
     matrix = np.array(X, np.float64, order="C")
     if max(np.fmax.reduce(matrix, None), -np.fmin.reduce(matrix, None)) > LARGEST_VALUE:
         row, column = np.argwhere(np.abs(matrix) > LARGEST_VALUE)[0]
@@ -36,7 +40,7 @@ def read_container(X: Any) -> Table | NDArray[np.float64]:
     return matrix
 
 
-def as_table(X: Any) -> Table:
+def as_table(X: Any, wanted: Collection[str] = ()) -> Table:
     """Return a two-dimensional array, a pandas frame or an Arrow table as a table named X."""
     if isinstance(X, np.ndarray):
         names, cells = array_names(X), list(X.T)
@@ -46,6 +50,9 @@ def as_table(X: Any) -> Table:
         names, cells = list(map(str, X.columns)), [values for _, values in X.items()]
     uses = Counter(names)
     names = [name if uses[name] == 1 else f"{name} (column {j})" for j, name in enumerate(names)]
+    cells = [
+        own if name in wanted or not wanted else [] for name, own in zip(names, cells, strict=True)
+    ]
     return Table(Path("X"), list(map(_column, names, cells)), np.arange(X.shape[0]))
 
 

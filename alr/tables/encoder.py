@@ -94,9 +94,10 @@ class Encoder:
         unseen : ndarray of bool, of shape (n_rows,)
             The rows that hold an unknown category. It is encoded as empty, with a warning.
         """
-        rows = read_container(X)
-        if not (self.has_names and hasattr(X, "columns")):
-            rows = self._by_position(rows)
+        if self.has_names and hasattr(X, "columns"):
+            rows = read_container(X, set(self.sources))
+        else:
+            rows = self._by_position(read_container(X))
         unseen = np.zeros(len(rows), bool)
         if isinstance(rows, Table):
             check_size(len(rows), len(self.low))

@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -47,6 +49,54 @@ class TestEverySampler:
             alr.select(X, 8, sampler, labels(X, [0]))
 
 
+@pytest.mark.parametrize("sampler", SAMPLERS)
+def test_only_candidates_are_chosen(sampler):
+    X = np.repeat(pool(20), 2, axis=0)
+    y, offered = labels(X, range(0, 12, 2)), np.arange(8, 24)
+    rows = alr.select(X, 5, sampler, y, candidates=offered)
+    assert len(set(rows // 2) & set(range(6, 12))) == 5  # and none equals a labelled one
+    mask = pd.Series(np.isin(np.arange(40), offered))
+    np.testing.assert_array_equal(alr.select(X, 5, sampler, y, candidates=mask), rows)
+    assert set(alr.select(X, 14, sampler, y, candidates=offered)) == set(offered) - {8, 10}
+    everything = alr.select(X, 5, sampler, y, candidates=range(40))
+    np.testing.assert_array_equal(everything, alr.select(X, 5, sampler, y))
+
+
+def test_a_design_aims_at_all_rows():
+    """Of candidates that lie evenly about 0, the one nearest the other rows says most of those."""
+    X = np.r_[-2, -1, 0, 1, 2, np.linspace(2.5, 4, 60)][:, None]
+    for side in (1, -1):
+        assert X[alr.select(side * X, 1, candidates=range(5))].item() == 2
+    assert X[alr.select(X[:5], 1)].item() == 0
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_an_i_optimal_choice_of_candidates_against_trying_every_set(seed):
+    X = np.random.default_rng(seed).normal(size=(60, 2))
+    X[10:, 0] += 3
+    F = np.c_[np.ones(60), (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)]
+
+    def variance(rows):
+        return np.trace(F @ np.linalg.solve(F[rows].T @ F[rows] + 0.1 * np.eye(3), F.T))
+
+    best = min(map(list, itertools.combinations(range(10), 3)), key=variance)
+    assert sorted(alr.select(X, 3, "i_optimal", candidates=range(10))) == best
+
+
+def test_another_sampler_sees_the_candidates_and_labelled_rows_scaled_as_all_are():
+    X, offered = pool(), np.arange(20, 35)
+    shown, y = np.r_[0, 1, offered], labels(X, [0, 1])
+    Z = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
+    expected = shown[alr.samplers.GSx().select(Z[shown], 6, y[shown])]
+    np.testing.assert_array_equal(alr.select(X, 6, "gsx", y, candidates=offered), expected)
+
+
+def test_a_mask_in_another_order_is_refused():
+    X = pd.DataFrame(pool())
+    with pytest.raises(alr.InputError, match=r"candidates\.loc\[X\.index\]"):
+        alr.select(X, 2, candidates=(X[0] > 0)[::-1])
+
+
 def test_units_do_not_matter_and_the_input_stays_as_it_was():
     X = pool()
     X[5, 1] = np.nan
@@ -84,6 +134,13 @@ def test_a_users_own_sampler():
         ({"n": 2, "sampler": "irdd"}, "Did you mean"),
         ({"n": 2, "y": [1.0]}, "one value for each"),
         ({"n": 2, "random_state": -1}, "seed"),
+        ({"n": 2, "candidates": [3, 3]}, "only 1 are left"),
+        ({"n": 2, "candidates": []}, "only 0 are left"),
+        ({"n": 1, "candidates": [-1]}, "from 0 to 39"),
+        ({"n": 1, "candidates": [40]}, "from 0 to 39"),
+        ({"n": 1, "candidates": [True, False]}, "a boolean for each"),
+        ({"n": 1, "candidates": [1.0]}, "must be positions"),
+        ({"n": 1, "candidates": {1, 2}}, "must be positions"),
     ],
 )
 def test_bad_arguments(arguments, cause):

@@ -25,6 +25,15 @@ def test_candidates_as_positions_or_as_features():
     np.testing.assert_array_equal(offered[strategy.query(X, Y, X[offered], 3)], rows)
 
 
+def test_candidates_are_ours():
+    offered = np.arange(20, 30)
+    expected = alr.select(X, 3, y=Y, candidates=offered)
+    np.testing.assert_array_equal(QueryStrategy().query(X, Y, offered, 3), expected)
+    others = np.delete(np.arange(40), offered)
+    rows = QueryStrategy().query(X[others], Y[others], X[offered], 3)
+    assert set(offered[rows]) == set(expected)
+
+
 @pytest.mark.parametrize("missing", [-1, None])
 def test_another_mark_for_no_label(missing):
     y = np.where(np.isnan(Y), missing, Y)

@@ -64,6 +64,16 @@ def test_the_command_chooses_and_estimates_as_python_does(run):
     assert f"(RMSE): {result.error:.3g}, against {result.error_of_mean:.3g}" in err
 
 
+def test_excluded_and_failed_rows_are_no_candidates_but_still_count(run):
+    X = np.random.default_rng(0).normal(size=(30, 2))
+    pd.DataFrame({"a": X[:, 0], "b": X[:, 1], "y": ["failed"] * 10 + [""] * 20}).to_csv(
+        "t.csv", index=False
+    )
+    out = run("select", "t.csv", "-n", "4", "--target", "y", "--exclude", "12,13").out
+    expected = alr.select(X, 4, candidates=range(12, 30))
+    np.testing.assert_array_equal(pd.read_csv(io.StringIO(out)).row - 2, expected)
+
+
 def test_exclude(run):
     by_name = run("select", "mixes.csv", "-n", "1", *OPTIONS, "--exclude", "007,009,010")
     assert cells(by_name.out)[1][1] == "008"
