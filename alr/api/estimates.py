@@ -47,6 +47,9 @@ class Estimate(NamedTuple):
         The rows whose label the model took for a mistake, and left out.
     error_without_discounted, error_of_mean_without_discounted : float
         The two errors on the other labels alone.
+    error_with_gaps : float
+        The error to expect on the unlabelled rows that have empty cells, where a filled-in value
+        adds to `error_without_discounted`. Without such rows, the two are equal.
     """
 
     values: Floats
@@ -60,6 +63,7 @@ class Estimate(NamedTuple):
     discounted: Ints
     error_without_discounted: float
     error_of_mean_without_discounted: float
+    error_with_gaps: float
 
     @classmethod
     def of(
@@ -70,9 +74,11 @@ class Estimate(NamedTuple):
         held_out: Floats,
         folds: int,
         discounted: Ints,
+        gap_variances: Floats,
     ) -> "Estimate":
         """Add the errors to a prediction, given each label's condition and held-out estimate."""
         misses, used = held_out - labels.values, ~np.isin(labels.rows, discounted)
+        added = np.delete(gap_variances, labels.rows)
         return cls(
             *prediction,
             _rms(misses),
@@ -83,6 +89,7 @@ class Estimate(NamedTuple):
             discounted,
             _rms(misses[used]),
             _error_of_mean(labels.values[used], condition[used]),
+            float(np.hypot(_rms(misses[used]), np.sqrt(added.sum() / max(np.sum(added > 0), 1)))),
         )
 
 

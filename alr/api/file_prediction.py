@@ -32,24 +32,31 @@ def estimate_in_file(problem: Problem, model: Model) -> tuple[list[Column], list
 def _verdict(result: Estimate, problem: Problem) -> list[str]:
     """Say how far to trust the estimates, and which measurements they leave out."""
     measured = np.flatnonzero(~np.isnan(problem.y))
-    if np.ptp(problem.y[measured]) == 0:
-        return ["All measured values are equal, so they say nothing of how the rows differ."]
-    if result.conditions == 1:
-        return ["All measured rows have equal features, so they say nothing of the other rows."]
-    numbers = problem.table.row_numbers[problem.rows]
-    single = result.folds == result.conditions
-    check = "Leave-one-out" if single else f"{result.folds}-fold cross-validated"
-    lines = [f"{check} error (RMSE): {_against(result.error, result.error_of_mean)}"]
+    numbers, used = (
+        problem.table.row_numbers[problem.rows],
+        np.setdiff1d(measured, result.discounted),
+    )
     error, of_mean = result.error_without_discounted, result.error_of_mean_without_discounted
+    lines, rows = [], row_list(numbers[result.discounted])
     if len(result.discounted):
-        rows = row_list(numbers[result.discounted])
         values = listed([f"{value:g}" for value in problem.y[result.discounted]], most=5)
         lines += [
-            f"Without {rows}: {_against(error, of_mean)}",
             f"The model leaves out {rows} ({values}): far from every other measurement, and from "
             "what those predict.",
             "Check for a typo. If it is right, measure it again: values that agree always count.",
         ]
+    others = "All other measured" if lines else "All measured"
+    if np.ptp(problem.y[used]) == 0:
+        return [*lines, f"{others} values are equal, so they say nothing of how the rows differ."]
+    if np.isnan(of_mean):
+        return [*lines, f"{others} rows have equal features, so they say nothing of the rest."]
+    single = result.folds == result.conditions
+    check = "Leave-one-out" if single else f"{result.folds}-fold cross-validated"
+    lines.append(f"{check} error (RMSE): {_against(result.error, result.error_of_mean)}")
+    if len(result.discounted):
+        lines.append(f"Without {rows}: {_against(error, of_mean)}")
+    if result.error_with_gaps > 1.2 * error:
+        lines.append(f"On rows with empty cells, expect about {_figure(result.error_with_gaps)}.")
     if result.conditions < len(measured):
         lines.append(
             f"Rows with equal features were held out together: the {len(measured):,} "

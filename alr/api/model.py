@@ -13,13 +13,14 @@ from sklearn.utils.validation import check_is_fitted
 
 from alr.api import defaults
 from alr.api.estimates import Estimate, Prediction, cross_validate
+from alr.api.imputation import Gaps
 from alr.config.methods import build_method
 from alr.data.pool import Labels, Pool
 from alr.data.replicates import conditions
 from alr.data.seeds import Seeds
 from alr.data.validation import check_labels, check_same_order
 from alr.errors import InputError
-from alr.numerics.arrays import Flags, Floats, Ints
+from alr.numerics.arrays import Floats, Ints
 from alr.parameters import check_parameters
 from alr.regressors.adaptor import (
     Wrapped,
@@ -119,9 +120,9 @@ class Model(RegressorMixin, BaseEstimator):
         ndarray of shape (n_rows,)
             An estimate for each row, labelled or not.
         """
-        _, pool = self._fit(read_frame(X, y))
+        _, pool, _ = self._fit(read_frame(X, y))
         warn_of_discounted(self.discounted_)
-        return self._call(self.regressor_.predict, pool.X)[0]
+        return self._predict(pool.X)
 
     def fit_estimate(self, rows: EncodedRows, level: float = defaults.INTERVAL_LEVEL) -> Estimate:
         """Fit on a table that is encoded already, estimate its rows and cross-validate.
@@ -142,10 +143,11 @@ class Model(RegressorMixin, BaseEstimator):
         """
         labels = Labels.of(rows.y)
         condition = conditions(rows.encoder.scaling.apply(rows.X[labels.rows]))
-        learner, pool = self._fit(rows)
-        bounded = self._with_interval(pool.X, np.zeros(len(pool), bool), level)
+        learner, pool, gaps = self._fit(rows)
+        added = self._variances_of(gaps, pool.X)
+        bounded = self._with_interval(pool.X, added, level)
         folds, held_out = cross_validate(self.regressor_, learner, pool, labels, condition)
-        return Estimate.of(bounded, labels, condition, held_out, folds, self.discounted_)
+        return Estimate.of(bounded, labels, condition, held_out, folds, self.discounted_, added)
 
     def predict(self, X: Any, return_std: bool = False) -> Any:
         """Estimate the target for each row.
@@ -163,16 +165,17 @@ class Model(RegressorMixin, BaseEstimator):
         estimates : ndarray of shape (n_rows,)
             One for each row. A category that the model has not seen counts as an empty cell.
         deviations : ndarray of shape (n_rows,)
-            With `return_std`, the regressor's standard deviations. For a row with an unseen
-            category, the variance of the labels is added to the regressor's.
+            With `return_std`, the regressor's standard deviations, which are larger for a row with
+            an empty cell or an unseen category.
         """
-        rows, unseen = self._encode(X)
         if not return_std:
-            return self._call(self.regressor_.predict, rows)[0]
+            check_is_fitted(self)
+            return self._predict(self._prepare(self.encoder_.encode(X)[0]))
+        rows, added = self._encode(X)
         if (source := source_of_std(self.regressor_)) is None:
             raise InputError(f"The predict of {type(self.regressor_).__name__} has no return_std.")
         values, deviations = self._call(source.predict, rows, return_std=True)
-        return values, np.hypot(deviations, self._label_deviation * unseen)
+        return values, np.sqrt(deviations**2 + added)
 
     def estimate(self, X: Any, level: float = defaults.INTERVAL_LEVEL) -> Prediction:
         """Estimate the target for each row, with an interval.
@@ -183,7 +186,8 @@ class Model(RegressorMixin, BaseEstimator):
         Parameters
         ----------
         X : data frame or array-like of shape (n_rows, n_columns)
-            The rows, as for `predict`. An unseen category widens its row's interval.
+            The rows, as for `predict`. An empty cell or an unseen category widens its row's
+            interval.
         level : float, default=0.9
             The probability that an interval is meant to hold.
 
@@ -223,8 +227,8 @@ class Model(RegressorMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
         return tags
 
-    def _fit(self, rows: EncodedRows) -> tuple[Learner, Pool]:
-        """Fit, and return what a refit needs: the regressor's core, and the rows as it saw them."""
+    def _fit(self, rows: EncodedRows) -> tuple[Learner, Pool, Gaps]:
+        """Fit, and return the regressor's core, the rows as it saw them, and their gaps."""
         labels, encoder = Labels.of(rows.y), rows.encoder
         if len(labels.rows) < 2:
             raise InputError(f"Estimates need at least 2 labelled rows, not {len(labels.rows)}.")
@@ -235,17 +239,28 @@ class Model(RegressorMixin, BaseEstimator):
         self._names = encoder.names if encoder.has_names and not self._standardises else None
         if self._names:
             learner = Wrapped(self.regressor, self._names)
+        gaps = Gaps.of(rows.X, encoder.low < encoder.high)
         pool = Pool(self._prepare(rows.X), Seeds.of(0), encoder.indicators)
+        self._donors = pool.X[gaps.donors(len(pool), pool.seeds.stream("donors"))]
         self.regressor_ = fitted_estimator(learner, pool, *labels)
         discounted = getattr(self.regressor_, "discounted_", [])
         self.discounted_ = labels.rows[discounted]
-        self._label_deviation = float(np.std(np.delete(labels.values, discounted), ddof=1))
-        return learner, pool
+        self._label_variance = float(np.var(np.delete(labels.values, discounted), ddof=1))
+        return learner, pool, gaps
 
-    def _encode(self, X: Any) -> tuple[Floats, Flags]:
+    def _encode(self, X: Any) -> tuple[Floats, Floats]:
+        """Return the prepared rows, and the variance that gaps and unseen categories add."""
         check_is_fitted(self)
         rows, unseen = self.encoder_.encode(X)
-        return self._prepare(rows), unseen
+        gaps = Gaps.of(rows, self.encoder_.low < self.encoder_.high)
+        rows = self._prepare(rows)
+        return rows, self._variances_of(gaps, rows) + self._label_variance * unseen
+
+    def _variances_of(self, gaps: Gaps, rows: Floats) -> Floats:
+        return gaps.variances(rows, self._donors, self._predict)
+
+    def _predict(self, rows: Floats) -> Floats:
+        return self._call(self.regressor_.predict, rows)[0]
 
     def _prepare(self, X: Floats) -> Floats:
         """Fill the encoded rows in place, and standardise them unless a pipeline takes them."""
@@ -254,7 +269,7 @@ class Model(RegressorMixin, BaseEstimator):
         np.copyto(X, self.encoder_.scaling.mean, where=np.isnan(X))
         return X
 
-    def _with_interval(self, rows: Floats, unseen: Flags, level: float) -> Prediction:
+    def _with_interval(self, rows: Floats, added: Floats, level: float) -> Prediction:
         if not 0 < level < 1:
             raise InputError(f"level must lie between 0 and 1, not {level!r}.")
         quantile = NormalDist().inv_cdf((1 + level) / 2)
@@ -264,10 +279,11 @@ class Model(RegressorMixin, BaseEstimator):
             values, deviations = self._call(source.predict, rows, return_std=True)
             low, high = values - quantile * deviations, values + quantile * deviations
         else:
-            return Prediction(self._call(self.regressor_.predict, rows)[0], None, None)
+            return Prediction(self._predict(rows), None, None)
+        wider = added > 0
         for end, sign in ((low, -1), (high, 1)):  # each side apart, as an interval may be skewed
-            reach = np.hypot(end[unseen] - values[unseen], quantile * self._label_deviation)
-            end[unseen] = values[unseen] + sign * reach
+            reach = np.hypot(end[wider] - values[wider], quantile * np.sqrt(added[wider]))
+            end[wider] = values[wider] + sign * reach
         return Prediction(values, low, high)
 
     def _call(self, method: Any, rows: Floats, **options: Any) -> list[Floats]:

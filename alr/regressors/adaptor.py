@@ -54,8 +54,8 @@ def call_estimator(
 ) -> list[Floats]:
     """Call a fitted estimator's method on rows, and check the one or more vectors that it gives."""
     owner = type(getattr(method, "__self__", method))
-    is_ours = owner.__module__.startswith("alr.regressors.")  # and so never writes to its input
-    with seeds.as_global_state("predict"):
+    is_ours = owner.__module__.startswith("alr.regressors.")  # no global draws, no writes to X
+    with nullcontext() if is_ours else seeds.as_global_state("predict"):
         result = method(X if is_ours else _copied(X, columns), **options)
     parts = result if options else [result]
     vectors = [np.array(part, np.float64).ravel() for part in parts]

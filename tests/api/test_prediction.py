@@ -1,11 +1,13 @@
+import pickle
 import warnings
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pandas as pd
 import pytest
 from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyRegressor
-from sklearn.linear_model import LinearRegression, Ridge
+from sklearn.linear_model import BayesianRidge, LinearRegression, Ridge
 from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut, LeaveOneOut, cross_val_predict
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -144,3 +146,24 @@ def test_a_pipeline_gets_an_array_for_an_array_and_a_bare_estimator_scaled_colum
     np.testing.assert_allclose(alr.predict(X, y, pipeline), pipeline.fit(X[:15], y[:15]).predict(X))
     Z = (X - X.mean(axis=0)) / X.std(axis=0, ddof=1)
     np.testing.assert_allclose(alr.predict(X, y, Ridge()), Ridge().fit(Z[:15], y[:15]).predict(Z))
+
+
+@pytest.mark.parametrize("regressor", ["gp", BayesianRidge()])
+def test_rows_with_an_empty_cell_get_intervals_and_an_error_that_hold(regressor):
+    X, y, truth = problem(400, 30)
+    X[200:, 1] = np.nan
+    result, complete = alr.estimate(X, y, regressor), alr.estimate(X[:200], y[:200], regressor)
+    inside = (result.low < truth) & (truth < result.high)
+    assert inside[200:].mean() == pytest.approx(0.9, abs=0.1)
+    assert result.error_with_gaps == pytest.approx(np.std((result.values - truth)[200:]), rel=0.35)
+    assert np.median(result.high[:200] - result.low[:200]) < 0.6
+    assert complete.error_with_gaps == complete.error
+    np.testing.assert_allclose(alr.fit(X, y, regressor).estimate(X[-1:]).low, result.low[-1:])
+
+
+def test_threads_leave_the_global_random_state_alone():
+    X, y, _ = problem()
+    before = pickle.dumps(np.random.get_state())  # noqa: NPY002
+    with ThreadPoolExecutor(3) as threads:
+        list(threads.map(lambda _: alr.predict(X, y), range(6)))
+    assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002

@@ -217,3 +217,18 @@ def test_a_condition_that_differs_only_by_rounding_is_not_measured_again(run):
     pd.DataFrame({"dose": doses, "y": [None, None, 5, None, None]}).to_csv("t.csv", index=False)
     out, _ = run("select", "t.csv", "-n", "3", "--target", "y")
     assert sorted(pd.read_csv(io.StringIO(out)).dose) == [0.1, 0.2, 0.4]
+
+
+@pytest.mark.parametrize(
+    ("doses", "y", "verdict"),
+    [
+        ([1, 2, 4, 8, 9], [1, 1, 1, 1, 1000], "All other measured values are equal"),
+        ([2, 2, 2, 2, 9], [1, 1.1, 1.2, 0.9, 1000], "All other measured rows have equal features"),
+    ],
+)
+def test_no_error_is_printed_where_the_labels_in_use_give_none(run, doses, y, verdict):
+    pd.DataFrame({"dose": [*doses, 5], "y": [*y, None]}).to_csv("t.csv", index=False)
+    err = run("predict", "t.csv", "--target", "y").err
+    assert "leaves out row 6" in err
+    assert verdict in err
+    assert "RMSE" not in err
