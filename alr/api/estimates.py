@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from alr.data.pool import Labels, Pool
+from alr.data.replicates import assign_folds
 from alr.numerics.arrays import Floats, Ints
 from alr.regressors.adaptor import Wrapped
 from alr.regressors.fits import Learner, TrainingSets
@@ -103,7 +104,7 @@ def cross_validate(
     folds = count if count <= _MOST_SINGLE_FOLDS else _FOLDS
     if folds < 2:
         return folds, np.full(len(rows), np.nan)
-    fold_of = pool.seeds.stream("folds").permutation(count)[condition] % folds
+    fold_of = assign_folds(count, folds, pool.seeds)[condition]
     others = [rows[fold_of != fold] for fold in range(folds)]
     fits = learner.fit_many(pool, TrainingSets.of(others, labels.as_vector(len(pool))))
     return folds, fits.predict(Pool(pool.X[rows], pool.seeds))[fold_of, np.arange(len(rows))]

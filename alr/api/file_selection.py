@@ -10,7 +10,7 @@ from alr.data.pool import Pool
 from alr.data.seeds import Seeds
 from alr.files import written_whole
 from alr.numerics.arrays import Ints
-from alr.samplers.ivr import assumed_process
+from alr.samplers.ivr import default_design
 from alr.tables.problem import Problem
 from alr.tables.results import chosen_rows
 from alr.tables.table import Column
@@ -39,7 +39,7 @@ def _outlook(pool: Pool, labelled: Ints, rows: Ints) -> list[str]:
     measured = len(labelled)
     if measured + len(rows) > _MOST_ROWS_FOR_OUTLOOK:
         return []
-    shares = assumed_process(pool).removed(pool, labelled, rows)
+    shares = default_design(pool).variance_removed(pool, labelled, rows)
     counts = np.arange(1, len(rows) + 1)
     if len(rows) > 15:
         counts = np.unique(np.linspace(0, len(rows), 11).round().astype(int).clip(1))

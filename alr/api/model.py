@@ -18,7 +18,7 @@ from alr.config.methods import build_method
 from alr.data.pool import Labels, Pool
 from alr.data.replicates import conditions
 from alr.data.seeds import Seeds
-from alr.data.validation import check_labels, check_same_order
+from alr.data.validation import check_labels, check_level, check_same_order
 from alr.errors import InputError
 from alr.numerics.arrays import Floats, Ints
 from alr.parameters import check_parameters
@@ -26,6 +26,7 @@ from alr.regressors.adaptor import (
     Wrapped,
     as_learner,
     call_estimator,
+    final_estimator,
     fitted_estimator,
     holds_pipeline,
     source_of_std,
@@ -222,6 +223,9 @@ class Model(RegressorMixin, BaseEstimator):
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         return r2_score(labels, estimates[rows], sample_weight=weights) if len(rows) else np.nan
 
+    def __sklearn_is_fitted__(self) -> bool:
+        return hasattr(self, "regressor_")
+
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
@@ -234,6 +238,7 @@ class Model(RegressorMixin, BaseEstimator):
             raise InputError(f"Estimates need at least 2 labelled rows, not {len(labels.rows)}.")
         learner = as_learner(build_method("regressor", self.regressor, self.config_dir))
         check_parameters(learner)
+        self.__dict__.pop("regressor_", None)  # the old one must not outlive a failed fit
         self.encoder_, self.n_features_in_ = encoder, len(encoder.columns)
         self._standardises = not (isinstance(learner, Wrapped) and holds_pipeline(self.regressor))
         self._names = encoder.names if encoder.has_names and not self._standardises else None
@@ -243,7 +248,7 @@ class Model(RegressorMixin, BaseEstimator):
         pool = Pool(self._prepare(rows.X), Seeds.of(0), encoder.indicators)
         self._donors = pool.X[gaps.donors(len(pool), pool.seeds.stream("donors"))]
         self.regressor_ = fitted_estimator(learner, pool, *labels)
-        discounted = getattr(self.regressor_, "discounted_", [])
+        discounted = getattr(final_estimator(self.regressor_), "discounted_", [])
         self.discounted_ = labels.rows[discounted]
         self._label_variance = float(np.var(np.delete(labels.values, discounted), ddof=1))
         return learner, pool, gaps
@@ -270,9 +275,7 @@ class Model(RegressorMixin, BaseEstimator):
         return X
 
     def _with_interval(self, rows: Floats, added: Floats, level: float) -> Prediction:
-        if not 0 < level < 1:
-            raise InputError(f"level must lie between 0 and 1, not {level!r}.")
-        quantile = NormalDist().inv_cdf((1 + level) / 2)
+        quantile = NormalDist().inv_cdf((1 + check_level(level)) / 2)
         if hasattr(self.regressor_, "predict_with_interval"):
             values, low, high = self._call(self.regressor_.predict_with_interval, rows, level=level)
         elif (source := source_of_std(self.regressor_)) is not None:

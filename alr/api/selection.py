@@ -64,7 +64,7 @@ def select(
     >>> sorted(alr.select(X, 2, candidates=[2, 3]).tolist())
     [2, 3]
     """
-    if np.asarray(candidates).dtype == bool:
+    if getattr(getattr(candidates, "dtype", None), "kind", "") == "b":
         check_same_order(X, candidates, "candidates")
     rows = read_frame(X, y)
     offered = check_candidates(candidates, len(rows.y))
@@ -100,8 +100,10 @@ def _ask(sampler: Sampler, pool: Pool, n: int, y: Floats, eligible: Flags) -> In
         pool, y = Pool(pool.X[shown], pool.seeds, pool.indicators), y[shown]
     labels = Labels.of(y)
     rows = shown[check_choice(sampler.ask(pool, n, labels), n, len(pool), labels.rows)]
-    for row in rows[~eligible[rows]]:
-        raise InputError(f"The sampler returned row {row}, which is not among the candidates.")
+    if len(others := rows[~eligible[rows]]):
+        raise InputError(
+            f"The sampler returned row {others[0]}, which is not among the candidates."
+        )
     return rows
 
 

@@ -3,6 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from alr.data.seeds import Seeds
+
 #: In standard deviations. 0.1 + 0.2 and 0.3 are one condition, and so is any closer pair.
 TOLERANCE = 1e-11
 
@@ -28,3 +30,8 @@ def conditions(Z: NDArray[np.float64]) -> NDArray[np.int64]:
     numbers = np.empty(len(Z), np.int64)
     numbers[order] = first_rows.argsort().argsort()[np.cumsum(starts) - 1]
     return numbers
+
+
+def assign_folds(n_conditions: int, folds: int, seeds: Seeds) -> NDArray[np.int64]:
+    """Give each condition a fold. In turn, five folds would hide each of five catalysts whole."""
+    return seeds.stream("folds").permutation(n_conditions) % folds

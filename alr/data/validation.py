@@ -91,6 +91,13 @@ def check_count(name: str, value: object, least: int = 1) -> int:
     return int(value)
 
 
+def check_level(level: object) -> float:
+    """Return `level` as the probability of an interval."""
+    if not isinstance(level, float | np.floating) or not 0 < level < 1:
+        raise InputError(f"level must lie between 0 and 1, not {level!r}.")
+    return float(level)
+
+
 def check_positive(name: str, value: object) -> float:
     """`value` as a finite number above 0."""
     number = isinstance(value, int | float | np.number) and not isinstance(value, bool)

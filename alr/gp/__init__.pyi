@@ -1,2 +1,1 @@
 from .posterior import Posterior as Posterior
-from .prior import Hyperprior as Hyperprior

@@ -9,8 +9,6 @@ from enum import IntEnum
 
 import numpy as np
 
-from alr.data.validation import check_positive
-from alr.errors import InputError
 from alr.numerics.compiled import Floats, Ints, compiled
 
 
@@ -19,7 +17,9 @@ class Link(IntEnum):
 
     IDENTITY = 0
     EXPONENTIAL = 1
-    FLOOR = 2  # of location + scale * u, where u is uniform between 0 and 1
+    #: floor(location + scale * u) for a uniform u. That is a Bernoulli variable if the location is
+    #: its chance and the scale 1, and one of n equal choices if they are 0 and n.
+    DISCRETE = 2
 
 
 @dataclass(frozen=True)
@@ -46,9 +46,6 @@ class LogNormal:
     per_log_width: float = 0.0
     per_redundancy: float = 0.0
 
-    def __post_init__(self) -> None:
-        check_positive("median", self.median)
-
     def terms(self, log_width: float, redundancy: float) -> tuple[float, float, Link]:
         shift = self.per_log_width * log_width + self.per_redundancy * redundancy
         return math.log(self.median) + shift, self.spread, Link.EXPONENTIAL
@@ -60,12 +57,8 @@ class Bernoulli:
 
     chance: float
 
-    def __post_init__(self) -> None:
-        if not 0 <= self.chance <= 1:
-            raise InputError(f"chance must lie from 0 to 1, not {self.chance!r}.")
-
     def terms(self, log_width: float, redundancy: float) -> tuple[float, float, Link]:
-        return self.chance, 1.0, Link.FLOOR
+        return self.chance, 1.0, Link.DISCRETE
 
 
 Distribution = Normal | LogNormal | Bernoulli
@@ -77,7 +70,7 @@ def apply_links(
 ) -> None:
     """Fill `values` with the hyperparameters that the first latent variables stand for."""
     for i in range(len(values)):
-        if links[i] == Link.FLOOR:
+        if links[i] == Link.DISCRETE:
             uniform = min(0.5 * math.erfc(-latents[i] / math.sqrt(2)), 1 - 1e-15)
             values[i] = np.floor(locations[i] + scales[i] * uniform)
         else:

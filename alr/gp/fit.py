@@ -3,7 +3,7 @@
 import numpy as np
 
 from alr.data.pool import Pool
-from alr.data.replicates import conditions
+from alr.data.replicates import assign_folds, conditions
 from alr.errors import InputError
 from alr.gp.inference import sample_posterior
 from alr.gp.kernels import Rows
@@ -51,8 +51,7 @@ class GPFit:
         count = condition.max() + 1
         cheap = count <= 25 and len(self.y) <= 100 and count * self._standardised.shape[1] <= 5_000
         folds = count if cheap else min(count, 5) if len(self.y) <= 500 else 2
-        # Shuffled, or a table that cycles through five catalysts would hide each one whole.
-        fold_of = self._seeds.stream("folds").permutation(count) % folds
+        fold_of = assign_folds(count, folds, self._seeds)
         estimates = np.full(count, np.nan)
         for fold in range(folds):
             if not (seen := self._used & (fold_of[condition] != fold)).any():
@@ -69,9 +68,10 @@ class GPFit:
         """Condition on the `used` labels, with hyperparameters drawn given the `seen` ones."""
         seen = used if seen is None else seen
         random = self._seeds.stream("gp", int(seen.sum()))
-        model = self._prior, self._space
-        draws = sample_posterior(*model, self._rows(seen), self.y[seen], self._steps, random)
-        return Posterior(*model, draws, self._rows(used), self.y[used])
+        draws = sample_posterior(
+            self._prior, self._space, self._rows(seen), self.y[seen], self._steps, random
+        )
+        return Posterior(self._space, draws, self._rows(used), self.y[used])
 
     def _rows(self, which: Flags) -> list[Rows]:
         if which.all():

@@ -17,7 +17,7 @@ from alr.gp.distributions import Link, apply_links
 from alr.gp.kernels import Rows
 from alr.gp.likelihood import add_log_likelihoods, weighted_products
 from alr.gp.prior import HYPERPARAMETERS, Hyperprior
-from alr.gp.space import TRANSFORMS, InputSpace
+from alr.gp.space import FORMS, TRANSFORMS, InputSpace
 from alr.gp.warps import Warp, candidate_warps
 from alr.numerics.compiled import Flags, Floats, Ints, compiled
 
@@ -58,20 +58,24 @@ def sample_posterior(
     """Run the chain for the labels `y`, whose `rows` are given under each of the transforms."""
     names, warps = candidate_warps(y, rows[0]["transformed"][:, space.indicators])
     n_blocks = -(-len(y) // BLOCK)
-    blocks = np.arange(len(y) - len(y) % n_blocks).reshape(-1, n_blocks).T.copy()
+    # Shuffled, or a column that cycles through its values could be constant within each block.
+    order = random.permutation(len(y)) if n_blocks > 1 else np.arange(len(y))
+    blocks = order[: len(y) - len(y) % n_blocks].reshape(n_blocks, -1)
     size, width = blocks.shape[1], len(space.indicators)
 
     terms = [
         getattr(prior, name).terms(space.log_width, space.redundancy) for name in HYPERPARAMETERS
     ]
-    locations, scales, links = np.array([*terms, (0, len(TRANSFORMS), Link.FLOOR)], float).T.copy()
+    locations, scales, links = np.array(
+        [*terms, (0, len(TRANSFORMS), Link.DISCRETE)], float
+    ).T.copy()
     log_odds = np.array([[prior.log_odds[kind][name] for name in names] for kind in TRANSFORMS])
     target = _Target(
         locations,
         scales,
         links.astype(np.int64),
         space.indicators,
-        np.array([[form[blocks] for form in forms.values()] for forms in rows]),
+        np.array([[forms[name][blocks] for name in FORMS] for forms in rows]),
         np.ascontiguousarray(warps(y).T[blocks]),
         log_odds + n_blocks * (size - 1) * warps.log_jacobian(y),
     )
@@ -92,33 +96,39 @@ def sample_posterior(
 def _run_chain(
     target: _Target, draws: np.ndarray, values: Floats, thinning: int, random: np.random.Generator
 ) -> tuple[Floats, Floats]:
-    """Fill `draws`, whose last entry holds each proposal in turn. `values` is a view of them.
+    """Fill `draws`, and return their relevances and their log densities under each warp.
 
-    It returns the draws' relevances, and their log densities under each warp.
+    `values` is the same memory as a matrix, so that it can be written by position and read by name.
+    The last entry is no draw, but holds each proposal in turn.
     """
     count, n_fields = len(draws) - 1, values.shape[1]
-    n_blocks, size, width = target.forms.shape[2:]
-    relevances, weights = np.empty((count, width)), np.empty(width)
+    n_forms, n_blocks, size, width = target.forms.shape[1:]
+    relevances, proposed_relevances = np.empty((count, width)), np.empty(width)
     log_densities = np.empty((count, target.labels.shape[2]))
-    state, by_warp, current = np.zeros(n_fields + width), target.log_weights[0], -np.inf
-    # The products cost as much as the rest of a step, so the state's are kept beside a proposal's.
-    products, kept = np.empty((2, n_blocks, 2, size, size)), 0
-    weighting = (np.nan, np.nan, np.nan)
+    state, by_warp, log_density = np.zeros(n_fields + width), target.log_weights[0], -np.inf
+    # The products cost as much as the rest of a step. So one slot keeps the state's, which last
+    # until a proposal changes a column's latent variable or anything in their key.
+    products = np.empty((2, n_blocks, n_forms, size, size))
+    slot, key = 0, (np.nan, np.nan, np.nan)
     for step in range(-(count * thinning) // 3, count * thinning):
-        proposal = _propose(state, n_fields, step % 2 == 1, random)
-        _decode(target, proposal, draws[count], values[count], weights)
-        draw, used = draws[count], kept
-        proposed = (draw["transform"], draw["sparsity"], draw["indicator_shift"])
-        if step % 2 or proposed != weighting:
-            used = 1 - kept
-            weighted_products(target.forms[int(draw["transform"])], weights, products[used])
-        found = target.log_weights[int(draw["transform"])].copy()
-        add_log_likelihoods(draw, products[used], target.labels, found)
-        total = found[0]
-        for warp in range(1, len(found)):
-            total = np.logaddexp(total, found[warp])
-        if np.log(random.random()) < total - current:
-            state, by_warp, current, kept, weighting = proposal, found, total, used, proposed
+        of_columns, draw = step % 2 == 1, draws[count]
+        proposal = _propose(state, n_fields, of_columns, random)
+        _decode(target, proposal, draw, values[count], proposed_relevances)
+        transform = int(draw["transform"])
+        new_slot, new_key = slot, (draw["transform"], draw["sparsity"], draw["indicator_shift"])
+        forms, new_by_warp = target.forms[transform], target.log_weights[transform].copy()
+        if of_columns or new_key != key:
+            new_slot = 1 - slot
+            weighted_products(forms, proposed_relevances, products[new_slot])
+        add_log_likelihoods(
+            draw, proposed_relevances, forms, products[new_slot], target.labels, new_by_warp
+        )
+        new_log_density = new_by_warp[0]
+        for warp in range(1, len(by_warp)):
+            new_log_density = np.logaddexp(new_log_density, new_by_warp[warp])
+        if np.log(random.random()) < new_log_density - log_density:
+            state, by_warp, log_density = proposal, new_by_warp, new_log_density
+            slot, key = new_slot, new_key
         if step >= 0 and step % thinning == thinning - 1:
             at = step // thinning
             _decode(target, state, draws[at], values[at], relevances[at])

@@ -1,26 +1,32 @@
 """The marginal likelihood in compiled code, since one fit evaluates it thousands of times.
 
-It must equal `Kriging.log_marginal_likelihood` under `Hyperprior.kernel`, which a test holds it to.
+It must equal `Kriging.log_marginal_likelihood` under `build_kernel`, which a test holds it to.
 """
 
 import numpy as np
 
 from alr.gp.kriging import JITTER
+from alr.gp.space import FORMS
 from alr.numerics.compiled import Floats, compiled
+
+TRANSFORMED, WHITENED = map(FORMS.index, ("transformed", "whitened"))
 
 
 @compiled
 def covariance(
-    draw: np.void, transformed: float, whitened: float, squared_distance: float
+    draw: np.void, products: Floats, Z: Floats, relevances: Floats, i: int, j: int
 ) -> float:
-    """Evaluate `Hyperprior.kernel` for one draw and one pair of rows.
+    """Evaluate `build_kernel` for one draw, between the rows i and j.
 
-    The last three arguments are weighted by the relevances: the rows' product in each of their
-    two forms, and their squared distance in the first.
+    `products[form]` holds the rows' products, weighted by the relevances. A term that is no
+    function of those can use the transformed rows `Z` themselves, at a higher cost.
     """
-    squared = squared_distance / draw["length"] ** 2
-    smooth = draw["smooth"] / (1 + (np.sqrt(squared) if draw["rough"] else squared))
-    return smooth + draw["linear"] * transformed + draw["whitened"] * whitened
+    product, whitened_product = products[TRANSFORMED, i, j], products[WHITENED, i, j]
+    squares = products[TRANSFORMED, i, i] + products[TRANSFORMED, j, j]
+    squared_distance = max(squares - 2 * product, 0.0)
+    scaled = squared_distance / draw["length"] ** 2
+    smooth = draw["smooth"] / (1 + (np.sqrt(scaled) if draw["rough"] else scaled))
+    return smooth + draw["linear"] * product + draw["whitened"] * whitened_product
 
 
 @compiled
@@ -37,20 +43,26 @@ def weighted_products(forms: Floats, relevances: Floats, products: Floats) -> No
 
 
 @compiled
-def add_log_likelihoods(draw: np.void, products: Floats, labels: Floats, totals: Floats) -> None:
+def add_log_likelihoods(
+    draw: np.void,
+    relevances: Floats,
+    forms: Floats,
+    products: Floats,
+    labels: Floats,
+    totals: Floats,
+) -> None:
     """Add each warp's log marginal likelihood to `totals`, taking the blocks as independent.
 
     `labels` is indexed by block, row and warp.
     """
     blocks, size, warps = labels.shape
     for block in range(blocks):
-        gram, whitened = products[block, 0], products[block, 1]
+        gram, Z = products[block], forms[TRANSFORMED, block]
         # To the right of the covariance stand the labels under each warp, and ones for the mean.
         system = np.ones((size, size + warps + 1))
         for i in range(size):
             for j in range(i, size):
-                squared_distance = max(gram[i, i] + gram[j, j] - 2 * gram[i, j], 0.0)
-                system[i, j] = covariance(draw, gram[i, j], whitened[i, j], squared_distance)
+                system[i, j] = covariance(draw, gram, Z, relevances, i, j)
             system[i, i] += JITTER * system[i, i] + draw["noise"]
             for warp in range(warps):
                 system[i, size + warp] = labels[block, i, warp]

@@ -10,7 +10,7 @@ from scipy.special import ndtri, stdtr, stdtrit
 from alr.gp.inference import Draws
 from alr.gp.kernels import Rows
 from alr.gp.kriging import Kriging
-from alr.gp.prior import Hyperprior
+from alr.gp.prior import build_kernel
 from alr.gp.space import InputSpace
 from alr.gp.warps import Warp
 from alr.numerics.compiled import Floats, Ints
@@ -55,8 +55,6 @@ class Posterior:
 
     Parameters
     ----------
-    prior : Hyperprior
-        It builds the kernel.
     space : InputSpace
         The input transforms.
     draws : Draws
@@ -79,9 +77,7 @@ class Posterior:
     (2, 10)
     """
 
-    def __init__(
-        self, prior: Hyperprior, space: InputSpace, draws: Draws, rows: Sequence[Rows], y: Floats
-    ) -> None:
+    def __init__(self, space: InputSpace, draws: Draws, rows: Sequence[Rows], y: Floats) -> None:
         self.space, self.draws, self.components = space, draws, []
         self._block_rows = max(256, CELLS // (len(draws.relevances) * len(y)))
         self._widening = 1 + WIDENING / (len(y) + 1)
@@ -89,7 +85,7 @@ class Posterior:
         for transform in np.unique(transforms).tolist():
             alike = transforms == transform
             values, warp = draws.hyperparameters[alike], draws.warps[alike]
-            kernel = prior.kernel(values, draws.relevances[alike])
+            kernel = build_kernel(values, draws.relevances[alike])
             kriging = Kriging.condition(kernel, values["noise"], rows[transform], warp(y))
             self.components.append(Component(transform, kriging, warp, alike.mean()))
 

@@ -29,28 +29,22 @@ class Hyperprior:
     Only the ratios of the variances matter, because the labels' scale is integrated out. Many
     columns that repeat each other speak for a plane with little noise.
 
-    Parameters
+    Attributes
     ----------
-    whitened, linear, smooth : LogNormal
+    whitened, linear, smooth
         The variances of the kernel's terms.
-    noise : LogNormal
+    noise
         The variance of a measurement's own noise.
-    length : LogNormal
+    length
         The smooth term's length scale, in standard deviations of the columns.
-    sparsity : Normal
+    sparsity
         Its magnitude is the standard deviation of the columns' log relevances.
-    indicator_shift : Normal
+    indicator_shift
         What is added to the log relevance of an indicator, of which one category makes many.
-    rough : Bernoulli
+    rough
         Whether the smooth term has a cusp, so that it can follow a step.
-    log_odds : dict
+    log_odds
         For each input transform, the log odds of using it with each warp of the labels.
-
-    Examples
-    --------
-    >>> prior = Hyperprior().updated({"noise": {"median": 0.5}, "length": 2})
-    >>> prior.noise.median, prior.noise.spread, prior.length
-    (0.5, 1.5, Normal(mean=2, spread=0))
     """
 
     whitened: Distribution = LogNormal(exp(-1.7), 2.4, per_log_width=0.3, per_redundancy=1.5)
@@ -63,58 +57,49 @@ class Hyperprior:
     rough: Distribution = Bernoulli(0.1)
     log_odds: Mapping[str, Mapping[str, float]] = field(default_factory=lambda: _LOG_ODDS)
 
-    def kernel(self, draws: np.ndarray, relevances: Floats) -> Kernel:
-        """Build the covariance, without the noise, for drawn hyperparameters.
 
-        Parameters
-        ----------
-        draws : structured ndarray of shape (n_draws,)
-            A field for each hyperparameter.
-        relevances : ndarray of shape (n_draws, n_columns)
-            The weights of the columns.
+def build_kernel(draws: np.ndarray, relevances: Floats) -> Kernel:
+    """Build the covariance, without the noise, for all draws at once.
 
-        Returns
-        -------
-        Kernel
-            One kernel for all the draws.
-        """
-        return (
-            Cauchy(draws["smooth"], draws["length"], draws["rough"], relevances)
-            + Linear(draws["linear"], relevances)
-            + Linear(draws["whitened"], relevances, on="whitened")
-        )
-
-    def updated(self, changes: Mapping[str, Any]) -> "Hyperprior":
-        """Return a copy with some settings changed, as a YAML file gives them.
-
-        Parameters
-        ----------
-        changes : dict
-            By hyperparameter, a number that fixes it, or the fields of its distribution to change.
-
-        Returns
-        -------
-        Hyperprior
-            The changed copy.
-        """
-        return _updated(self, changes, "prior")
+    `draws` has a field for each hyperparameter, and `relevances` the shape (n_draws, n_columns).
+    """
+    return (
+        Cauchy(draws["smooth"], draws["length"], draws["rough"], relevances)
+        + Linear(draws["linear"], relevances)
+        + Linear(draws["whitened"], relevances, on="whitened")
+    )
 
 
 #: Every field that holds a distribution is drawn, and the compiled likelihood reads it by name.
 HYPERPARAMETERS = tuple(f.name for f in fields(Hyperprior) if isinstance(f.default, Distribution))
 
 
-def _updated(old: Any, new: Any, path: str) -> Any:
+def updated(old: Any, new: Any, path: str = "prior") -> Any:
+    """Change a prior as a YAML file says: a number fixes a value, and a mapping changes fields.
+
+    >>> prior = updated(Hyperprior(), {"noise": {"median": 0.5}, "length": 2})
+    >>> prior.noise.median, prior.noise.spread, prior.length
+    (0.5, 1.5, Normal(mean=2.0, spread=0))
+    """
     if isinstance(new, Mapping) and not isinstance(old, Real):
         parts = dict(vars(old) if is_dataclass(old) else old)
         for name, value in new.items():
             if name not in parts:
                 raise unknown_name(f"setting of {path} named", name, parts)
-            parts[name] = _updated(parts[name], value, f"{path}.{name}")
+            parts[name] = updated(parts[name], value, f"{path}.{name}")
         return replace(old, **parts) if isinstance(old, Hyperprior | Distribution) else parts
-    usable = (
-        isinstance(new, Real) and np.isfinite(float(new)) and isinstance(old, Real | Distribution)
-    )
-    if not usable or (isinstance(old, LogNormal) and new <= 0):
-        raise InputError(f"{path} cannot be {new!r}.")
-    return Normal(new, 0) if isinstance(old, Distribution) else new
+    if not (
+        isinstance(new, Real) and isinstance(old, Real | Distribution) and _fits(old, new, path)
+    ):
+        hint = " Its chance is set by {chance: ...}." * isinstance(old, Bernoulli)
+        raise InputError(f"{path} cannot be {new!r}.{hint}")
+    return Normal(float(new), 0) if isinstance(old, Distribution) else new
+
+
+def _fits(old: Any, value: Any, path: str) -> bool:
+    if isinstance(old, Bernoulli):
+        return value in (0, 1)
+    if path.endswith(("median", "length", "noise")):
+        return 0 < value < np.inf
+    least = 0 if isinstance(old, LogNormal) or path.endswith(("spread", "chance")) else -np.inf
+    return bool(np.isfinite(value)) and least <= value <= (1 if path.endswith("chance") else np.inf)

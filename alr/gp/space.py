@@ -10,7 +10,9 @@ from alr.gp.kernels import Rows
 from alr.gp.transforms import Ranked, Standardised, Unskewed, sample_rows
 from alr.numerics.compiled import Flags, Floats
 
+#: The first only standardises, so it also serves to compare rows.
 TRANSFORMS = {"standardised": Standardised, "ranked": Ranked, "unskewed": Unskewed}
+FORMS = ("transformed", "whitened")
 TYPICAL_WIDTH, TYPICAL_REDUNDANCY = 10, 0.55
 
 

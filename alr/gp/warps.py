@@ -70,9 +70,9 @@ def candidate_warps(y: Floats, indicators: Floats) -> tuple[list[str], Warp]:
     if spread <= ROUNDING * abs(median):
         return ["identity"], Warp(np.ones((1, 1)), median, 0.0, (0.0, 0.0))
     t = (y - median) / spread
-    margin = 1.6 * t.std()
+    margin = 1.6 * t.std()  # from the labels to a pole, which undoes a skew to the right or left
     poles = {"identity": -1e9 * margin, "right": t.min() - margin, "left": t.max() + margin}
-    if y.min() >= 0:
+    if y.min() >= 0:  # log(y + a fifth of the mean), which zeros cannot break
         poles["shifted_log"] = -(0.2 * y.mean() + median) / spread
     if y.min() > 0 and _has_tiers(y, indicators):
         poles["log"] = -(1 + 1e-9) * median / spread  # just below 0, which rounding may reach

@@ -36,16 +36,20 @@ def holds_pipeline(regressor: Any) -> bool:
     return any(isinstance(part, Pipeline) for part in (regressor, *parts))
 
 
+def final_estimator(fitted: Any) -> Any:
+    """Look inside fitted searches and pipelines for the estimator that predicts."""
+    if hasattr(fitted, "named_steps"):
+        return final_estimator(fitted[-1])
+    return final_estimator(fitted.best_estimator_) if hasattr(fitted, "best_estimator_") else fitted
+
+
 def source_of_std(fitted: Any) -> Any:
     """Return the estimator whose `predict` takes `return_std`, or None if there is none.
 
     A pipeline hands that on to its last step. A search does not, so its best estimator is asked.
     """
-    from sklearn.pipeline import Pipeline
-
-    last = source = getattr(fitted, "best_estimator_", fitted)
-    while isinstance(last, Pipeline):
-        last = last.steps[-1][1]
+    source = getattr(fitted, "best_estimator_", fitted)
+    last = final_estimator(source)
     return source if "return_std" in inspect.signature(last.predict).parameters else None
 
 
@@ -110,5 +114,5 @@ class Wrapped(NamedTuple):
     columns: list[str] | None = None  # if given, it is fitted on data frames
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> EstimatorFits:
-        parts = [(sets.rows[part], sets.targets[part]) for part in sets.slices()]
-        return EstimatorFits([fitted_estimator(self, pool, *part) for part in parts], self.columns)
+        fitted = [fitted_estimator(self, pool, *part) for part in sets.each()]
+        return EstimatorFits(fitted, self.columns)

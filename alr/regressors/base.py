@@ -15,7 +15,7 @@ from alr.regressors.fits import Fits, TrainingSets
 
 
 class Regressor(RegressorMixin, BaseEstimator, ABC):
-    """Validates, then calls `fit_many`, the same core that the benchmark calls."""
+    """Validates, then calls the same numerical core as `fit_many`, which the benchmark calls."""
 
     @abstractmethod
     def fit_many(self, pool: Pool, sets: TrainingSets) -> Fits:

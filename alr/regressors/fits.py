@@ -26,6 +26,10 @@ class TrainingSets(NamedTuple):
         rows = np.concatenate(sets)
         return cls(rows, y[rows], np.cumsum([0, *map(len, sets)]))
 
+    def each(self) -> list[tuple[NDArray[np.int64], NDArray[np.float64]]]:
+        """Return each set's rows and targets."""
+        return [(self.rows[part], self.targets[part]) for part in self.slices()]
+
     def slices(self) -> list[slice]:
         """Where each set lies in `rows` and `targets`."""
         return list(map(slice, self.bounds[:-1], self.bounds[1:]))

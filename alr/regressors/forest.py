@@ -86,9 +86,8 @@ class Forest(Regressor):
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> Forests:
         forests = []
-        for part in sets.slices():
-            X, y = pool.X[sets.rows[part]], sets.targets[part]
+        for rows, y in sets.each():
             random = pool.seeds.stream("forest", len(y))
             counts = random.multinomial(len(y), np.full(len(y), 1 / len(y)), self.n_estimators)
-            forests.append(grow(X, y, counts, random))
+            forests.append(grow(pool.X[rows], y, counts, random))
         return Forests(forests)

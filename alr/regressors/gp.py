@@ -5,14 +5,14 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted
+from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.data.validation import check_count, check_features, check_labels
+from alr.data.validation import check_count, check_features, check_labels, check_level
 from alr.errors import InputError
 from alr.gp.fit import GPFit
-from alr.gp.prior import Hyperprior
+from alr.gp.prior import Hyperprior, updated
 from alr.numerics.compiled import Floats
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets
@@ -35,8 +35,9 @@ class GP(Regressor):
 
     Parameters
     ----------
-    prior : alr.gp.Hyperprior or dict, default=None
-        The hyperparameters' prior, or changes to the default one, as `Hyperprior.updated` takes.
+    prior : dict, default=None
+        Changes to the hyperparameters' prior, by the names in docs/modern.md. A number fixes one,
+        and a dict changes its distribution, as in `{"length": 2, "noise": {"median": 0.3}}`.
     n_steps : int, default=1200
         The length of the Markov chain. It is doubled for up to 30 labels, and cut down to a
         quarter for the largest problems.
@@ -70,7 +71,7 @@ class GP(Regressor):
 
     def __init__(
         self,
-        prior: Hyperprior | Mapping[str, Any] | None = None,
+        prior: Mapping[str, Any] | None = None,
         n_steps: int = 1200,
         discount_lone_labels: bool = True,
     ) -> None:
@@ -83,8 +84,7 @@ class GP(Regressor):
         self._prior()
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> GPFits:
-        parts = [(pool.X[sets.rows[part]], sets.targets[part]) for part in sets.slices()]
-        return GPFits([self._fit(pool, X, y) for X, y in parts])
+        return GPFits([self._fit(pool, pool.X[rows], y) for rows, y in sets.each()])
 
     def fit(self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | Pool | None = None) -> Self:
         """Draw the hyperparameters, and condition on the labels.
@@ -107,7 +107,10 @@ class GP(Regressor):
         self.check_parameters()
         features, labels = self._validated(X, y)
         if not isinstance(pool, Pool):
-            pool = Pool(check_features(features if pool is None else pool), Seeds.of(0))
+            rows = features if pool is None else pool
+            if hasattr(rows, "columns") and hasattr(X, "columns"):
+                rows = validate_data(self, rows, reset=False)  # which compares the names
+            pool = Pool(check_features(rows), Seeds.of(0))
         if pool.X.shape[1] != features.shape[1]:
             raise InputError(f"pool has {pool.X.shape[1]} columns, but X has {features.shape[1]}.")
         fit = self._fit(pool, features, check_labels(labels, len(features)).copy())
@@ -176,10 +179,8 @@ class GP(Regressor):
         low, high : ndarray of shape (n_rows,)
             The bounds.
         """
-        if not 0 < level < 1:
-            raise InputError(f"level must lie between 0 and 1, not {level!r}.")
         rows = self._query(X).X
-        estimates, low, high = self.posterior_.interval(rows, level)
+        estimates, low, high = self.posterior_.interval(rows, check_level(level))
         return estimates, low, high
 
     def leave_one_out(self) -> Floats:
@@ -196,11 +197,7 @@ class GP(Regressor):
         return self.fits_.fits[0].leave_one_out()
 
     def _prior(self) -> Hyperprior:
-        return (
-            self.prior
-            if isinstance(self.prior, Hyperprior)
-            else Hyperprior().updated(self.prior or {})
-        )
+        return updated(Hyperprior(), self.prior or {})
 
     def _fit(self, pool: Pool, X: Floats, y: Floats) -> GPFit:
         return GPFit(pool, X, y, self._prior(), self.n_steps, bool(self.discount_lone_labels))

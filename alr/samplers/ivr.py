@@ -17,7 +17,7 @@ from alr.samplers.designs.design import Design, shortlist_of
 
 CENTRES = np.arange(-6, 7)  # of the additive term's basis functions, in units of its length
 MOST_ADDITIVE = 128  # that term is a mean over columns, so some of them can stand for all
-MOST_ROWS_IN_OUTLOOK = 5_000
+MOST_ROWS_IN_TURN = 5_000
 
 
 @dataclass(kw_only=True)
@@ -88,7 +88,7 @@ class IVR(Sampler):
         def covariance(these: Ints, those: Ints) -> Floats:
             return kernel(forms(these), forms(those))
 
-        return Design(covariance, self.noise, hedged=True, key=settings)
+        return Design(covariance, self.noise, suits_ridge=True, key=settings)
 
     def _forms(self, pool: Pool, rows: Ints) -> Rows:
         # Only a row far outside the transform's sample is clipped; its square would drown the rest.
@@ -132,12 +132,12 @@ def uncertainty_removed(X: ArrayLike, rows: ArrayLike, y: ArrayLike | None = Non
     positions = chosen.ndim == 1 and chosen.dtype.kind in "iu"
     if not positions or chosen.min() < 0 or chosen.max() >= len(pool):
         raise InputError(f"rows must list positions in X, from 0 to {len(pool) - 1}.")
-    if len(chosen) > MOST_ROWS_IN_OUTLOOK:
-        raise InputError(f"rows may list {MOST_ROWS_IN_OUTLOOK:,} rows, not {len(chosen):,}.")
-    return assumed_process(pool).removed(pool, labelled, chosen.astype(np.int64))
+    if len(chosen) > MOST_ROWS_IN_TURN:
+        raise InputError(f"rows may list {MOST_ROWS_IN_TURN:,} rows, not {len(chosen):,}.")
+    return default_design(pool).variance_removed(pool, labelled, chosen.astype(np.int64))
 
 
-def assumed_process(pool: Pool) -> Design:
+def default_design(pool: Pool) -> Design:
     """Return the design that `IVR` solves with its default settings."""
     return IVR()._design(pool)
 

@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 from sklearn.compose import ColumnTransformer
 from sklearn.dummy import DummyRegressor
+from sklearn.exceptions import NotFittedError
 from sklearn.linear_model import BayesianRidge, LinearRegression, Ridge
 from sklearn.model_selection import GridSearchCV, LeaveOneGroupOut, LeaveOneOut, cross_val_predict
 from sklearn.pipeline import make_pipeline
@@ -167,3 +168,20 @@ def test_threads_leave_the_global_random_state_alone():
     with ThreadPoolExecutor(3) as threads:
         list(threads.map(lambda _: alr.predict(X, y), range(6)))
     assert pickle.dumps(np.random.get_state()) == before  # noqa: NPY002
+
+
+def test_a_label_that_a_wrapped_gp_leaves_out_is_named():
+    X, y, _ = problem()
+    y[3] = 1e5
+    pipeline = make_pipeline(FunctionTransformer(), alr.regressors.GP())
+    for regressor in (pipeline, GridSearchCV(pipeline, {"gp__n_steps": [200]}, cv=2)):
+        with pytest.warns(UserWarning, match="leaves out y at row 3"):
+            assert alr.fit(X, y, regressor).discounted_.tolist() == [3]
+
+
+def test_a_failed_refit_leaves_no_model_behind():
+    model = alr.fit(*problem()[:2])
+    with pytest.raises(alr.InputError, match="at most 4,000"):
+        model.fit(*problem(4100, 4100)[:2])
+    with pytest.raises(NotFittedError):
+        model.predict(np.zeros((1, 3)))

@@ -1,6 +1,6 @@
 """Kriging, the compiled likelihood and the chain, against textbook formulas.
 
-They take the kernel from `Hyperprior`, so they cover any term that is added to it.
+They take the kernel from `build_kernel`, so they cover any term that is added to it.
 """
 
 from itertools import product
@@ -12,11 +12,11 @@ from scipy.stats import norm
 
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.gp import Hyperprior, likelihood
+from alr.gp import likelihood
 from alr.gp.distributions import Bernoulli, LogNormal
 from alr.gp.inference import DRAW, sample_posterior
 from alr.gp.kriging import Kriging
-from alr.gp.prior import HYPERPARAMETERS
+from alr.gp.prior import HYPERPARAMETERS, Hyperprior, build_kernel
 from alr.gp.space import TRANSFORMS, InputSpace
 from alr.gp.warps import candidate_warps
 from alr.regressors import GP
@@ -46,13 +46,13 @@ def from_the_prior(count, space, random):
 
 def conditioned(draws, relevances, rows, labels):
     labels = np.tile(labels, (len(draws), 1))
-    return Kriging.condition(Hyperprior().kernel(draws, relevances), draws["noise"], rows, labels)
+    return Kriging.condition(build_kernel(draws, relevances), draws["noise"], rows, labels)
 
 
 def test_the_kernel_is_positive_semidefinite_and_its_shortcuts_agree():
     X, y, space = problem(12)
     kernel, rows = (
-        Hyperprior().kernel(*from_the_prior(40, space, np.random.default_rng(0))),
+        build_kernel(*from_the_prior(40, space, np.random.default_rng(0))),
         space.rows(X, 0),
     )
     K = kernel(rows, rows)
@@ -100,9 +100,11 @@ def test_the_compiled_likelihood_equals_the_readable_one(size):
     forms, products = np.array([*rows.values()])[:, None], np.empty((1, len(rows), size, size))
     for draw, weights, total in zip(draws, relevances, found, strict=True):
         likelihood.weighted_products(forms, weights, products)
-        likelihood.add_log_likelihoods(draw, products, (y - y.mean())[None, :, None], total)
+        likelihood.add_log_likelihoods(
+            draw, weights, forms, products, (y - y.mean())[None, :, None], total
+        )
     expected = conditioned(draws, relevances, rows, y).log_marginal_likelihood()
-    advice = "`covariance` in alr/gp/likelihood.py must have the terms of `Hyperprior.kernel`."
+    advice = "`covariance` in alr/gp/likelihood.py must have the terms of `build_kernel`."
     np.testing.assert_allclose(found[:, 0], expected, atol=1e-3, err_msg=advice)
 
 

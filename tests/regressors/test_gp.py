@@ -1,6 +1,7 @@
 """`gp` as its users see it, also on awkward labels."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.utils.estimator_checks import check_estimator
@@ -92,9 +93,11 @@ def test_settings_reach_the_draws():
         ({"nois": 1}, "Did you mean 'noise'"),
         ({"noise": {"mean": 1}}, "prior.noise named 'mean'"),
         ({"noise": 0}, "prior.noise cannot be 0"),
-        ({"noise": {"median": -1}}, "median must be"),
+        ({"noise": {"median": -1}}, "prior.noise.median cannot be -1"),
         ({"length": "long"}, "prior.length cannot be 'long'"),
-        ({"rough": {"chance": 2}}, "chance must"),
+        ({"rough": {"chance": 2}}, "prior.rough.chance cannot be 2"),
+        ({"rough": 0.1}, "Its chance is set by"),
+        ({"smooth": {"spread": -1}}, "spread cannot be"),
         ("flat", "prior cannot be 'flat'"),
     ],
 )
@@ -149,6 +152,24 @@ def test_a_line_is_extended():
 def test_many_labels_find_the_columns_that_matter():
     X, y = problem(600, 12)
     assert rmse(GP().fit(X[:301], y[:301]).predict(X[301:]), y[301:]) < 0.4
+
+
+def test_a_column_that_alternates_is_found_among_many_labels():
+    X = np.c_[np.random.default_rng(0).uniform(size=(400, 2)), np.arange(400) % 2]
+    y = (2 * X[:, 2] - 1) * np.sin(5 * X[:, 0]) + X[:, 1]
+    assert rmse(GP().fit(X[:200], y[:200], pool=X).predict(X), y) < 0.05
+
+
+def test_without_its_smooth_term_it_cannot_follow_a_wave():
+    X = np.linspace(-1, 1, 21)[:, None]
+    y = np.cos(6 * X[:, 0])
+    assert rmse(GP({"smooth": 0}).fit(X, y).predict(X), y) > 0.9 * y.std()
+
+
+def test_a_pool_s_columns_must_have_the_same_names():
+    frame = pd.DataFrame(problem()[0], columns=["a", "b", "c"])
+    with pytest.raises(ValueError, match="same order"):
+        GP().fit(frame[:9], np.arange(9), pool=frame[["c", "a", "b"]])
 
 
 def test_units_do_not_matter():

@@ -15,7 +15,7 @@ from alr.samplers.designs.shortlist import Shortlist
 
 SHORTLIST = 1500  # a pool up to this size is searched whole
 MOST_CONDITIONED = 3000  # more labelled rows are stood in for by a sample of this size
-MOST_HEDGED = 64  # rows in all; larger sets are dear to judge, and have few optima to compare
+MOST_FOR_RIDGE = 64  # rows in all; larger sets are dear to judge, and have few optima to compare
 
 Value = TypeVar("Value")
 
@@ -29,14 +29,14 @@ class Design(NamedTuple):
     #: Whether to minimise the mean variance over the pool, or else to maximise the information.
     integrated: bool = True
     #: All rows, the most promising first. They get half of the shortlist.
-    favourites: Callable[[], Ints] | None = None
+    preference: Callable[[], Ints] | None = None
     #: Whether ridge's expected error counts as much as the process's own, among local optima.
-    hedged: bool = False
+    suits_ridge: bool = False
     #: All that the covariance depends on besides the pool. Without it, nothing is cached.
     key: Hashable = None
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
-        """Choose `n` more rows, around those in `labels`, of which the covariance must not know.
+        """Choose `n` rows around those in `labels`, on which the covariance is not conditioned.
 
         Very many are chosen in rounds, each from a new shortlist.
         """
@@ -48,14 +48,14 @@ class Design(NamedTuple):
                 candidates, exchange = self._shared(pool, lambda: self._exchange(pool, labels.rows))
             count = min(end - len(known), SHORTLIST // 2)
             sets, values = exchange.optima(count, pool.seeds.stream("design", len(known), count))
-            if self.hedged and len(sets) > 1 and len(known) + count <= MOST_HEDGED:
-                values = self._hedged_values(pool, known, candidates[sets])
+            if self.suits_ridge and len(sets) > 1 and len(known) + count <= MOST_FOR_RIDGE:
+                values = self._values_with_ridge(pool, known, candidates[sets])
             known = np.concatenate(
-                [known, candidates[exchange.by_use(sets[first_highest(values)])]]
+                [known, candidates[exchange.in_greedy_order(sets[first_highest(values)])]]
             )
         return known[len(labels.rows) :]
 
-    def removed(self, pool: Pool, labelled: Ints, rows: Ints) -> Floats:
+    def variance_removed(self, pool: Pool, labelled: Ints, rows: Ints) -> Floats:
         """Return the cumulative share of the mean variance that the labels of `rows` remove."""
         _, sample, weights = shortlist_of(pool)
         explained = self._explained(pool, labelled, np.concatenate([rows, sample]))
@@ -71,14 +71,14 @@ class Design(NamedTuple):
         key = (definition(self.covariance), self.key, self.noise, self.integrated)
         return pool.shared(key, compute)
 
-    def _hedged_values(self, pool: Pool, known: Ints, sets: Ints) -> Floats:
+    def _values_with_ridge(self, pool: Pool, known: Ints, sets: Ints) -> Floats:
         _, sample, weights = shortlist_of(pool)
         rows = np.union1d(known, sets)
         within = self.covariance(rows, rows) + self.noise * np.eye(len(rows))
         across, variance = self.covariance(rows, sample), self._variance(pool)
         error = ExpectedError(pool.X[rows], within, across, pool.X[sample], weights, variance)
-        wholes = [rows.searchsorted(np.concatenate([known, new])) for new in sets]
-        return 1 / np.array([error.of_process(at) * error.of_ridge(at) for at in wholes])
+        completed = [rows.searchsorted(np.concatenate([known, new])) for new in sets]
+        return 1 / np.array([error.of_process(at) * error.of_ridge(at) for at in completed])
 
     def _variance(self, pool: Pool) -> float:
         """Return the mean variance over the pool, before any label."""
@@ -95,12 +95,12 @@ class Design(NamedTuple):
         free = np.ones(len(pool), bool) if pool.eligible is None else pool.eligible.copy()
         free[known] = False
         shortlist = shortlist_of(pool)
-        sample, favoured = shortlist.sample, known[:0]
-        if self.favourites and free.sum() > SHORTLIST:
-            ranking = self._shared(pool, self.favourites)
-            favoured = ranking[free[ranking]][: SHORTLIST // 2]
-            free[favoured] = False
-        candidates = np.union1d(favoured, shortlist.first(SHORTLIST - len(favoured), free))
+        sample, preferred = shortlist.sample, known[:0]
+        if self.preference and free.sum() > SHORTLIST:
+            ranking = self._shared(pool, self.preference)
+            preferred = ranking[free[ranking]][: SHORTLIST // 2]
+            free[preferred] = False
+        candidates = np.union1d(preferred, shortlist.first(SHORTLIST - len(preferred), free))
         both = np.union1d(candidates, sample) if self.integrated else candidates
         at = both.searchsorted(candidates)
         covariance = self.covariance(candidates, both)

@@ -38,7 +38,7 @@ class Exchange(NamedTuple):
             found.append(self.search(random.choice(size, n, replace=False), PASSES))
         return np.sort([rows for rows, _ in found]), np.array([value for _, value in found])
 
-    def by_use(self, rows: Ints) -> Ints:
+    def in_greedy_order(self, rows: Ints) -> Ints:
         """Order rows so that each is the most useful one after those before it."""
         square = np.ix_(rows, rows)
         overlap = self.overlap[square] if self.overlap.size else self.overlap
@@ -129,7 +129,7 @@ def _condition(
     """Give back to every candidate (sign 1), or take from it (-1), what one member explains."""
     K, G, _ = problem
     A, B = members.precision[member], members.sandwich[member]
-    weights, cross_terms = after  # its arrays hold these sums until the last loop
+    weights, cross_terms = after  # borrowed for these sums, until the last loop fills them
     for row in range(len(K)):
         weights[row] = cross_terms[row] = 0.0
     for other in range(count):
@@ -143,9 +143,9 @@ def _condition(
     variance, own = 1 / A[member], B[member]
     for row in range(len(K)):
         covariance = weights[row] * variance
-        weights[row] = before.variances[row] + sign * covariance * weights[row]
+        after.variances[row] = before.variances[row] + sign * covariance * weights[row]
         change = covariance * (2 * cross_terms[row] + covariance * own)
-        cross_terms[row] = before.overlaps[row] + sign * change
+        after.overlaps[row] = before.overlaps[row] + sign * change
 
 
 @compiled
