@@ -14,13 +14,14 @@ from sklearn.utils.validation import check_is_fitted
 from alr.api import defaults
 from alr.api.estimates import Estimate, Prediction, cross_validate
 from alr.api.imputation import Gaps
+from alr.api.novelty import has_level, leaves_a_constant, unlabelled_levels
 from alr.config.methods import build_method
 from alr.data.pool import Labels, Pool
 from alr.data.replicates import conditions
 from alr.data.seeds import Seeds
 from alr.data.validation import check_labels, check_level, check_same_order
 from alr.errors import InputError
-from alr.numerics.arrays import Floats, Ints
+from alr.numerics.arrays import Flags, Floats, Ints
 from alr.parameters import check_parameters
 from alr.regressors.adaptor import (
     Wrapped,
@@ -32,8 +33,10 @@ from alr.regressors.adaptor import (
     source_of_std,
 )
 from alr.regressors.fits import Learner
+from alr.regressors.gp import GP
 from alr.tables.encoder import EncodedRows
 from alr.tables.frames import read_frame
+from alr.tables.gaps import missing_value_codes
 from alr.tables.wording import row_list, warn
 
 
@@ -59,6 +62,8 @@ class Model(RegressorMixin, BaseEstimator):
         The fitted clone of `regressor`, which takes the encoded columns.
     discounted_ : ndarray of int
         The rows whose label the regressor took for a mistake, and left out.
+    unlabelled_categories_ : list of str
+        Those that the table has, but no labelled row. Their estimates rest on other categories.
     n_features_in_ : int
         The number of columns in `X`, before encoding.
 
@@ -144,11 +149,13 @@ class Model(RegressorMixin, BaseEstimator):
         """
         labels = Labels.of(rows.y)
         condition = conditions(rows.encoder.scaling.apply(rows.X[labels.rows]))
-        learner, pool, gaps = self._fit(rows)
-        added = self._variances_of(gaps, pool.X)
+        learner, pool, doubts = self._fit(rows)
+        gap_variances, added = self._variances(pool.X, *doubts)
         bounded = self._with_interval(pool.X, added, level)
         folds, held_out = cross_validate(self.regressor_, learner, pool, labels, condition)
-        return Estimate.of(bounded, labels, condition, held_out, folds, self.discounted_, added)
+        return Estimate.of(
+            bounded, labels, condition, held_out, folds, self.discounted_, gap_variances
+        )
 
     def predict(self, X: Any, return_std: bool = False) -> Any:
         """Estimate the target for each row.
@@ -219,7 +226,8 @@ class Model(RegressorMixin, BaseEstimator):
         """
         check_same_order(X, y)
         estimates = self.predict(X)
-        rows, labels = Labels.of(check_labels(y, len(estimates)))
+        y = check_labels(y, len(estimates))
+        rows, labels = Labels.of(np.where(missing_value_codes(y), np.nan, y))
         weights = None if sample_weight is None else np.asarray(sample_weight)[rows]
         return r2_score(labels, estimates[rows], sample_weight=weights) if len(rows) else np.nan
 
@@ -231,8 +239,8 @@ class Model(RegressorMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
         return tags
 
-    def _fit(self, rows: EncodedRows) -> tuple[Learner, Pool, Gaps]:
-        """Fit, and return the regressor's core, the rows as it saw them, and their gaps."""
+    def _fit(self, rows: EncodedRows) -> tuple[Learner, Pool, tuple[Gaps, Flags]]:
+        """Fit, and return the regressor's core, the rows as it saw them, and their `_doubts`."""
         labels, encoder = Labels.of(rows.y), rows.encoder
         if len(labels.rows) < 2:
             raise InputError(f"Estimates need at least 2 labelled rows, not {len(labels.rows)}.")
@@ -244,25 +252,34 @@ class Model(RegressorMixin, BaseEstimator):
         self._names = encoder.names if encoder.has_names and not self._standardises else None
         if self._names:
             learner = Wrapped(self.regressor, self._names)
-        gaps = Gaps.of(rows.X, encoder.low < encoder.high)
+        levels = unlabelled_levels(encoder, rows.X[labels.rows])
+        self.unlabelled_categories_ = [level.name for level in levels]
+        self._unlabelled = [] if isinstance(learner, GP) else levels  # its prior allows for them
+        gaps, novel = self._doubts(rows.X)
         pool = Pool(self._prepare(rows.X), Seeds.of(0), encoder.indicators)
         self._donors = pool.X[gaps.donors(len(pool), pool.seeds.stream("donors"))]
         self.regressor_ = fitted_estimator(learner, pool, *labels)
         discounted = getattr(final_estimator(self.regressor_), "discounted_", [])
         self.discounted_ = labels.rows[discounted]
         self._label_variance = float(np.var(np.delete(labels.values, discounted), ddof=1))
-        return learner, pool, gaps
+        return learner, pool, (gaps, novel)
 
     def _encode(self, X: Any) -> tuple[Floats, Floats]:
         """Return the prepared rows, and the variance that gaps and unseen categories add."""
         check_is_fitted(self)
         rows, unseen = self.encoder_.encode(X)
-        gaps = Gaps.of(rows, self.encoder_.low < self.encoder_.high)
-        rows = self._prepare(rows)
-        return rows, self._variances_of(gaps, rows) + self._label_variance * unseen
+        gaps, novel = self._doubts(rows)
+        novel |= unseen | leaves_a_constant(self.encoder_, rows)
+        return rows, self._variances(self._prepare(rows), gaps, novel)[1]
 
-    def _variances_of(self, gaps: Gaps, rows: Floats) -> Floats:
-        return gaps.variances(rows, self._donors, self._predict)
+    def _doubts(self, X: Floats) -> tuple[Gaps, Flags]:
+        """Find the empty cells of encoded rows, and the rows of a category that has no label."""
+        return Gaps.of(X, self.encoder_.low < self.encoder_.high), has_level(X, self._unlabelled)
+
+    def _variances(self, rows: Floats, gaps: Gaps, novel: Flags) -> tuple[Floats, Floats]:
+        """Return the variance that the gaps add to each prepared row, and all that is added."""
+        of_gaps = gaps.variances(rows, self._donors, self._predict)
+        return of_gaps, of_gaps + self._label_variance * novel
 
     def _predict(self, rows: Floats) -> Floats:
         return self._call(self.regressor_.predict, rows)[0]

@@ -1,5 +1,7 @@
 """Which rows are worth measuring."""
 
+from dataclasses import replace
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,7 @@ from alr.errors import InputError
 from alr.numerics.arrays import Flags, Floats, Ints
 from alr.samplers.adaptor import as_sampler, check_choice
 from alr.samplers.base import Sampler
+from alr.samplers.model_based import ModelBased
 from alr.tables.frames import read_frame
 
 
@@ -25,6 +28,7 @@ def select(
     y: ArrayLike | None = None,
     random_state: RandomState = 0,
     candidates: ArrayLike | None = None,
+    regressor: Any = None,
 ) -> Ints:
     """Choose the `n` rows whose labels should give the most accurate model of all rows.
 
@@ -46,6 +50,8 @@ def select(
     candidates : array-like of int, or of bool of shape (n_rows,), optional
         The only rows that may be chosen, as positions or as a mask. `ivr` and the optimal designs
         still see all rows. Other samplers see the candidates and the labelled rows.
+    regressor : str or scikit-learn regressor, optional
+        The model by which a model-based sampler scores the rows, in place of its own or ridge.
 
     Returns
     -------
@@ -66,15 +72,27 @@ def select(
     """
     if getattr(getattr(candidates, "dtype", None), "kind", "") == "b":
         check_same_order(X, candidates, "candidates")
-    rows = read_frame(X, y)
+    are_labels = hasattr(candidates, "get_indexer") and hasattr(X, "iloc")
+    if are_labels and not np.array_equal(X.index, range(len(X))):
+        raise InputError("candidates must be positions: pass X.index.get_indexer(candidates).")
+    rows, sampler = read_frame(X, y), build_sampler(sampler, regressor)
     offered = check_candidates(candidates, len(rows.y))
     return choose_rows(rows.into_pool(Seeds.of(random_state)), n, sampler, rows.y, offered)
 
 
-def choose_rows(pool: Pool, n: int, sampler: Any, y: Floats, candidates: Flags) -> Ints:
-    """Do `select` on rows that are encoded and standardised already."""
-    chooser = as_sampler(build_method("sampler", sampler))
+def build_sampler(sampler: Any, regressor: Any = None, config_dir: Path | None = None) -> Sampler:
+    """Build and check a sampler, from a name or an object, with the regressor that it is to use."""
+    chooser = as_sampler(build_method("sampler", sampler, config_dir))
+    if regressor is not None:
+        if not isinstance(chooser, ModelBased):
+            raise InputError("Only a model-based sampler takes a regressor.")
+        chooser = replace(chooser, regressor=build_method("regressor", regressor, config_dir))
     chooser.check_parameters()
+    return chooser
+
+
+def choose_rows(pool: Pool, n: int, chooser: Sampler, y: Floats, candidates: Flags) -> Ints:
+    """Do `select` on rows that are encoded and standardised already."""
     labelled, eligible = np.flatnonzero(~np.isnan(y)), candidates & np.isnan(y)
     if (n := check_count("n", n)) > eligible.sum():
         raise InputError(f"Cannot choose {n} rows: only {eligible.sum()} are left to choose from.")

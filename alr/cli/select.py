@@ -31,6 +31,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="a row that failed or cannot be had: its --id value, or else its row number",
     )
     add("--sampler", metavar="NAME", default=defaults.SAMPLER, help="(default: %(default)s)")
+    add("--regressor", metavar="NAME", help="for a model-based sampler (default: ridge)")
     add("--seed", metavar="S", type=int, default=0, help="(default: %(default)s)")
     add("--plot", metavar="FILE", type=Path, help="draw the choice in a .png, .pdf or .svg file")
     add_config_dir(parser)
@@ -42,7 +43,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     """Print the chosen rows, with their row numbers in the file."""
     from alr.api.file_selection import select_in_file
-    from alr.config.methods import build_method
+    from alr.api.selection import build_sampler
     from alr.data.validation import check_count
     from alr.tables.output import check_destination
     from alr.tables.problem import read_problem
@@ -53,7 +54,7 @@ def main(args: argparse.Namespace) -> int:
         check_destination(args.output, args.file)
     if args.plot:
         check_destination(args.plot, args.file, _PLOT_SUFFIXES)
-    sampler = build_method("sampler", args.sampler, args.config_dir)
+    sampler = build_sampler(args.sampler, args.regressor, args.config_dir)
     problem = read_problem(args.file, args.target, table_options(args), args.exclude)
     say(*problem.notes)
     columns, outlook = select_in_file(problem, args.n, sampler, args.seed, args.plot)

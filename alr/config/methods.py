@@ -45,7 +45,9 @@ def build_method(group: str, method: Any, config_dir: Path | str | None = None) 
     name = method if method in files else next(spelt_alike, method)
     # Another program's ./conf must not stand in the way of a built-in method.
     is_built_in = name in method_names(group)
-    sources = Sources() if is_built_in and folder is None else Sources.find(folder)
+    twin = Path("conf", group, f"{name}.yaml")
+    is_apart = is_built_in and folder is None and not (twin.is_file() and name in read_yaml(twin))
+    sources = Sources() if is_apart else Sources.find(folder)
     if name not in files:
         raise unknown_name(group, name, files)
     if is_built_in:  # its file needs nothing of Hydra's, which is slow to import

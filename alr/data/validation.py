@@ -62,7 +62,8 @@ def check_candidates(candidates: ArrayLike | None, n_rows: int) -> NDArray[np.bo
     if given.dtype == bool and given.shape == (n_rows,):
         return given
     are_positions = given.ndim == 1 and (given.dtype.kind in "iu" or not given.size)
-    if not are_positions or ((given < 0) | (given >= n_rows)).any():
+    are_flags = n_rows > 2 and given.shape == (n_rows,) and np.isin(given, (0, 1)).all()
+    if not are_positions or are_flags or ((given < 0) | (given >= n_rows)).any():
         raise InputError(
             f"candidates must be positions in X, from 0 to {n_rows - 1}, or a boolean for each of "
             f"its {n_rows} rows."

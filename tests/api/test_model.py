@@ -228,3 +228,29 @@ NOT_MET = {
 @parametrize_with_checks([alr.Model("ridge")], expected_failed_checks=lambda _: NOT_MET)
 def test_scikit_learns_checks(estimator, check):
     check(estimator)
+
+
+@pytest.mark.parametrize("levels", ["ab", "ba", "abc"])
+def test_a_category_without_a_label_is_named_and_gets_the_labels_variance(levels):
+    X = pd.DataFrame({"kind": list(levels) * 10, "dose": np.arange(10.0 * len(levels))})
+    is_new = (X.kind == levels[-1]).to_numpy()
+    y = X.dose.where(~is_new)
+    model = alr.fit(X, y, "forest")
+    assert model.unlabelled_categories_ == [f"kind = {levels[-1]}"]
+    deviations = model.predict(X, return_std=True)[1]
+    assert deviations[is_new].min() > y.std() > deviations[~is_new].max()
+    np.testing.assert_allclose(alr.estimate(X, y, "forest").high, model.estimate(X).high)
+
+
+def test_another_value_in_a_column_that_was_constant_widens_the_interval():
+    X = pd.DataFrame({"temperature": 25.0, "dose": np.arange(12.0)})
+    model = alr.fit(X, X.dose + np.sin(X.dose))
+    with pytest.warns(UserWarning, match="Constant in fitting.*'temperature'"):
+        usual, hot = model.predict(X[:2].assign(temperature=[25, 80]), return_std=True)[1]
+    assert usual < X.dose.std() / 2 < hot
+
+
+@pytest.mark.filterwarnings("ignore:y has -999")
+def test_score_reads_labels_as_fit_does():
+    X, y = np.arange(12.0)[:, None], np.where(np.arange(12) % 3, np.arange(12), -999)
+    assert alr.fit(X, y, "ridge").score(X, y) > 0.99

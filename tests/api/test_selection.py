@@ -154,3 +154,30 @@ def test_the_plot_marks_each_group(columns):
     figure = alr.plot_choice(X[:, :columns], [4, 7, 8], labels(X, [0, 1]))
     assert [len(dots.get_offsets()) for dots in figure.axes[0].collections] == [40, 2, 3]
     assert [text.get_text() for text in figure.axes[0].texts] == ["4", "7", "8"]
+
+
+def test_candidates_that_are_no_positions_are_refused():
+    X = pd.DataFrame({"dose": np.arange(6.0)})[::-1]
+    for candidates in (np.array([0, 0, 1, 1, 0, 1]), X.index[:3]):
+        with pytest.raises(alr.InputError, match="must be positions"):
+            alr.select(X, 1, candidates=candidates)
+
+
+def test_a_scoring_sampler_is_given_the_regressor_that_is_named():
+    class MostUncertain:
+        def score(self, X, y, regressor):
+            return regressor.predict(X, return_std=True)[1]
+
+    X = np.arange(20.0)[:, None]
+    y = np.where(X[:, 0] < 8, np.sin(X[:, 0]), np.nan)
+    assert alr.select(X, 1, MostUncertain(), y, regressor="gp").tolist() == [19]
+    with pytest.raises(alr.InputError, match="Only a model-based"):
+        alr.select(X, 1, regressor="gp")
+
+
+def test_an_edited_copy_of_the_config_in_use_is_never_ignored(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "conf" / "sampler").mkdir(parents=True)
+    (tmp_path / "conf" / "sampler" / "ivr.yaml").write_text("ivr: {noise: 5}")
+    with pytest.raises(alr.InputError, match="name of a built-in config"):
+        alr.select([[0.0], [1.0]], 1)

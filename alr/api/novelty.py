@@ -1,0 +1,48 @@
+"""Values of a column that no labelled row has, and about which the labels therefore say nothing."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from alr.numerics.arrays import Flags, Floats
+from alr.tables.encoder import Encoder
+from alr.tables.encoding import Kind
+from alr.tables.wording import listed, quoted, warn
+
+
+class Level(NamedTuple):
+    """A category, and the value that marks it in an encoded column."""
+
+    name: str
+    column: int
+    value: int
+
+
+def unlabelled_levels(encoder: Encoder, labelled: Floats) -> list[Level]:
+    """List the categories that none of the encoded `labelled` rows has."""
+    levels, start = [], 0
+    for feature in encoder.features:
+        for rank, level in enumerate(feature.levels if feature.kind is not Kind.ORDERED else ()):
+            column, value = (start + rank, 1) if feature.width > 1 else (start, rank)
+            if not (labelled[:, column] == value).any():
+                levels.append(Level(f"{feature.name} = {level}", column, value))
+        start += feature.width
+    return levels
+
+
+def has_level(X: Floats, levels: list[Level]) -> Flags:
+    """Tell which encoded rows are of one of these categories."""
+    return (X[:, [level.column for level in levels]] == [level.value for level in levels]).any(
+        axis=1
+    )
+
+
+def leaves_a_constant(encoder: Encoder, X: Floats) -> Flags:
+    """Tell which encoded rows differ in a column that was constant in fitting, and warn of them."""
+    columns = np.flatnonzero(encoder.low == encoder.high)
+    differs = np.abs(X[:, columns] - encoder.low[columns]) > 1e-9 * np.abs(encoder.low[columns])
+    if names := [
+        quoted(name) for name in np.take(encoder.names, columns[differs.any(axis=0)]).tolist()
+    ]:
+        warn(f"Constant in fitting, so another value only widens the interval: {listed(names)}.")
+    return np.count_nonzero(differs, axis=1) > 0
