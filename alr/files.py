@@ -1,6 +1,8 @@
 """Where the package's own files lie, and how a file is written safely."""
 
 import atexit
+import itertools
+import logging
 import os
 import re
 import shutil
@@ -13,12 +15,12 @@ from pathlib import Path
 
 import platformdirs
 
-from alr.errors import InputError
-
 PACKAGE = Path(__file__).resolve().parent
 # A wheel carries conf/, datasets/, runners/ and reports/published/ inside the package.
 ROOT = PACKAGE / "_data" if (PACKAGE / "_data").is_dir() else PACKAGE.parent
 PUBLISHED = ROOT / "reports" / "published"
+
+_log = logging.getLogger(__name__)
 
 
 @cache
@@ -58,13 +60,8 @@ def is_draft(path: Path) -> bool:
     return bool(re.fullmatch(r"\.draft-[0-9a-f]{32}(\.\w+)?", path.name))
 
 
-def could_start_with(path: Path, opening: bytes) -> bool:
-    """Say whether an unreadable file may be what a crash has left of one with this opening."""
-    with path.open("rb") as file:
-        start = file.read(len(opening) + 1).replace(b"\r", b"").rstrip(b"\0")
-    return opening.startswith(start[: len(opening)])
-
-
-def in_the_way(path: Path) -> InputError:
-    """Return the error for somebody else's file, where alr would write one of its own."""
-    return InputError(f"alr did not write {path}, and will not replace it. Move or rename it.")
+def keep_aside(path: Path) -> None:
+    """Rename a file that alr cannot tell for its own, where it is about to write one."""
+    names = (path.with_stem(f"{path.stem}.edited-{number}") for number in itertools.count(1))
+    kept = path.rename(next(name for name in names if not os.path.lexists(name)))
+    _log.warning("%s is edited, damaged or not alr's; it is kept as %s.", path, kept.name)

@@ -78,8 +78,6 @@ def table_entry(
 def _carry_out(request: Request, folder: Path, command: Sequence[str]) -> FinishedRun:
     page, headline, trusted = None, "", _own_reports(request)
     with claimed(folder):
-        if request.report:
-            ledger.check_ledger(folder)
         runs = execute(request.plans, folder, request.runner, request.limits, command)
         try:
             if request.report and any(map(_has_results, runs)):
@@ -88,9 +86,8 @@ def _carry_out(request: Request, folder: Path, command: Sequence[str]) -> Finish
                     write_report(folder, request.plans[0].config["jobs"], trusted)
                 page, headline = folder / ledger.PAGE, headline_tables(folder, trusted)
             elif ledger.Ledger.read(folder).files and not report_is_current(folder, trusted):
-                ledger.replace_report(
-                    folder, {}, stamp="", summary=""
-                )  # it describes other results
+                # It describes other results.
+                ledger.replace_report(folder, {}, stamp="", summary="")
         finally:
             for run in runs:
                 _log_failures(run)

@@ -11,16 +11,16 @@ from typing import Any
 from filelock import FileLock, Timeout
 from tqdm import tqdm
 
-from alr.engine.ownership import LOCK, SUPERSEDED, check_replaceable, sweep_folders, take
+from alr.engine.ownership import LOCK, SUPERSEDED, sweep_folders, take
 from alr.engine.parts import Parts
 from alr.engine.plan import Plan, digest
 from alr.engine.publish import manifest_of, publish, record_failures, remove, set_aside
 from alr.engine.runners.base import Runner
-from alr.engine.stored import Run
+from alr.engine.stored import MANIFEST, Run
 from alr.engine.supervisor import Limits
 from alr.engine.tasks import Failure, missing_tasks
 from alr.errors import InputError
-from alr.files import is_draft
+from alr.files import is_draft, keep_aside
 
 _log = logging.getLogger(__name__)
 
@@ -52,8 +52,6 @@ def execute(
 ) -> list[Run]:
     """Compute what is missing and store a run for each plan, in a folder that is `claimed`."""
     folders = [folder] if len(plans) == 1 else [folder / _subfolder(plan) for plan in plans]
-    for place in folders:
-        check_replaceable(place)
     parts = Parts(folder)
     tasks = missing_tasks(plans, parts.finished())
     total = sum(len(plan.by_dataset) * plan.repeats for plan in plans)
@@ -87,7 +85,9 @@ def _make_way(folder: Path, manifests: dict[Path, dict[str, Any]]) -> None:
         try:
             run = Run.open(place)
             run.verify()
-        except InputError:  # no run, or a damaged one
+        except InputError:  # no run, or a damaged one, whose manifest would stop the report
+            if place not in manifests and (place / MANIFEST).exists():
+                keep_aside(place / MANIFEST)
             continue
         if not any(_includes(manifest, run.manifest) for manifest in manifests.values()):
             set_aside(run, folder / SUPERSEDED)

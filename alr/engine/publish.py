@@ -17,10 +17,10 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 from numpy.typing import NDArray
 
-from alr.engine.ownership import RUN_FILES, check_replaceable
+from alr.engine.ownership import keep_others_files
 from alr.engine.parts import Parts
 from alr.engine.plan import Cell, Plan, digest
-from alr.engine.stored import FORMAT_VERSION, MANIFEST, TABLES, Run
+from alr.engine.stored import FORMAT_VERSION, MANIFEST, RUN_FILES, TABLES, Run
 from alr.engine.tasks import Failure
 from alr.errors import InputError
 from alr.files import written_whole
@@ -82,7 +82,7 @@ def record_failures(
 
 def publish(plan: Plan, manifest: dict[str, Any], folder: Path, parts: Parts) -> Run:
     """Write the run, unless the folder holds just this one already. `run.json` comes last."""
-    check_replaceable(folder)  # again, as computing takes long
+    keep_others_files(folder)
     if (folder / MANIFEST).exists():
         try:
             stored = Run.open(folder)
@@ -101,7 +101,7 @@ def publish(plan: Plan, manifest: dict[str, Any], folder: Path, parts: Parts) ->
 def set_aside(run: Run, archive: Path) -> None:
     """Keep a whole copy of a run that is about to be replaced."""
     target = archive / run.manifest["id"]
-    check_replaceable(target)
+    keep_others_files(target)
     target.mkdir(parents=True, exist_ok=True)
     for name in RUN_FILES:
         with written_whole(target / name) as draft:

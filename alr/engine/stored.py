@@ -10,7 +10,6 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from alr.errors import InputError
-from alr.files import could_start_with
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -18,6 +17,7 @@ if TYPE_CHECKING:
 FORMAT_VERSION = 1
 MANIFEST = "run.json"
 TABLES = ("results", "selections", "timings")
+RUN_FILES = (*(f"{name}.parquet" for name in TABLES), MANIFEST)
 
 _MANIFEST_KEYS = {
     "study": str,
@@ -117,23 +117,30 @@ def open_runs(folder: Path) -> list[Run]:
         raise InputError(f"There is no folder {folder}.")
     if (folder / MANIFEST).exists():
         return [Run.open(folder)]
-    manifests = filter(is_manifest, sorted(folder.glob(f"*/{MANIFEST}")))
-    runs = [Run.open(path.parent) for path in manifests]
+    places = [path.parent for path in sorted(folder.glob(f"*/{MANIFEST}"))]
+    runs = [Run.open(one) for one in places if any(is_run_file(one / name) for name in RUN_FILES)]
     if not runs and (folder / "parts").is_dir():
         raise InputError(f"The run in {folder} has not finished. Run its command again to resume.")
     return runs or [Run.open(folder)]
 
 
-def is_manifest(path: Path) -> bool:
-    """Say whether alr wrote this file, whole or not. It raises for that of a later format."""
-    if not path.is_file():
-        return False
+def is_run_file(path: Path) -> bool:
+    """Say whether a file is a whole manifest or table of alr's. It raises for a later format."""
+    if path.name != MANIFEST:
+        return path.is_file() and b"alr_run" in (parquet_schema(path).metadata or {})
     try:
-        manifest = json.loads(path.read_bytes())
-    except ValueError:
-        return could_start_with(path, b'{\n "format": ')
-    if not isinstance(manifest, dict) or not isinstance(manifest.get("format"), int):
+        Run.open(path.parent)
+    except NewerFormatError:
+        raise
+    except InputError:
         return False
-    if manifest["format"] > FORMAT_VERSION:
-        raise NewerFormatError(path.parent, manifest["format"])
-    return len(manifest.keys() & _MANIFEST_KEYS) > len(_MANIFEST_KEYS) / 2
+    return True
+
+
+def parquet_schema(path: Path) -> pa.Schema:
+    """Return a file's schema, which is empty unless it is a whole Parquet file."""
+    with path.open("rb") as file:
+        try:
+            return pq.read_schema(file)
+        except (OSError, pa.ArrowException):
+            return pa.schema([])

@@ -1,9 +1,7 @@
 """The record of the files that a report consists of, so that the next one removes only those."""
 
 import hashlib
-import itertools
 import json
-import logging
 import os
 import re
 from collections.abc import Mapping
@@ -11,7 +9,7 @@ from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
-from alr.files import could_start_with, in_the_way, written_whole
+from alr.files import keep_aside, written_whole
 
 LEDGER = "report.json"
 PAGE = "report.html"
@@ -20,8 +18,6 @@ PAGE = "report.html"
 _OWN_PATH = re.compile(
     r"report\.html|tables/[a-z0-9-]+\.(csv|md|tex)|figures/[a-z0-9-]+\.(pdf|png)"
 )
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -60,7 +56,7 @@ class Ledger:
             }
             return cls(stored["stamp"], str(stored["summary"]), files)
         except (OSError, ValueError, KeyError, TypeError):
-            return _UNKNOWN
+            return _UNREADABLE
 
     def untouched(self, folder: Path) -> list[Path]:
         """List the files that are still as they were written."""
@@ -74,65 +70,32 @@ class Ledger:
         return PAGE in self.files and len(self.untouched(folder)) == len(self.files)
 
 
-_UNKNOWN = Ledger()
-
-
-def check_ledger(folder: Path) -> None:
-    """Raise `InputError` if the ledger's name is taken by a file that alr did not write."""
-    path = folder / LEDGER
-    if os.path.lexists(path) and not (path.is_file() and _is_ledger(path)):
-        raise in_the_way(path)
+_UNREADABLE = Ledger()
 
 
 def replace_report(folder: Path, files: Mapping[str, bytes], stamp: str, summary: str) -> None:
     """Replace the folder's report by these files.
 
-    A file that the user has edited is kept under another name, and one that no report wrote is
-    refused. The ledger is written first, so the next report clears up after an interrupted one.
+    Any other file that has one of their names, such as an edited one, is kept under another.
+    The ledger is written first, so the next report clears up after an interrupted one.
     """
-    check_ledger(folder)
     earlier = Ledger.read(folder)
-    # Any file may have been on a ledger that is damaged.
-    is_lost = (folder / LEDGER).exists() and earlier is _UNKNOWN
     untouched = earlier.untouched(folder)
-    edited = []
-    for name, content in files.items():
-        path = folder / name
-        if not os.path.lexists(path) or path in untouched:
-            continue
-        if path.is_file() and content.startswith(path.read_bytes()):  # whole, or cut short
-            untouched.append(path)
-        elif name in earlier.files or is_lost:
-            edited.append(path)
-        else:
-            raise in_the_way(path)
-    for path in edited:
-        _keep(path)
     for path in untouched:
         path.unlink()
+    if earlier is not _UNREADABLE:
+        (folder / LEDGER).unlink()
     ledger = Ledger(stamp, summary, {name: _digest(content) for name, content in files.items()})
-    with written_whole(folder / LEDGER) as draft:
-        draft.write_bytes(json.dumps(asdict(ledger), indent=1).encode())
-    for name, content in files.items():
-        (folder / name).parent.mkdir(exist_ok=True)
-        (folder / name).write_bytes(content)
+    for name, content in {LEDGER: json.dumps(asdict(ledger), indent=1).encode(), **files}.items():
+        path = folder / name
+        if os.path.lexists(path) and not (path.is_file() and path.read_bytes() == content):
+            keep_aside(path)
+        path.parent.mkdir(exist_ok=True)
+        with written_whole(path) as draft:
+            draft.write_bytes(content)
     for subfolder in {path.parent for path in untouched} - {folder}:
         with suppress(OSError):  # only an empty one goes
             subfolder.rmdir()
-
-
-def _is_ledger(path: Path) -> bool:
-    try:
-        stored = json.loads(path.read_bytes())
-    except ValueError:
-        return could_start_with(path, b'{\n "stamp": ')
-    return isinstance(stored, dict) and stored.keys() >= asdict(Ledger()).keys()
-
-
-def _keep(path: Path) -> None:
-    names = (path.with_stem(f"{path.stem}.edited-{number}") for number in itertools.count(1))
-    kept = path.rename(next(name for name in names if not os.path.lexists(name)))
-    _log.warning("%s is not as alr wrote it; it is kept as %s.", path, kept.name)
 
 
 def _digest(content: bytes) -> str:

@@ -49,7 +49,7 @@ def contents(folder):
         {"report.json": b"{}"},
         {"run.json": b""},
         {"failures/notes.txt": b"mine"},
-        {".draft-paper.md": b"mine"},
+        {"paper.md": b"mine", ".draft-paper.md": b"mine"},
     ],
     ids=lambda files: next(iter(files))[:12],
 )
@@ -59,6 +59,13 @@ def test_a_user_s_folder_is_refused_and_unchanged(tmp_path, capsys, command, fil
     assert main([command, "--out", str(tmp_path), *TINY]) == 2
     assert "is not a run's folder" in capsys.readouterr().err
     assert contents(tmp_path) == before
+
+
+def test_a_folder_that_looks_empty_is_taken(tmp_path):
+    hidden = dict.fromkeys([".DS_Store", ".gitkeep", ".draft-paper.md", "Thumbs.db"], b"mine")
+    put(tmp_path, hidden)
+    assert run_here(tmp_path, *TINY) == 2
+    assert hidden.items() <= contents(tmp_path).items()
 
 
 def test_a_user_s_files_in_a_run_s_folder_outlast_every_kind_of_run(tmp_path):
@@ -95,15 +102,20 @@ def test_a_user_s_files_in_a_run_s_folder_outlast_every_kind_of_run(tmp_path):
     ids=range(6),
 )
 @pytest.mark.parametrize("earlier", [TINY, SWEEP], ids=["run", "sweep"])
-def test_a_user_s_file_with_one_of_our_names_stops_the_run(
-    tmp_path, capsys, earlier, name, content
+@pytest.mark.parametrize("later", [TINY, SWEEP], ids=["then run", "then sweep"])
+def test_a_user_s_file_with_one_of_our_names_is_kept(
+    tmp_path, capsys, earlier, later, name, content
 ):
     run_here(tmp_path, *earlier)
     put(tmp_path, {name: content})
-    before = contents(tmp_path)
-    assert run_here(tmp_path, *TINY, "seed=2", "report=true", status=2) == 0
-    assert f"alr did not write {tmp_path / name}" in capsys.readouterr().err
-    assert contents(tmp_path) == before
+    run_here(tmp_path, *later, "repeats=3", "report=true", "jobs=1")
+    in_the_way = later is TINY or name.endswith(".json")
+    kept = name.replace(".", ".edited-1.") if in_the_way else name
+    assert (tmp_path / kept).read_bytes() == content
+    assert (f"kept as {kept}" in capsys.readouterr().err) == in_the_way
+    for run in open_runs(tmp_path):
+        run.verify()
+        assert run.manifest["repeats"] == 3
 
 
 def test_a_later_release_s_run_in_a_sweep_is_not_replaced(tmp_path, capsys):
@@ -140,7 +152,7 @@ def test_an_unmarked_sweep_or_interrupted_run_is_taken(tmp_path, left, computed)
 def test_a_report_is_written_beside_runs_but_not_among_other_files(tmp_path, capsys):
     for seed in (0, 1):
         write_run(tmp_path / f"trial {seed}", seed=seed)
-    put(tmp_path, {"paper.tex": b"mine"})
+    put(tmp_path, {"paper.tex": b"mine", ".DS_Store": b""})
     before, report = contents(tmp_path), ["report", str(tmp_path), "--jobs", "1"]
     assert main(report) == 2
     assert "holds paper.tex" in capsys.readouterr().err

@@ -1,8 +1,8 @@
 import json
+from unittest import mock
 
 import pytest
 
-from alr import InputError
 from alr.report.ledger import LEDGER, PAGE, Ledger, replace_report
 
 FIRST = {PAGE: b"1", "tables/old.csv": b"a", "figures/old.png": b"b"}
@@ -44,13 +44,30 @@ def test_a_damaged_ledger_is_an_empty_one(tmp_path, content):
 
 
 @pytest.mark.parametrize("name", [PAGE, "tables/old.csv", LEDGER])
-def test_a_file_that_no_report_wrote_is_not_replaced(tmp_path, name):
+def test_a_file_that_no_report_wrote_is_kept(tmp_path, name):
     replace_report(tmp_path, {"tables/other.csv": b"c"}, "", "")
     (tmp_path / name).write_bytes(b"mine")
-    with pytest.raises(InputError, match="did not write"):
-        replace_report(tmp_path, FIRST, "", "")
-    assert (tmp_path / name).read_bytes() == b"mine"
-    assert (tmp_path / "tables/other.csv").exists()
+    replace_report(tmp_path, FIRST, "", "")
+    assert (tmp_path / name.replace(".", ".edited-1.")).read_bytes() == b"mine"
+    assert Ledger.read(tmp_path).is_whole(tmp_path)
+
+
+def test_an_edited_file_is_kept_though_a_report_in_between_lacked_it(tmp_path):
+    replace_report(tmp_path, FIRST, "", "")
+    (tmp_path / "tables/old.csv").write_bytes(b"edited")
+    replace_report(tmp_path, {PAGE: b"2"}, "", "")
+    replace_report(tmp_path, FIRST, "", "")
+    assert (tmp_path / "tables/old.edited-1.csv").read_bytes() == b"edited"
+    assert Ledger.read(tmp_path).is_whole(tmp_path)
+
+
+def test_an_interrupted_report_leaves_nothing_that_passes_for_an_edit(tmp_path):
+    replace_report(tmp_path, FIRST, "", "")
+    second = dict.fromkeys(FIRST, b"second")
+    with mock.patch("os.fsync", side_effect=[None, None, OSError]), pytest.raises(OSError):
+        replace_report(tmp_path, second, "", "")
+    replace_report(tmp_path, FIRST, "", "")
+    assert files_in(tmp_path) == {*FIRST, "tables", "figures"}
 
 
 def test_each_edit_is_kept_beside_the_new_file(tmp_path, caplog):
@@ -68,10 +85,12 @@ def test_each_edit_is_kept_beside_the_new_file(tmp_path, caplog):
 
 @pytest.mark.parametrize("victim", [PAGE, LEDGER])
 @pytest.mark.parametrize("length", [0, 20])
-def test_a_truncated_file_is_mended(tmp_path, victim, length):
+def test_a_shortened_file_is_kept_and_mended(tmp_path, victim, length):
     files = {PAGE: b"<p>" * 20}
     replace_report(tmp_path, files, "", "")
-    (tmp_path / victim).write_bytes((tmp_path / victim).read_bytes()[:length])
+    shortened, kept = (tmp_path / victim).read_bytes()[:length], victim.replace(".", ".edited-1.")
+    (tmp_path / victim).write_bytes(shortened)
     replace_report(tmp_path, files, "", "")
     assert Ledger.read(tmp_path).is_whole(tmp_path)
-    assert files_in(tmp_path) == {PAGE}
+    assert files_in(tmp_path) == {PAGE, kept}
+    assert (tmp_path / kept).read_bytes() == shortened
