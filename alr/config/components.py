@@ -1,16 +1,14 @@
 """Samplers, regressors and protocols, built from their config entries."""
 
-import importlib
 import itertools
 from collections.abc import Callable, Iterator
-from contextlib import suppress
 from typing import Any
 
 import hydra.utils
 from hydra.errors import InstantiationException
 
 from alr.config.sources import constructor_part
-from alr.data.seeds import Seeds, fixed_global_state
+from alr.data.seeds import Seeds
 from alr.engine.code import code_of
 from alr.engine.plan import Component
 from alr.errors import InputError
@@ -57,11 +55,6 @@ def build(
     parameters = constructor_part(entry)
     if "_target_" not in parameters:
         raise InputError(f"{name} needs a _target_, such as my_module.MyClass.")
-    paths = list(_targets(parameters))
-    for path in paths:
-        # Apart, so that a constructor draws alike whether or not its module is loaded already.
-        with fixed_global_state(), suppress(Exception):  # which `instantiate` meets and explains
-            importlib.import_module(path.rpartition(".")[0])
     try:
         with Seeds.of(seed).as_global_state("constructor"):
             instance = hydra.utils.instantiate(parameters, _convert_="all")
@@ -72,6 +65,7 @@ def build(
             cause = cause.__cause__
         detail = cause if isinstance(cause, InputError) else f"{type(cause).__name__}: {cause}"
         raise InputError(f"{name}: {detail}" if name else str(detail)) from None
+    paths = list(_targets(parameters))
     code = code_of([type(instance), type(value), *map(hydra.utils.get_object, paths)], paths)
     description = {key: value for key, value in entry.items() if key not in parameters}
     return Component(name, value, parameters, code, description)

@@ -10,7 +10,7 @@ from typing import Any
 from alr.config.components import Entry
 from alr.config.sources import Sources
 from alr.data.catalogue import MissingDataError, load_builtin
-from alr.data.seeds import fixed_global_state
+from alr.data.seeds import Seeds
 from alr.engine.plan import Data
 from alr.errors import InputError, unknown_name
 from alr.parameters import as_list
@@ -42,7 +42,7 @@ class DatasetLoader:
 
     def _read(self, name: str, entry: Entry) -> Data:
         if "loader" in entry:
-            with fixed_global_state():
+            with Seeds.of(0).as_global_state("loading"):  # alike for every seed of a sweep
                 return self._call_loader(name, entry)
         if "catalogue" not in entry:
             raise InputError(

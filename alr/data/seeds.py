@@ -3,7 +3,7 @@
 import random
 import zlib
 from collections.abc import Iterator
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from dataclasses import dataclass
 from numbers import Integral
 
@@ -12,10 +12,6 @@ import numpy as np
 from alr.errors import InputError
 
 RandomState = int | np.random.Generator | np.random.RandomState | None
-
-#: The objects behind `numpy.random.rand` and `random.random`. A user's object may hold one, as
-#: from `sklearn.utils.check_random_state(None)`, and a copy of it would escape the seeding.
-GLOBAL_GENERATORS = tuple(draw.__self__ for draw in (np.random.rand, random.random))  # type: ignore[attr-defined]
 
 
 @dataclass(frozen=True)
@@ -118,16 +114,15 @@ class Seeds:
         True
         """
         numpy_state, python_state = np.random.get_state(legacy=False), random.getstate()  # noqa: NPY002
-        seed = self.integer(f"global state for {purpose}", *numbers)
         try:
-            np.random.seed(seed)  # noqa: NPY002
-            random.seed(seed)
+            seed_global_state(self.integer(f"global state for {purpose}", *numbers))
             yield
         finally:
             np.random.set_state(numpy_state)  # noqa: NPY002
             random.setstate(python_state)
 
 
-def fixed_global_state() -> AbstractContextManager[None]:
-    """Seed the global state for what all seeds share: importing a module, and loading data."""
-    return Seeds.of(0).as_global_state("loading")
+def seed_global_state(seed: int) -> None:
+    """Seed the generators behind `numpy.random.rand` and `random.random`."""
+    np.random.seed(seed)  # noqa: NPY002
+    random.seed(seed)

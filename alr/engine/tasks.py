@@ -9,12 +9,12 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
+import cloudpickle
 import numpy as np
 import pyarrow as pa
 
-from alr.data.seeds import Seeds
-from alr.engine import pickling
-from alr.engine.code import is_built_in, module_digest
+from alr.data.seeds import Seeds, seed_global_state
+from alr.engine.code import module_digest
 from alr.engine.first_use import with_kernels
 from alr.engine.plan import Cell, Plan, Record, StudyProtocol
 
@@ -48,13 +48,6 @@ class Outcome(NamedTuple):
     seconds: float
 
 
-class _Workload(NamedTuple):
-    protocol: StudyProtocol
-    seed: int
-    cells: dict[str, Cell]
-    own_code: set[str]  # the keys of the cells that run any code of a user's
-
-
 def missing_tasks(plans: Iterable[Plan], finished: Mapping[str, set[int]]) -> list[Task]:
     """Return the work that is not finished, on the largest data sets first."""
     tasks = []
@@ -83,18 +76,18 @@ def compute(task: Task, guard: AbstractContextManager[None] | None = None) -> Ou
     records: dict[str, Record] = {}
     failures = []
     try:
-        protocol, seed, cells, own_code = _unpack(task.workload)
-        dataset = cells[keys[0]].dataset
-        seeded = Seeds((seed, task.repeat)).as_global_state
+        protocol, seed, cells = _unpack(task.workload)
+        dataset, seeds = cells[keys[0]].dataset, Seeds((seed, task.repeat))
+        cell_seed = seeds.integer("global state for cell")
         with (
             guard or nullcontext(),
-            seeded("trial"),
+            seeds.as_global_state("trial"),
             protocol.trial(dataset, seed, task.repeat) as score,
         ):
             for key in keys:
+                seed_global_state(cell_seed)  # so that a cell's draws ignore the cells before it
                 try:
-                    with seeded("cell") if key in own_code else nullcontext():
-                        records[key] = score(*cells[key].components.values())
+                    records[key] = score(*cells[key].components.values())
                 except (Exception, SystemExit) as error:
                     failures.append(_failure(key, task.repeat, error))
         tables = [_as_table(records, cells, task.repeat)] if records else []
@@ -121,27 +114,21 @@ def _code(plan: Plan, cells: dict[str, Cell]) -> dict[str, str]:
 
 
 def _pack(plan: Plan, cells: dict[str, Cell], code: dict[str, str]) -> bytes:
-    own_code = {key for key, cell in cells.items() if not is_built_in(_code(plan, {key: cell}))}
-    workload = pickling.dumps(_Workload(plan.protocol.value, plan.seed, cells, own_code))
-    return pickling.dumps((sys.path, code, workload))
+    workload = cloudpickle.dumps((plan.protocol.value, plan.seed, cells))
+    return cloudpickle.dumps((sys.path, code, workload))
 
 
 @lru_cache(maxsize=1)
-def _unpack(packed: bytes) -> _Workload:
-    paths, code, workload = pickling.loads(packed)
+def _unpack(packed: bytes) -> tuple[StudyProtocol, int, dict[str, Cell]]:
+    paths, code, workload = cloudpickle.loads(packed)
     sys.path += [path for path in paths if path not in sys.path]  # for the user's own modules
     try:
-        return pickling.loads(workload)
+        return cloudpickle.loads(workload)
     finally:  # after the imports, so that no edit slips between; other code may also fail to load
-        _check_code(code)
-
-
-def _check_code(code: Mapping[str, str]) -> None:
-    for module, expected in code.items():
-        if module_digest(module) != expected:
+        if changed := [name for name, digest in code.items() if module_digest(name) != digest]:
             raise RuntimeError(
-                f"The worker's {module} is not the one that the run started with: it was edited "
-                "since, or another version is installed there."
+                f"The worker's {changed[0]} is not the one that the run started with: it was "
+                "edited since, or another version is installed there."
             )
 
 

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 
 from alr.data.pool import Labels, Pool
-from alr.data.seeds import GLOBAL_GENERATORS, Seeds
+from alr.data.seeds import Seeds
 from alr.errors import InputError
 from alr.numerics.compiled import Floats, Ints
 from alr.regressors.adaptor import fitted_estimator
@@ -97,7 +97,7 @@ class ScoreAdaptor(ModelBased):
 @contextmanager
 def _seeded_copy(sampler: Any, seeds: Seeds, *numbers: int) -> Iterator[Any]:
     """Yield a seeded copy for one call, so that nothing carries over to the next."""
-    sampler = copy.deepcopy(sampler, {id(generator): generator for generator in GLOBAL_GENERATORS})
+    sampler = copy.deepcopy(sampler)
     if hasattr(sampler, "random_state"):
         seed = seeds.integer("own draws", *numbers)
         object.__setattr__(sampler, "random_state", seed)  # a frozen dataclass too

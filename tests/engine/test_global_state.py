@@ -8,7 +8,6 @@ import random
 import numpy as np
 import pandas as pd
 import pytest
-from sklearn.utils import check_random_state
 
 import alr
 from tests.runs import run_command, table
@@ -16,12 +15,9 @@ from tests.runs import run_command, table
 SOURCE = """
 import random
 import numpy as np
-from sklearn.utils import check_random_state
 from alr.data.dataset import Dataset
 from alr.regressors.ridge import Ridge
 from alr.samplers.base import Sampler
-
-AT_IMPORT = np.random.permutation(20)
 
 def load(name):
     return Dataset(name, np.random.rand(60, 2), np.random.rand(60), 2)
@@ -38,13 +34,7 @@ class Early:
     def __init__(self):
         self.order = np.random.permutation(20)
     def select(self, X, n):
-        return AT_IMPORT[self.order[:n]]
-
-class Holder:
-    def __init__(self):
-        self.rng = check_random_state(None)
-    def select(self, X, n):
-        return self.rng.permutation(len(X))[:n]
+        return self.order[:n]
 
 class Scorer:
     def score(self, X, y, regressor):
@@ -64,7 +54,7 @@ class Shaken(Ridge):
     def fit_many(self, pool, sets):
         return super().fit_many(pool, sets._replace(targets=np.random.rand(len(sets.rows))))
 """
-SAMPLERS = ["Plain", "Python", "Early", "Holder", "Scorer", "Subclass"]
+SAMPLERS = ["Plain", "Python", "Early", "Scorer", "Subclass"]
 REGRESSORS = ["Noisy", "Shaken"]
 X = np.random.default_rng(0).normal(size=(60, 2))
 Y = np.where(np.arange(60) < 8, X[:, 0], np.nan)
@@ -97,14 +87,6 @@ class Plain:
         return 8 + np.random.permutation(50)[random.sample(range(50), n)]
 
 
-class Holder:
-    def __init__(self):
-        self.rng = check_random_state(None)
-
-    def select(self, X, n, y=None):
-        return 8 + self.rng.permutation(50)[:n]
-
-
 class Scorer:
     def score(self, X, y, regressor):
         return np.random.rand(len(X))
@@ -130,14 +112,11 @@ def global_state():
 @pytest.mark.parametrize(
     "select",
     [
-        *(
-            lambda seed, kind=kind: alr.select(X, 5, kind(), Y, seed)
-            for kind in (Plain, Holder, Scorer)
-        ),
+        *(lambda seed, kind=kind: alr.select(X, 5, kind(), Y, seed) for kind in (Plain, Scorer)),
         lambda seed: Subclass(random_state=seed).select(X, 5),
         lambda seed: alr.samplers.QBC(regressor=Noisy(), random_state=seed).select(X, 5, Y),
     ],
-    ids=["select", "held generator", "score", "subclass", "regressor"],
+    ids=["select", "score", "subclass", "regressor"],
 )
 def test_python_s_select_follows_its_seed_and_leaves_the_state(select):
     before, first = global_state(), select(0).tolist()
