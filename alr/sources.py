@@ -1,4 +1,7 @@
-"""Digests of source code, which tell whether a stored result or compiled kernel is still valid."""
+"""Which source files a module depends on, found without running any, and their digests.
+
+The digests tell whether a stored result or a compiled kernel is still valid.
+"""
 
 import ast
 import hashlib
@@ -7,46 +10,73 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from functools import cache
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 
 
-@cache
-def source_digest(module_name: str) -> str:
-    """Return a digest of the module's `source_files`; empty if it has none."""
-    paths = source_files(module_name)
-    return hashlib.sha256(b"".join(map(Path.read_bytes, paths))).hexdigest()[:16] if paths else ""
+def digest_of_files(paths: Iterable[Path | None]) -> str:
+    """Return a digest of the files' contents, in whichever order they are given."""
+    contents = map(Path.read_bytes, sorted(filter(None, paths)))
+    return hashlib.sha256(b"".join(contents)).hexdigest()[:16]
 
 
 @cache
-def source_files(module_name: str) -> list[Path]:
-    """Return an imported module's file, and those of all that it imports from its own package."""
-    filename = getattr(sys.modules[module_name], "__file__", None)
-    if filename is None or not filename.endswith(".py"):
-        return []
-    start = Path(filename).resolve()
-    root = start.parents[module_name.count(".") + (start.name == "__init__.py")]
-    package = module_name.partition(".")[0]
-    found, waiting = {start}, [start]
+def source_digest(module: str) -> str:
+    """Return a digest of the source of `modules_behind` a module."""
+    return digest_of_files(map(file_of, modules_behind(module)))
+
+
+@cache
+def modules_behind(module: str) -> set[str]:
+    """Return a module, and all of its own package that it imports, directly or not."""
+    found, waiting = {module}, [module]
     while waiting:
-        file = waiting.pop()
-        for name in _imports_of(file, ".".join(file.relative_to(root).parts[:-1])):
-            stem = root.joinpath(*name.split("."))
-            for path in (stem.with_name(f"{stem.name}.py"), stem / "__init__.py"):
-                if name.partition(".")[0] == package and path not in found and path.is_file():
-                    found.add(path)
-                    waiting.append(path)
-    return sorted(found)
+        for name in set(imported_by(waiting.pop())) - found:
+            if name.partition(".")[0] == module.partition(".")[0] and file_of(name):
+                found.add(name)
+                waiting.append(name)
+    return found
 
 
-def imported_names(nodes: Iterable[ast.AST], package: str) -> list[str]:
-    """Return the absolute names that these nodes of a package's module import.
+def module_spec(name: str) -> ModuleSpec | None:
+    """Return what `import name` would load, if anything."""
+    if spec := getattr(sys.modules.get(name), "__spec__", None):
+        return spec
+    package, _, last = name.rpartition(".")
+    if not package:
+        return None if name in sys.modules else importlib.util.find_spec(name)
+    # By the last name alone: given the full one, the finder needs the package imported.
+    return PathFinder.find_spec(last, folders_of(package))
 
-    Some may not be modules, but names inside one.
-    """
+
+def file_of(name: str) -> Path | None:
+    """Return the module's file. A built-in module and a folder without `__init__.py` have none."""
+    spec = module_spec(name)
+    return Path(spec.origin) if spec and spec.has_location and spec.origin else None
+
+
+def folders_of(name: str) -> list[str]:
+    """Return the folders of a package. Any other module has none."""
+    spec = module_spec(name)
+    return list((spec and spec.submodule_search_locations) or ())
+
+
+def imported_by(name: str) -> list[str]:
+    """Return the names that a module imports anywhere in its source. Some may not be modules."""
+    path = file_of(name)
+    if path is None or path.suffix != ".py":
+        return []
+    package = name if path.name == "__init__.py" else name.rpartition(".")[0]
+    return _imports(path.read_bytes(), package)
+
+
+@cache
+def _imports(source: bytes, package: str) -> list[str]:
     names = []
-    for name in (name for node in nodes for name in _names(node)):
-        with suppress(ImportError):  # a relative import that leaves the package
-            names.append(importlib.util.resolve_name(name, package))
+    with suppress(SyntaxError, ValueError):  # which the call that imports it will report
+        for name in (name for node in ast.walk(ast.parse(source)) for name in _names(node)):
+            with suppress(ImportError):  # a relative import that leaves the package
+                names.append(importlib.util.resolve_name(name, package))
     return [name for name in names if all(name.split("."))]
 
 
@@ -63,15 +93,3 @@ def _names(node: ast.AST) -> Iterator[str]:
             [ast.Constant(str(name)), *_],
         ):
             yield name
-
-
-@cache
-def _imports_of(file: Path, package: str) -> list[str]:
-    return imported_names(_statements(ast.parse(file.read_bytes())), package)
-
-
-def _statements(node: ast.AST) -> Iterator[ast.AST]:
-    for child in ast.iter_child_nodes(node):
-        if not isinstance(child, ast.expr):
-            yield child
-            yield from _statements(child)

@@ -10,7 +10,7 @@ from pathlib import Path
 from types import ModuleType
 
 from alr.config.reports import built_in_reports, configured_reports, import_report
-from alr.engine.code import code_of, digest_of_files
+from alr.engine.code import code_of
 from alr.engine.ownership import check_reportable
 from alr.engine.plan import digest
 from alr.engine.stored import Run, open_runs
@@ -19,6 +19,7 @@ from alr.files import PACKAGE, PUBLISHED
 from alr.report.document import Part
 from alr.report.ledger import PAGE, Ledger, replace_report
 from alr.report.verdict import Verdict
+from alr.sources import digest_of_files
 
 
 def trusted_reports(folder: Path, config_dir: Path | None = None) -> set[str]:

@@ -1,17 +1,16 @@
 """Which code computes a result, so that a changed module never passes for the old one."""
 
-import hashlib
 import importlib
 import importlib.metadata
 import sys
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from functools import cache
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
-from alr.engine.imports import file_of, imported_by, module_spec, with_packages
 from alr.files import PACKAGE
-from alr.sources import source_digest
+from alr.sources import digest_of_files, file_of, folders_of, imported_by, source_digest
 
 # Libraries that are too large to read, and whose version says all.
 _BY_VERSION = ("numpy", "scipy", "sklearn")
@@ -44,11 +43,6 @@ def code_of(targets: Iterable[Any], paths: Iterable[str] = ()) -> dict[str, str]
     return {entry: module_digest(entry) for entry in sorted(entries)}
 
 
-def is_built_in(code: Mapping[str, str]) -> bool:
-    """Say whether a result of `code_of` is for a config that names only alr's classes."""
-    return _ALL_OF_ALR not in code
-
-
 @cache
 def module_digest(entry: str) -> str:
     """Return the digest, on this machine, of one entry of `code_of`.
@@ -60,27 +54,21 @@ def module_digest(entry: str) -> str:
     if entry == _ALL_OF_ALR:
         return digest_of_files(PACKAGE.rglob("*.py"))
     if entry.startswith("alr."):
-        return source_digest(importlib.import_module(entry).__name__)
+        return source_digest(entry)
     if entry.endswith(_RELEASE):
         return _release(entry.removesuffix(_RELEASE))
     name = entry.removesuffix(_WHOLE)
-    files = {file_of(name)}
-    if entry.endswith(_WHOLE):
-        files.update(path for folder in _folders(name) for path in folder.rglob("*.py"))
-    return digest_of_files(filter(None, files))
-
-
-def digest_of_files(paths: Iterable[Path]) -> str:
-    """Return a digest of the files' contents, in whichever order they are given."""
-    return hashlib.sha256(b"".join(map(Path.read_bytes, sorted(paths)))).hexdigest()[:16]
+    folders = folders_of(name) if entry.endswith(_WHOLE) else []
+    files = [path for folder in folders for path in Path(folder).rglob("*.py")]
+    return digest_of_files({file_of(name), *files})
 
 
 def _reached(names: list[str]) -> set[str]:
     """Return the entries for these names, and for all that the user's modules among them import."""
     entries, seen, waiting = set(), set(), list(names)
     while waiting:
-        for name in with_packages(waiting.pop()):
-            places = [*filter(None, [file_of(name)]), *_folders(name)]
+        for name in accumulate(waiting.pop().split("."), "{}.{}".format):  # its packages first
+            places = [Path(place) for place in (file_of(name), *folders_of(name)) if place]
             if not places or _is_known(name) or _is_standard(name, places[0]):
                 break
             if {"site-packages", "dist-packages"} & set(places[0].parts):
@@ -109,8 +97,3 @@ def _release(package: str) -> str:
     for distribution in importlib.metadata.distributions(name=package):
         return "" if distribution.read_text("direct_url.json") else distribution.version
     return ""
-
-
-def _folders(name: str) -> list[Path]:
-    spec = module_spec(name)
-    return list(map(Path, (spec and spec.submodule_search_locations) or ()))

@@ -8,14 +8,13 @@ import numba
 
 from alr.files import cache_folder
 from alr.numerics import compiled
-from alr.sources import source_files
+from alr.sources import modules_behind
 
 
 def with_kernels(code: Mapping[str, str]) -> tuple[str, ...]:
     """Keep those of `code_of`'s digests whose modules are alr's and reach a compiled kernel."""
-    compiler = Path(compiled.__file__).resolve()
     own = (module for module in code if module.startswith("alr."))
-    return tuple(code[module] for module in own if compiler in source_files(module))
+    return tuple(code[module] for module in own if compiled.__name__ in modules_behind(module))
 
 
 def are_used(digests: Iterable[str]) -> bool:

@@ -4,7 +4,7 @@ import faulthandler
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import IO, Any
+from typing import IO
 
 from numba.core import event
 
@@ -12,38 +12,32 @@ from numba.core import event
 @contextmanager
 def timed(seconds: float, log: IO[bytes]) -> Iterator[None]:
     """Write the stack to `log` and exit once the limit has passed. Compiling does not count."""
-
-    class Pause(event.Listener):
-        def on_start(self, _: Any) -> None:
-            watchdog.pause()
-
-        def on_end(self, _: Any) -> None:
-            watchdog.resume()
-
     watchdog = _Watchdog(seconds, log)
     watchdog.resume()
     try:
-        with event.install_listener("numba:compiler_lock", Pause()):
+        with event.install_listener("numba:compiler_lock", watchdog):
             yield
     finally:
         watchdog.pause()
 
 
-class _Watchdog:
+class _Watchdog(event.Listener):
     """Runs on faulthandler's thread, which needs no GIL and so also ends a loop in C."""
 
     def __init__(self, seconds: float, log: IO[bytes]) -> None:
         self._left, self._log = seconds, log
         self._pauses, self._since = 1, 0.0
 
-    def pause(self) -> None:
+    def pause(self, _: object = None) -> None:
         self._pauses += 1
         if self._pauses == 1:
             faulthandler.cancel_dump_traceback_later()
             self._left -= time.monotonic() - self._since
 
-    def resume(self) -> None:
+    def resume(self, _: object = None) -> None:
         self._pauses -= 1
         if self._pauses == 0:
             self._since = time.monotonic()
             faulthandler.dump_traceback_later(max(self._left, 0.001), exit=True, file=self._log)
+
+    on_start, on_end = pause, resume  # when Numba starts and ends compiling
