@@ -20,9 +20,20 @@ class InputError(ValueError):
     """
 
 
+def check_name(kind: str, name: object, choices: Iterable[str]) -> None:
+    """Raise `unknown_name` unless a name is among the choices."""
+    if name not in (choices := list(choices)):
+        raise unknown_name(kind, str(name), choices)
+
+
 def unknown_name(kind: str, name: str, choices: Iterable[str]) -> InputError:
     """Return the error for a name that is not among the choices, with the nearest as a hint."""
     choices = list(choices)
-    nearest = difflib.get_close_matches(name.lower().replace("-", "_"), choices, n=1)
-    hint = f" Did you mean '{nearest[0]}'?" if nearest else ""
+    hint = suggestion(name, choices)
     return InputError(f"There is no {kind} '{name}'.{hint} Choose from: {', '.join(choices)}.")
+
+
+def suggestion(name: str, choices: Iterable[str]) -> str:
+    """Return a sentence, with a space before it, that offers the nearest choice if one is near."""
+    nearest = difflib.get_close_matches(name.lower().replace("-", "_"), choices, n=1)
+    return f" Did you mean '{nearest[0]}'?" if nearest else ""

@@ -12,7 +12,7 @@ from alr.config.sources import Sources
 from alr.data.catalogue import MissingDataError, load_builtin
 from alr.data.seeds import Seeds
 from alr.engine.plan import Data
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError, check_name
 from alr.parameters import as_list
 from alr.tables.options import TableOptions
 
@@ -97,5 +97,4 @@ def _table_options(entry: Entry) -> dict[str, Any]:
 
 def _check_keys(name: str, entry: Entry, own: list[str]) -> None:
     for key in entry:
-        if key not in (*own, *_DESCRIPTION_KEYS):
-            raise unknown_name(f"setting of {name} called", key, (*own, *_DESCRIPTION_KEYS))
+        check_name(f"setting of {name} called", key, (*own, *_DESCRIPTION_KEYS))

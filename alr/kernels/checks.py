@@ -1,49 +1,35 @@
 """Checks on parameters, and on whether a problem fits in memory."""
 
-from collections.abc import Collection
 from typing import Any
 
 import numpy as np
 
 from alr.data.validation import check_count, check_positive
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError
 from alr.numerics.arrays import Floats
 
 #: The default limit on an estimator's large matrices.
 MAX_GIB = 4.0
 
 
-def check_numbers(
-    estimator: Any, positive: str = "", from_zero: str = "", counts: str = "", optional: str = ""
-) -> None:
-    """Check the estimator's numerical parameters.
-
-    Each argument lists names, with spaces between: those that must be above 0, those that may be 0
-    too, and those that must be whole numbers from 1 up. The `optional` ones may also be None.
-    """
-    for name in f"{positive} {from_zero} {counts}".split():
-        value = getattr(estimator, name)
-        if value is None and name in optional.split():
-            continue
-        if name in counts.split():
-            check_count(name, value)
-        elif name in positive.split() or value != 0:
-            check_positive(name, value)
-
-
-def check_option(name: str, value: object, choices: Collection[str]) -> None:
-    """Refuse a value that is not one of the choices."""
-    if not isinstance(value, str) or value not in choices:
-        raise unknown_name(name, str(value), choices)
-
-
-def check_widths(taus: Any, max_power: int) -> Floats:
-    """Return the candidate kernels' widths. The default is each power of 2 within ±`max_power`."""
-    if taus is None:
-        return np.ldexp(1.0, np.arange(-max_power, max_power + 1))
+def check_widths(name: str, taus: Any) -> None:
+    """Refuse anything but one or more widths."""
     if not np.size(taus):
-        raise InputError("taus must hold at least one width.")
-    return np.array([check_positive("Each of taus", tau) for tau in np.ravel(taus).tolist()])
+        raise InputError(f"{name} must hold at least one width.")
+    for tau in np.ravel(taus).tolist():
+        check_positive(f"Each of {name}", tau)
+
+
+def candidate_widths(taus: Any, max_power: int) -> Floats:
+    """Return the candidate kernels' widths. The default is each power of 2 within ±`max_power`."""
+    powers = np.ldexp(1.0, np.arange(-max_power, max_power + 1))
+    return powers if taus is None else np.ravel(taus).astype(float)
+
+
+def check_count_or_share(name: str, value: Any, least: int = 1) -> None:
+    """Refuse anything but a count from `least` up, or a share: a float that stands for one."""
+    if not (isinstance(value, float) and 0 <= value <= 1 and (value or not least)):
+        check_count(f"{name}, unless it is a share up to 1.0,", value, least)
 
 
 def check_memory(numbers: float, max_gib: float, what: str, instead: str) -> None:

@@ -14,6 +14,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from alr.data.validation import check_features
 from alr.errors import InputError
 from alr.numerics.arrays import Flags, Floats, Ints
+from alr.parameters import Checked
 
 
 def read_rows(estimator: BaseEstimator, X: ArrayLike, reset: bool = False) -> Floats:
@@ -26,10 +27,11 @@ def read_rows(estimator: BaseEstimator, X: ArrayLike, reset: bool = False) -> Fl
 def read_training(
     estimator: BaseEstimator, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None = None
 ) -> tuple[Floats, Flags, NDArray[Any]]:
-    """Return all rows, which of them have a label, and those labels.
+    """Check the parameters, and return all rows, which of them have a label, and those labels.
 
     The rows of `pool` follow without labels, except those that `X` holds already.
     """
+    estimator.check_parameters()
     rows = read_rows(estimator, X, reset=True)
     if y is None:
         raise InputError("fit requires y to be passed, but the target y is None.")
@@ -77,7 +79,7 @@ def _as_bytes(rows: Floats) -> NDArray[np.void]:
     return np.ascontiguousarray(rows + 0.0).view(f"V{8 * rows.shape[1]}").ravel()  # -0.0 is 0.0
 
 
-class BaseClassifier(ClassifierMixin, BaseEstimator):
+class BaseClassifier(Checked, ClassifierMixin, BaseEstimator):
     """A classifier that predicts the class with the highest of `_scores`."""
 
     def decision_function(self, X: ArrayLike) -> Floats:
@@ -143,7 +145,7 @@ class BaseClassifier(ClassifierMixin, BaseEstimator):
         return codes.astype(np.int64)
 
 
-class BaseRegressor(RegressorMixin, BaseEstimator):
+class BaseRegressor(Checked, RegressorMixin, BaseEstimator):
     """A regressor that validates new rows and passes them to `_estimate`."""
 
     def predict(self, X: ArrayLike) -> Floats:

@@ -12,13 +12,18 @@ from sklearn.exceptions import ConvergenceWarning
 
 from alr.data.memo import Memo
 from alr.data.seeds import RandomState, Seeds
-from alr.kernels.checks import MAX_GIB, check_memory, check_numbers, check_option
+from alr.kernels.checks import (
+    MAX_GIB,
+    check_count_or_share,
+    check_memory,
+)
 from alr.kernels.gaussian import Expansion, gaussian, typical_width
 from alr.kernels.graph import laplacian
 from alr.kernels.labels import BaseRegressor, read_training
-from alr.kernels.laprls_system import PRECONDITIONERS, NystromSystem
+from alr.kernels.laprls_system import NystromSystem
 from alr.kernels.ridge import draw_centres, rule_for_size
 from alr.numerics.arrays import Flags, Floats
+from alr.parameters import checked, choice, integer, non_negative, positive
 
 
 @dataclass(eq=False, repr=False)
@@ -83,26 +88,19 @@ class LapRLS(BaseRegressor):
     [1.2]
     """
 
-    centres: int | float | None = None
+    centres: int | float | None = checked(None, check_count_or_share)
     _: KW_ONLY
-    sigma: float | None = None
-    lam_a: float = 0.03
-    lam_i: float = 1e-3
-    neighbours: int = 8
-    heat: float | None = 4.0
-    solver: str = "pcg"
-    preconditioner: str = "labelled"
-    tol: float = 1e-6
-    max_iter: int = 1000
-    max_gib: float = MAX_GIB
+    sigma: float | None = positive(None)
+    lam_a: float = positive(0.03)
+    lam_i: float = non_negative(1e-3)
+    neighbours: int = integer(8)
+    heat: float | None = positive(4.0, also=[None])
+    solver: str = choice("pcg", "exact")
+    preconditioner: str = choice("labelled", "edges", "paper", "none")
+    tol: float = positive(1e-6)
+    max_iter: int = integer(1000)
+    max_gib: float = positive(MAX_GIB)
     random_state: RandomState = None
-
-    def check_parameters(self) -> None:
-        """Raise `InputError` for a parameter that cannot be used."""
-        check_option("solver", self.solver, ("pcg", "exact"))
-        check_option("preconditioner", self.preconditioner, PRECONDITIONERS)
-        counts = "neighbours max_iter" if self._by_share else "neighbours max_iter centres"
-        check_numbers(self, "sigma lam_a heat tol max_gib", "lam_i", counts, "sigma heat centres")
 
     def fit(
         self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None = None, memo: Memo | None = None
@@ -125,7 +123,6 @@ class LapRLS(BaseRegressor):
         Self
             The fitted estimator.
         """
-        self.check_parameters()
         rows, labelled, labels = read_training(self, X, y, pool)
         size, count = len(rows), self._centre_count(len(rows))
         if self.solver == "exact":
@@ -149,13 +146,11 @@ class LapRLS(BaseRegressor):
     def _estimate(self, X: Floats) -> Floats:
         return self.function_(X)
 
-    @property
-    def _by_share(self) -> bool:
-        return isinstance(self.centres, float) and 0 < self.centres <= 1
-
     def _centre_count(self, rows: int) -> int:
         wanted = self.centres or max(rule_for_size(rows, 0.5), min(rows // 10, 1000))
-        return min(math.ceil(round(wanted * rows, 6) if self._by_share else wanted), rows)
+        if isinstance(wanted, float):  # a share
+            return math.ceil(round(wanted * rows, 6))
+        return min(int(wanted), rows)
 
     def _solve_exactly(
         self, X: Floats, labelled: Flags, y: Floats, graph: sparse.csr_array

@@ -13,7 +13,6 @@ from alr.kernels.matrices import jitter_for, normal_equations, shifted_cholesky,
 from alr.numerics.arrays import Flags, Floats, Ints
 
 EPSILON = 1e-6
-PRECONDITIONERS = ("labelled", "edges", "paper", "none")
 _EDGES_PER_CENTRE = 4
 
 

@@ -8,14 +8,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from alr.data.seeds import RandomState, Seeds
-from alr.data.validation import check_count
 from alr.errors import InputError
 from alr.kernels import criteria
-from alr.kernels.checks import MAX_GIB, check_memory, check_numbers, check_option, check_widths
+from alr.kernels.checks import (
+    MAX_GIB,
+    candidate_widths,
+    check_memory,
+    check_widths,
+)
 from alr.kernels.gaussian import Expansion, gaussian, kernels_by_width
 from alr.kernels.labels import BaseClassifier, read_labelled
 from alr.numerics.arrays import Floats
 from alr.numerics.distances import first_highest
+from alr.parameters import checked, choice, integer, non_negative, positive
 
 _MAXIMISED, _MINIMISED = ("sm", "kta", "ckta"), ("cv", "eloo", "fsm", "er")
 
@@ -76,26 +81,18 @@ class LSSVM(BaseClassifier):
     (0.25, ['high'])
     """
 
-    criterion: str = "sm"
+    criterion: str = choice("sm", *_MAXIMISED, *_MINIMISED)
     _: KW_ONLY
-    taus: Sequence[float] | float | None = None
-    lam: float = 1.0
-    power: int = 3
-    threshold: float | None = None
-    normaliser: str = "trace"
-    folds: int = 5
-    leading: int = 4
-    weight: float = 0.6
-    max_gib: float = MAX_GIB
+    taus: Sequence[float] | float | None = checked(None, check_widths)
+    lam: float = positive(1.0)
+    power: int = integer(3)
+    threshold: float | None = non_negative(None)
+    normaliser: str = choice("trace", "sum")
+    folds: int = integer(5, least=2)
+    leading: int = integer(4)
+    weight: float = non_negative(0.6)
+    max_gib: float = positive(MAX_GIB)
     random_state: RandomState = None
-
-    def check_parameters(self) -> None:
-        """Raise `InputError` for a parameter that cannot be used."""
-        check_option("criterion", self.criterion, _MAXIMISED + _MINIMISED)
-        check_option("normaliser", self.normaliser, ("trace", "sum"))
-        check_numbers(self, "lam max_gib", "threshold weight", "power leading", "threshold")
-        check_count("folds", self.folds, least=2)
-        check_widths(self.taus, 15)
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Score every candidate kernel, and fit with the best.
@@ -112,7 +109,6 @@ class LSSVM(BaseClassifier):
         Self
             The fitted estimator.
         """
-        self.check_parameters()
         rows, labels = read_labelled(self, X, y)
         signs = 2.0 * self._encode(labels) - 1
         if len(self.classes_) > 2:
@@ -123,7 +119,7 @@ class LSSVM(BaseClassifier):
         by_products = self.criterion in ("sm", "kta", "fsm") and self.threshold is None
         numbers = (2 if by_products else 4) * len(rows) ** 2
         check_memory(numbers, self.max_gib, f"LSSVM on {len(rows)} rows", "Use SpectralClassifier")
-        self.taus_ = check_widths(self.taus, 15)
+        self.taus_ = candidate_widths(self.taus, 15)
         self.scores_ = self._score_candidates(rows, signs)
         merits = self.scores_ if self.criterion in _MAXIMISED else -self.scores_
         self.tau_ = float(self.taus_[first_highest(merits)])

@@ -9,14 +9,19 @@ from numpy.typing import ArrayLike
 
 from alr.data.memo import Memo
 from alr.data.seeds import RandomState, Seeds
-from alr.data.validation import check_count
 from alr.errors import InputError
-from alr.kernels.checks import MAX_GIB, check_memory, check_numbers, check_option, check_widths
+from alr.kernels.checks import (
+    MAX_GIB,
+    candidate_widths,
+    check_memory,
+    check_widths,
+)
 from alr.kernels.gaussian import kernels_by_width, row_blocks
 from alr.kernels.labels import BaseClassifier, read_labelled
 from alr.kernels.matrices import tail_sum
 from alr.kernels.mirror_descent import descend
 from alr.numerics.arrays import Floats
+from alr.parameters import checked, choice, integer, non_negative, positive
 
 
 @dataclass(eq=False, repr=False)
@@ -76,26 +81,17 @@ class MKL(BaseClassifier):
     ['a', 'b']
     """
 
-    method: str = "smsd"
+    method: str = choice("smsd", "conv", "ufo")
     _: KW_ONLY
-    taus: Sequence[float] | None = None
-    C: float = 10.0
-    beta: float = 1e-3
-    zeta: int = 2
-    q: float | None = None
-    epochs: int = 50
+    taus: Sequence[float] | None = checked(None, check_widths)
+    C: float = positive(10.0)
+    beta: float = non_negative(1e-3)
+    zeta: int = integer(2, least=0)
+    q: float | None = non_negative(None, least=2)
+    epochs: int = integer(50)
     average: bool | None = None
-    max_gib: float = MAX_GIB
+    max_gib: float = positive(MAX_GIB)
     random_state: RandomState = None
-
-    def check_parameters(self) -> None:
-        """Raise `InputError` for a parameter that cannot be used."""
-        check_option("method", self.method, ("smsd", "conv", "ufo"))
-        check_numbers(self, "C q max_gib", "beta", "epochs", optional="q")
-        check_count("zeta", self.zeta, least=0)
-        check_widths(self.taus, 10)
-        if self.q is not None and self.q < 2:
-            raise InputError(f"q must be at least 2, not {self.q}.")
 
     def fit(self, X: ArrayLike, y: ArrayLike, memo: Memo | None = None) -> Self:
         """Fit the classifier and its kernels' weights.
@@ -114,10 +110,9 @@ class MKL(BaseClassifier):
         Self
             The fitted estimator.
         """
-        self.check_parameters()
         rows, labels = read_labelled(self, X, y)
         codes, n = self._encode(labels), len(rows)
-        self.taus_ = taus = check_widths(self.taus, 10)
+        self.taus_ = taus = candidate_widths(self.taus, 10)
         numbers = n * (n * (len(taus) + 2) + 3 * len(taus) * len(self.classes_))
         check_memory(numbers, self.max_gib, f"MKL on {n} rows", "Use SpectralClassifier")
         memo = memo or Memo()

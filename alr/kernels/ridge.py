@@ -11,12 +11,13 @@ from numpy.typing import ArrayLike
 
 from alr.data.seeds import RandomState, Seeds
 from alr.errors import InputError
-from alr.kernels.checks import MAX_GIB, check_memory, check_numbers
+from alr.kernels.checks import MAX_GIB, check_memory
 from alr.kernels.fourier import FourierMap
 from alr.kernels.gaussian import Expansion, row_blocks, typical_width
 from alr.kernels.labels import BaseRegressor, read_training
 from alr.kernels.ridge_blocks import solve_exact, solve_features, solve_nystrom
 from alr.numerics.arrays import Flags, Floats, Ints
+from alr.parameters import integer, positive
 
 #: No rule asks for more centres or features than this, so that the defaults always fit.
 MAX_DEFAULT_SIZE = 4096
@@ -29,18 +30,12 @@ class _BlockRidge(BaseRegressor):
     The default sizes keep the exact method's rate if the smoothness is 3/4 and the capacity 1/2.
     """
 
-    sigma: float | None = None
-    lam: float | None = None
-    blocks: int | str = 1
+    sigma: float | None = positive(None)
+    lam: float | None = positive(None)
+    blocks: int | str = integer(1, also=["auto"])
     n_jobs: int | None = None
-    max_gib: float = MAX_GIB
+    max_gib: float = positive(MAX_GIB)
     random_state: RandomState = None
-
-    def check_parameters(self) -> None:
-        """Raise `InputError` for a parameter that cannot be used."""
-        sizes = " ".join({"centres", "features"} & set(vars(self)))
-        counts = sizes if self.blocks == "auto" else f"{sizes} blocks"
-        check_numbers(self, "sigma lam max_gib", counts=counts, optional=f"sigma lam {sizes}")
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit each block of rows, and average the models.
@@ -57,7 +52,6 @@ class _BlockRidge(BaseRegressor):
         Self
             The fitted estimator.
         """
-        self.check_parameters()
         rows, labelled, labels = read_training(self, X, y)
         seeds, n = Seeds.of(self.random_state), len(labels)
         self.sigma_ = self.sigma or typical_width(rows)
@@ -187,7 +181,7 @@ class NystromKRR(_BlockRidge):
     [0.3]
     """
 
-    centres: int | None = None
+    centres: int | None = integer(None)
 
     def _fit(self, X: Floats, n: int, blocks: list[Ints], solve: Any, seeds: Seeds) -> None:
         count, tau = min(self.centres or rule_for_size(n, 0.5), len(X)), self.sigma_**2
@@ -247,7 +241,7 @@ class RandomFeatureKRR(_BlockRidge):
     (3, [0.3])
     """
 
-    features: int | None = None
+    features: int | None = integer(None)
 
     def _fit(self, X: Floats, n: int, blocks: list[Ints], solve: Any, seeds: Seeds) -> None:
         count = self.features or rule_for_size(n, 0.625)

@@ -5,11 +5,10 @@ from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, is_classifier
 
 from alr.data.seeds import RandomState, Seeds
-from alr.errors import InputError
-from alr.kernels.checks import check_numbers, check_option
+from alr.errors import InputError, check_name
 from alr.kernels.gaussian import row_blocks, typical_width
 from alr.kernels.labels import BaseClassifier, VectorRegressor, read_labelled
 from alr.kernels.matrices import thresholding_matrix
@@ -22,6 +21,7 @@ from alr.kernels.network import (
     squared_gradient,
 )
 from alr.numerics.arrays import Floats
+from alr.parameters import Checked, choice, integer, non_negative, positive
 
 
 class _Variant(NamedTuple):
@@ -42,29 +42,26 @@ _CLASS_LOSSES = {"softmax": softmax_gradient, "hinge": hinge_gradient}
 
 
 @dataclass(eq=False, repr=False)
-class _Spectral(BaseEstimator):
-    method: str = "askl"
+class _Spectral(Checked, BaseEstimator):
+    method: str = choice("askl", *_VARIANTS)
     _: KW_ONLY
-    sigma: float | None = None
-    lam1: float = 1e-6
-    lam2: float = 1e-3
-    features: int = 2000
+    sigma: float | None = positive(None)
+    lam1: float = non_negative(1e-6)
+    lam2: float = non_negative(1e-3)
+    features: int = integer(2000)
     shared_phases: bool = True
     loss: str | None = None
-    rate: float = 0.01
-    frequency_rate: float | None = None
-    epochs: int = 10
-    batch: int = 32
+    rate: float = positive(0.01)
+    frequency_rate: float | None = positive(None)
+    epochs: int = integer(10)
+    batch: int = integer(32)
     random_state: RandomState = None
 
     def check_parameters(self) -> None:
         """Raise `InputError` for a parameter that cannot be used."""
-        check_option("method", self.method, _VARIANTS)
-        optional = "sigma frequency_rate"
-        check_numbers(self, f"rate {optional}", "lam1 lam2", "features epochs batch", optional)
+        super().check_parameters()
         if self.loss is not None:
-            losses = _CLASS_LOSSES if isinstance(self, BaseClassifier) else ["squared"]
-            check_option("loss", self.loss, losses)
+            check_name("loss", self.loss, _CLASS_LOSSES if is_classifier(self) else ["squared"])
 
     def _train(self, X: Floats, targets: np.ndarray, outputs: int, loss: LossGradient) -> None:
         maps, learned, nuclear = _VARIANTS[self.method]
@@ -178,7 +175,6 @@ class SpectralClassifier(_Spectral, BaseClassifier):
         Self
             The fitted estimator.
         """
-        self.check_parameters()
         rows, labels = read_labelled(self, X, y)
         codes = self._encode(labels)
         self._train(rows, codes, len(self.classes_), _CLASS_LOSSES[self.loss or "softmax"])
@@ -258,7 +254,6 @@ class SpectralRegressor(_Spectral, VectorRegressor):
         Self
             The fitted estimator.
         """
-        self.check_parameters()
         rows, labels = read_labelled(self, X, y)
         targets = self._standardised(labels)
         self._train(rows, targets, targets.shape[1], squared_gradient)

@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -10,8 +11,7 @@ from sklearn.base import BaseEstimator
 
 from alr.data.memo import Memo
 from alr.data.seeds import RandomState, Seeds
-from alr.data.validation import check_count
-from alr.kernels.checks import MAX_GIB, check_memory, check_numbers
+from alr.kernels.checks import MAX_GIB, check_count_or_share, check_memory
 from alr.kernels.fourier import FourierMap
 from alr.kernels.gaussian import typical_width
 from alr.kernels.graph import laplacian
@@ -19,29 +19,23 @@ from alr.kernels.labels import BaseClassifier, VectorRegressor, read_training
 from alr.kernels.matrices import leading_sum
 from alr.kernels.proximal import proximal_epoch
 from alr.numerics.arrays import Flags, Floats
+from alr.parameters import checked, integer, non_negative, positive
 
 
 @dataclass(kw_only=True, eq=False, repr=False)
 class _Tail(BaseEstimator):
-    tau_a: float = 1e-6
-    tau_i: float = 1e-8
-    tau_s: float = 1e-6
-    theta: int | float = 0.5
-    features: int | None = None
-    sigma: float | None = None
-    neighbours: int = 10
-    rate: float = 100.0
-    epochs: int = 30
-    batch: int = 32
-    max_gib: float = MAX_GIB
+    tau_a: float = positive(1e-6)
+    tau_i: float = non_negative(1e-8)
+    tau_s: float = non_negative(1e-6)
+    theta: int | float = checked(0.5, partial(check_count_or_share, least=0))
+    features: int | None = integer(None)
+    sigma: float | None = positive(None)
+    neighbours: int = integer(10)
+    rate: float = positive(100.0)
+    epochs: int = integer(30)
+    batch: int = integer(32)
+    max_gib: float = positive(MAX_GIB)
     random_state: RandomState = None
-
-    def check_parameters(self) -> None:
-        """Raise `InputError` for a parameter that cannot be used."""
-        counts = "features neighbours epochs batch"
-        check_numbers(self, "tau_a sigma rate max_gib", "tau_i tau_s", counts, "features sigma")
-        if not (isinstance(self.theta, float) and 0 <= self.theta <= 1):
-            check_count("theta, unless it is a share up to 1.0,", self.theta, least=0)
 
     def _train(self, X: Floats, labelled: Flags, Y: Floats, outputs: int, memo: Memo) -> None:
         seeds, hinge = Seeds.of(self.random_state), isinstance(self, BaseClassifier)
@@ -167,7 +161,6 @@ class TailClassifier(_Tail, BaseClassifier):
         Self
             The fitted estimator.
         """
-        self.check_parameters()
         rows, labelled, labels = read_training(self, X, y, pool)
         codes = self._encode(labels).astype(np.float64).reshape(-1, 1)
         self._train(rows, labelled, codes, len(self.classes_), memo or Memo())
@@ -250,7 +243,6 @@ class TailRegressor(_Tail, VectorRegressor):
         Self
             The fitted estimator.
         """
-        self.check_parameters()
         rows, labelled, labels = read_training(self, X, y, pool)
         targets = np.ascontiguousarray(self._standardised(labels))
         self._train(rows, labelled, targets, targets.shape[1], memo or Memo())

@@ -1,7 +1,7 @@
 """What all the multi-label classifiers share: scikit-learn's interface around a numerical core."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from os import PathLike
 from typing import Any, Self, TypeVar, dataclass_transform
 
@@ -26,6 +26,7 @@ from alr.multilabel.inputs import (
 )
 from alr.multilabel.metrics import average_precision
 from alr.numerics.arrays import Singles
+from alr.parameters import Checked
 
 INFERENCE_ROWS = 512  # predicted at a time, which bounds the memory and suits the processor's cache
 
@@ -41,7 +42,7 @@ def estimator(cls: Class) -> Class:
 
 
 @estimator
-class Classifier(ClassifierMixin, BaseEstimator):
+class Classifier(Checked, ClassifierMixin, BaseEstimator):
     """The base class of the multi-label classifiers.
 
     A subclass defines `_learn` and `_probabilities`, and keeps its fitted state as arrays.
@@ -164,16 +165,6 @@ class Classifier(ClassifierMixin, BaseEstimator):
         """
         check_is_fitted(self)
         archive.save(path, type(self), self.get_params(), self._state())
-
-    def check_parameters(self) -> None:
-        """Raise `InputError` for a parameter that is out of range."""
-        for field in fields(self):
-            # A subclass that only changes a default keeps its parent's check.
-            for cls in type(self).__mro__:
-                declared = getattr(cls, "__dataclass_fields__", {}).get(field.name)
-                if declared is not None and "check" in declared.metadata:
-                    declared.metadata["check"](field.name, getattr(self, field.name))
-                    break
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "classes_")

@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 from alr.data.memo import Memo
 from alr.multilabel.base import Classifier, estimator
 from alr.multilabel.inputs import Matrix, ScaledProblem, dense
-from alr.multilabel.parameters import count
+from alr.parameters import integer
 
 PENALTIES = np.geomspace(0.03, 30, 13)  # as multiples of the centred kernel's mean eigenvalue
 
@@ -48,7 +48,7 @@ class KernelRidge(Classifier):
     [[1, 0], [0, 1]]
     """
 
-    centres: int = count(2000, least=2)
+    centres: int = integer(2000, least=2)
 
     def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
         X, Y = problem.X, problem.Y.astype(np.float64)

@@ -8,7 +8,7 @@ from sklearn import linear_model
 from alr.data.memo import Memo
 from alr.multilabel.base import Classifier, estimator
 from alr.multilabel.inputs import Matrix, ScaledProblem, dense
-from alr.multilabel.parameters import positive
+from alr.parameters import positive
 
 
 @estimator

@@ -7,24 +7,24 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from alr.data.validation import check_positive
 from alr.errors import InputError
 from alr.multiview.kernel import ChiSquareKernel
 from alr.multiview.solver import fit_svm
 from alr.numerics.arrays import Flags, Floats, Ints
+from alr.parameters import Checked, non_negative, positive
 
 _MIN_WEIGHT = 1e-200  # so that no run is long enough for a whole class to underflow
 
 
 @dataclass(kw_only=True)
-class HypothesisModel:
+class HypothesisModel(Checked):
     """How a method fits its hypotheses. `Method` describes the parameters."""
 
-    C: float = 10.0
-    sharpness: float = 2.0
-    least_error: float = 1e-6
-    most_error: float = 0.499
-    recency: float = 0.01  # the paper's λ
+    C: float = positive(10.0)
+    sharpness: float = positive(2.0)
+    least_error: float = positive(1e-6)
+    most_error: float = positive(0.499)
+    recency: float = non_negative(0.01)  # the paper's λ
 
     #: Whether it has one SVM on all views side by side, or one for each view.
     joined: ClassVar[bool] = True
@@ -32,12 +32,9 @@ class HypothesisModel:
 
     def check_parameters(self) -> None:
         """Raise `InputError` for a parameter that cannot be used."""
-        for name in ("C", "sharpness", "least_error", "most_error"):
-            check_positive(name, getattr(self, name))
+        super().check_parameters()
         if not self.least_error <= self.most_error < 0.5:
             raise InputError("most_error must be at least least_error, and below 0.5.")
-        if self.recency != 0:
-            check_positive("recency", self.recency)
 
     def log_odds(self, error: float) -> float:
         """Turn an error rate into a weight, as AdaBoost does.

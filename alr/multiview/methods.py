@@ -5,15 +5,20 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from alr.data.validation import check_count, check_positive
-from alr.errors import InputError, unknown_name
+from alr.data.validation import check_count
+from alr.errors import InputError
 from alr.multiview.boosting import HypothesisModel
 from alr.multiview.clusters import entropies, quotas, spectral_clusters
 from alr.multiview.pool import QueryPool
 from alr.numerics.arrays import Floats, Ints
+from alr.parameters import checked, choice, integer, positive, share
 
 MAX_CANDIDATES = 10_000  # their kernel matrix takes 800 MB
-RULES = ("conservative", "agreed")
+
+
+def _check_candidates(name: str, value: int) -> None:
+    if check_count(name, value) > MAX_CANDIDATES:
+        raise InputError(f"{name} may be at most {MAX_CANDIDATES:,}, not {value:,}.")
 
 
 @dataclass(kw_only=True)
@@ -141,11 +146,7 @@ class A3(Method):
     [3, 7, 1]
     """
 
-    eta: float = 0.5
-
-    def check_parameters(self) -> None:
-        super().check_parameters()
-        _check_share("eta", self.eta)
+    eta: float = share(0.5)
 
     def choose(self, pool: QueryPool, k: int) -> Ints:
         distance = np.full(len(pool.views), np.inf)
@@ -161,14 +162,7 @@ class A3(Method):
 
 @dataclass(kw_only=True)
 class _ByProgramme(Method):
-    mu: float | str = 1.0
-
-    def check_parameters(self) -> None:
-        super().check_parameters()
-        if not isinstance(self.mu, str):
-            check_positive("mu", self.mu)
-        elif self.mu != "1/m":
-            raise InputError(f"mu must be a number above 0 or '1/m', not {self.mu!r}.")
+    mu: float | str = positive(1.0, also=["1/m"])
 
     def _by_programme(self, pool: QueryPool, rows: Ints, m: int) -> Ints:
         """Choose `m` of the candidates `rows` by their solution of the batch programme."""
@@ -212,11 +206,7 @@ class A4(_ByProgramme):
     [2, 3, 4]
     """
 
-    candidates: int = 500
-
-    def check_parameters(self) -> None:
-        super().check_parameters()
-        _check_candidates("candidates", self.candidates)
+    candidates: int = checked(500, _check_candidates)
 
     def choose(self, pool: QueryPool, k: int) -> Ints:
         return self._by_programme(pool, pool.least_certain(max(self.candidates, k)), k)
@@ -224,18 +214,11 @@ class A4(_ByProgramme):
 
 @dataclass(kw_only=True)
 class _Hierarchical(_ByProgramme):
-    threshold: int = 100  # the paper's T
-    items_per_centre: int = 20
-    clusters: int = 5
-    gamma: float = 0.5
-    max_candidates: int = 4000
-
-    def check_parameters(self) -> None:
-        super().check_parameters()
-        for name in ("threshold", "items_per_centre", "clusters"):
-            check_count(name, getattr(self, name))
-        _check_share("gamma", self.gamma)
-        _check_candidates("max_candidates", self.max_candidates)
+    threshold: int = integer(100)  # the paper's T
+    items_per_centre: int = integer(20)
+    clusters: int = integer(5)
+    gamma: float = share(0.5)
+    max_candidates: int = checked(4000, _check_candidates)
 
     def _sample(self, pool: QueryPool, rows: Ints, k: int) -> Ints:
         """Cluster the candidates `rows`, give each cluster a quota, and choose within each."""
@@ -278,13 +261,9 @@ class A5(_Hierarchical):
     [2, 3, 4]
     """
 
-    breadth: int = 4
+    breadth: int = integer(4)
 
     boosted = True
-
-    def check_parameters(self) -> None:
-        super().check_parameters()
-        check_count("breadth", self.breadth)
 
     def choose(self, pool: QueryPool, k: int) -> Ints:
         return self._sample(pool, pool.least_certain(self.breadth * k), k)
@@ -318,16 +297,10 @@ class A6(_Hierarchical):
     [2]
     """
 
-    rule: str = "conservative"
-    decimals: int = 6
+    rule: str = choice("conservative", "agreed")
+    decimals: int = integer(6, least=0)
 
     joined = False
-
-    def check_parameters(self) -> None:
-        super().check_parameters()
-        check_count("decimals", self.decimals, least=0)
-        if self.rule not in RULES:
-            raise unknown_name("rule", str(self.rule), RULES)
 
     def choose(self, pool: QueryPool, k: int) -> Ints:
         contested = pool.contention()
@@ -385,13 +358,3 @@ class A7(A6):
     """
 
     boosted = True
-
-
-def _check_share(name: str, value: float) -> None:
-    if isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= 1:
-        raise InputError(f"{name} must be a number from 0 to 1, not {value!r}.")
-
-
-def _check_candidates(name: str, value: int) -> None:
-    if check_count(name, value) > MAX_CANDIDATES:
-        raise InputError(f"{name} may be at most {MAX_CANDIDATES:,}, not {value:,}.")

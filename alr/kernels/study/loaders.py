@@ -12,7 +12,7 @@ from sklearn import datasets
 from alr.data.catalogue import MissingDataError, find_supplied, load_builtin
 from alr.data.dataset import Dataset
 from alr.data.validation import check_count
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError, check_name
 from alr.kernels.study.dataset import LabelledSet
 from alr.kernels.study.user_files import read_libsvm
 
@@ -26,8 +26,7 @@ _SHIPPED = {
 
 def shipped(name: str, parts: str, source: str) -> LabelledSet:
     """Return a set of classes that comes with scikit-learn."""
-    if source not in _SHIPPED:
-        raise unknown_name("set of scikit-learn called", source, _SHIPPED)
+    check_name("set of scikit-learn called", source, _SHIPPED)
     load, credit = _SHIPPED[source]
     X, y = load(return_X_y=True)
     return LabelledSet(name, X, y.astype(float), True, parts, published=source, credit=credit)
@@ -63,8 +62,7 @@ def supplied(
 ) -> LabelledSet:
     """Load a published set from `ALR_DATA_DIR`: all its rows, or the classes to `keep`."""
     source = source or name.partition("(")[0]  # the printed name shows overridden settings
-    if source not in _published_sets():
-        raise unknown_name("published set", source, _published_sets())
+    check_name("published set", source, _published_sets())
     entry, file = _published_sets()[source], f"{source}.libsvm"
     how = f"Save {entry['rows']} rows of it ({entry['source']}) as {file} in ALR_DATA_DIR."
     path = find_supplied(f"{file}.gz") or find_supplied(file)

@@ -6,9 +6,11 @@ from typing import Any
 from sklearn.base import clone
 
 from alr.data.validation import check_count
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError, check_name
 from alr.kernels.study.split import PARTS
-from alr.parameters import check_parameters
+from alr.parameters import (
+    check_parameters,
+)
 
 _POWERS = re.compile(r"(\d+)\^(-?\d{1,2})\.\.\1\^(-?\d{1,2})")
 
@@ -35,8 +37,7 @@ class TunedMethod:
         tuned_as: dict[str, Any] | None = None,
         **parameters: Any,
     ) -> None:
-        if part not in PARTS:
-            raise unknown_name("part", str(part), PARTS)
+        check_name("part", part, PARTS)
         self.part, self.unlabelled, self.tuned_as = part, unlabelled, tuned_as or {}
         self.most_rows = None if most_rows is None else check_count("most_rows", most_rows)
         choices = {name: _expanded(value) for name, value in parameters.items()}
@@ -44,8 +45,7 @@ class TunedMethod:
         self._models = {True: classifier, False: regressor}
         for model in (one for one in self._models.values() if one is not None):
             for name, values in choices.items():
-                if name not in model.get_params():
-                    raise unknown_name("parameter", name, model.get_params())
+                check_name("parameter", name, model.get_params())
                 if not values:
                     raise InputError(f"{name} needs at least one value.")
                 for value in values:

@@ -8,7 +8,7 @@ from typing import Any
 from alr.data.dataset import Dataset
 from alr.data.validation import check_count
 from alr.engine.plan import Cell
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError, check_name, unknown_name
 from alr.kernels.study.dataset import LabelledSet
 from alr.kernels.study.loaders import from_regression
 from alr.kernels.study.method import TunedMethod
@@ -104,8 +104,7 @@ def _part_names(parts: Any) -> list[str]:
         str(part).upper() for part in (parts if isinstance(parts, list | tuple) else str(parts))
     ]
     for name in names or [""]:
-        if name not in PARTS:
-            raise unknown_name("part", name, PARTS)
+        check_name("part", name, PARTS)
     return names
 
 

@@ -11,8 +11,8 @@ from alr.multilabel.neural.dnn import DNN
 from alr.multilabel.neural.loop import Step
 from alr.multilabel.neural.network import Network
 from alr.multilabel.neural.training_set import TrainingSet
-from alr.multilabel.parameters import weight
 from alr.numerics.arrays import Ints
+from alr.parameters import non_negative
 
 #: Maps row numbers to one or more augmented copies of all those rows, one copy after the other.
 Augmentation = Callable[[Ints], Tensor]
@@ -22,7 +22,7 @@ Augmentation = Callable[[Ints], Tensor]
 class ConsistencyDNN(DNN):
     """A network whose loss adds `beta` times a consistency loss on the unlabelled rows."""
 
-    beta: float = weight(1)
+    beta: float = non_negative(1)
 
     _AFTER_WARM_UP = (*DNN._AFTER_WARM_UP, "beta")
 

@@ -8,7 +8,7 @@ from alr.multilabel.base import estimator
 from alr.multilabel.inputs import Matrix, ScaledProblem
 from alr.multilabel.kernel_ridge import KernelRidge
 from alr.multilabel.neural.ge_huang import GeHuang
-from alr.multilabel.parameters import share
+from alr.parameters import share
 
 
 @estimator

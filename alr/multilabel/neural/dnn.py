@@ -18,8 +18,8 @@ from alr.multilabel.neural.loop import Phase, Step, shuffled, step_count
 from alr.multilabel.neural.network import Network
 from alr.multilabel.neural.rows import DeviceRows
 from alr.multilabel.neural.training_set import TrainingSet, find_device
-from alr.multilabel.parameters import choice, count, positive, share, weight
 from alr.numerics.arrays import Ints
+from alr.parameters import choice, integer, non_negative, positive, share
 
 _WEIGHTS = "network."  # the prefix of their names in a saved model
 
@@ -81,20 +81,20 @@ class DNN(Classifier):
     [[1, 0], [0, 1]]
     """
 
-    latent: int = count(64)
+    latent: int = integer(64)
     skip: bool = choice(True, False)
-    gamma_positive: float = weight(0)
-    gamma_negative: float = weight(4)
+    gamma_positive: float = non_negative(0)
+    gamma_negative: float = non_negative(4)
     margin: float = share(0.05)
     learning_rate: float = positive(1e-4)
-    weight_decay: float = weight(1e-4)
+    weight_decay: float = non_negative(1e-4)
     rise: float = share(0.2)
-    warm_up_epochs: int = count(20, least=0)
-    warm_up_batch: int = count(0, least=0)
-    warm_up_steps: int = count(2500)
-    passes: int = count(1, least=0)
-    labelled_batch: int = count(32)
-    unlabelled_batch: int = count(128)
+    warm_up_epochs: int = integer(20, least=0)
+    warm_up_batch: int = integer(0, least=0)
+    warm_up_steps: int = integer(2500)
+    passes: int = integer(1, least=0)
+    labelled_batch: int = integer(32)
+    unlabelled_batch: int = integer(128)
     random_state: RandomState = 0
     device: str = "auto"
     progress: bool | None = choice(None, True, False)

@@ -14,9 +14,9 @@ from alr.multilabel.neural.gradients import divergence_gradient
 from alr.multilabel.neural.loop import Step, step_count
 from alr.multilabel.neural.network import Attention, Network
 from alr.multilabel.neural.training_set import TrainingSet
-from alr.multilabel.parameters import choice, count, share, weight
 from alr.multilabel.pseudo_labels import UNSURE, class_aware_labels
 from alr.numerics.arrays import Ints, Singles
+from alr.parameters import choice, integer, non_negative, share
 
 
 @estimator
@@ -67,12 +67,12 @@ class GeHuang(DNN):
     [[1, 0], [0, 1]]
     """
 
-    neighbours: int = count(10, least=0)
-    attention_width: int = count(64)
-    refresh_every: int = count(16)
+    neighbours: int = integer(10, least=0)
+    attention_width: int = integer(64)
+    refresh_every: int = integer(16)
     noise_rate: float = share(0.3)
-    noise_scale: float = weight(0.5)
-    beta: float = weight(1)
+    noise_scale: float = non_negative(0.5)
+    beta: float = non_negative(1)
     pseudo_labels: str = choice("teacher", "temporal", "none")
     teacher_decay: float = share(0.99)
     temporal_decay: float = share(0.6)

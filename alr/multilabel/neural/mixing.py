@@ -11,8 +11,8 @@ from alr.multilabel.neural.dnn import DNN
 from alr.multilabel.neural.loop import Step
 from alr.multilabel.neural.network import Network
 from alr.multilabel.neural.training_set import TrainingSet
-from alr.multilabel.parameters import positive
 from alr.numerics.arrays import Ints
+from alr.parameters import positive
 
 
 class Partners:

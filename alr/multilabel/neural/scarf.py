@@ -12,7 +12,7 @@ from alr.multilabel.neural.dnn import DNN
 from alr.multilabel.neural.loop import Phase, Step, shuffled, step_count
 from alr.multilabel.neural.network import Layer, Network
 from alr.multilabel.neural.training_set import TrainingSet
-from alr.multilabel.parameters import count, positive, share
+from alr.parameters import integer, positive, share
 
 
 @estimator
@@ -54,8 +54,8 @@ class SCARF(DNN):
 
     corruption: float = share(0.6)
     temperature: float = positive(1)
-    pretraining_epochs: int = count(20, least=0)
-    pretraining_batch: int = count(128)
+    pretraining_epochs: int = integer(20, least=0)
+    pretraining_batch: int = integer(128)
     pretraining_learning_rate: float = positive(1e-3)
 
     def _start(self, data: TrainingSet) -> Network:

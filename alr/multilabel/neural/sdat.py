@@ -13,8 +13,8 @@ from alr.multilabel.neural.loop import Phase, Step, shuffled, step_count
 from alr.multilabel.neural.network import Layer
 from alr.multilabel.neural.rows import DeviceRows
 from alr.multilabel.neural.training_set import TrainingSet
-from alr.multilabel.parameters import count, positive
 from alr.numerics.arrays import Ints
+from alr.parameters import integer, positive
 
 
 class Autoencoder(nn.Module):
@@ -75,10 +75,10 @@ class SDAT(ConsistencyDNN):
     (3, 2)
     """
 
-    vae_width: int = count(256)
-    vae_latent: int = count(64)
-    vae_epochs: int = count(20, least=0)
-    vae_batch: int = count(128)
+    vae_width: int = integer(256)
+    vae_latent: int = integer(64)
+    vae_epochs: int = integer(20, least=0)
+    vae_batch: int = integer(128)
     vae_learning_rate: float = positive(1e-3)
 
     _AFTER_WARM_UP = (

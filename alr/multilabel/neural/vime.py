@@ -6,8 +6,8 @@ from torch import Tensor
 from alr.multilabel.base import estimator
 from alr.multilabel.neural.consistency import Augmentation, ConsistencyDNN
 from alr.multilabel.neural.training_set import TrainingSet
-from alr.multilabel.parameters import count, share
 from alr.numerics.arrays import Ints
+from alr.parameters import integer, share
 
 
 @estimator
@@ -44,7 +44,7 @@ class VIME(ConsistencyDNN):
     """
 
     corruption: float = share(0.3)
-    copies: int = count(3)
+    copies: int = integer(3)
 
     _AFTER_WARM_UP = (*ConsistencyDNN._AFTER_WARM_UP, "corruption", "copies")
 

@@ -12,7 +12,7 @@ from scipy import sparse
 from sklearn.datasets import make_multilabel_classification
 
 from alr.data.catalogue import MissingDataError, find_supplied, locate
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError, check_name
 from alr.multilabel.study.dataset import LabelledTable
 from alr.multilabel.study.user_files import read_file
 
@@ -34,10 +34,8 @@ def _entries() -> dict[str, dict[str, Any]]:
 def load_paper_set(name: str, if_missing: str = "skip") -> LabelledTable:
     """Return one of the paper's sets, checked against its shape."""
     name = name.partition("(")[0]  # an override of if_missing would rename the set
-    if if_missing not in _IF_MISSING:
-        raise unknown_name("if_missing called", str(if_missing), _IF_MISSING)
-    if name not in _entries():
-        raise unknown_name("multi-label set", name, _entries())
+    check_name("if_missing called", if_missing, _IF_MISSING)
+    check_name("multi-label set", name, _entries())
     entry: dict[str, Any] = _entries()[name] | {"how": _HOW}
     if if_missing != "download":
         entry.pop("url", None)

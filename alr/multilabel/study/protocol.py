@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,12 +12,12 @@ from sklearn.base import clone
 
 from alr.data.memo import Memo
 from alr.data.seeds import Seeds
-from alr.data.validation import check_count, check_positive
 from alr.engine.plan import Cell, Component, Record
 from alr.errors import InputError
 from alr.multilabel.base import Classifier
 from alr.multilabel.metrics import evaluate
 from alr.multilabel.study.dataset import LabelledTable
+from alr.parameters import Checked, integer, positive
 
 
 class Split(NamedTuple):
@@ -27,7 +28,8 @@ class Split(NamedTuple):
     unlabelled: NDArray[np.int64]
 
 
-class FewLabels:
+@dataclass(eq=False)
+class FewLabels(Checked):
     """With `avoid_test_rows=k`, no test row of the first k repeats is used at all.
 
     That is for choosing settings: `test_share` of the other rows is then held out and scored.
@@ -36,22 +38,18 @@ class FewLabels:
 
     axes = ("method",)
 
-    def __init__(
-        self,
-        test_share: float = 0.2,
-        labelled_share: float = 0.05,
-        avoid_test_rows: int = 0,
-        no_ablations_on: Sequence[str] = (),
-    ) -> None:
-        self.test_share = check_positive("test_share", test_share)
-        self.labelled_share = check_positive("labelled_share", labelled_share)
-        self.avoid_test_rows = check_count("avoid_test_rows", avoid_test_rows, least=0)
-        self._no_ablations_on = no_ablations_on  # which decides cells, and no result
+    test_share: float = positive(0.2)
+    labelled_share: float = positive(0.05)
+    avoid_test_rows: int = integer(0, least=0)
+    no_ablations_on: Sequence[str] = ()  # which decides cells, and no result
+
+    def __post_init__(self) -> None:
+        self.check_parameters()
         if self.test_share + self.labelled_share > 1:
             raise InputError("test_share and labelled_share must add up to at most 1.")
 
     def settings(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if not name.startswith("_")}
+        return {name: value for name, value in vars(self).items() if name != "no_ablations_on"}
 
     def describe(self, dataset: LabelledTable) -> dict[str, Any]:
         if not isinstance(dataset, LabelledTable):
@@ -78,7 +76,7 @@ class FewLabels:
 
     def objection(self, cell: Cell) -> str | None:
         method, dataset = cell.names["method"], cell.dataset.name
-        if method.startswith("Proposed ") and dataset in self._no_ablations_on:
+        if method.startswith("Proposed ") and dataset in self.no_ablations_on:
             return f"is not run on {dataset}. To run it, add 'no_ablations_on=[]'"
         return None
 

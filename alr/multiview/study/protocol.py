@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from alr.data.seeds import Seeds
-from alr.data.validation import check_count, check_positive
+from alr.data.validation import check_count
 from alr.engine.plan import Cell
 from alr.errors import InputError
 from alr.multiview.labels import MAX_CLASSES, MAX_LABELLED
@@ -16,43 +17,39 @@ from alr.multiview.methods import Method
 from alr.multiview.study.dataset import MultiViewData
 from alr.multiview.study.trial import Trial
 from alr.numerics.compiled import Ints
-from alr.parameters import as_list
+from alr.parameters import (
+    Checked,
+    as_list,
+    check_training_share,
+    checked,
+    integer,
+)
 
-Counts = Sequence[int] | int
 
-
-class RelevanceFeedback:
+@dataclass(eq=False)
+class RelevanceFeedback(Checked):
     """The paper's three experiments, by default. docs/multiview.md explains each setting."""
 
     axes = ("method",)
 
-    def __init__(
-        self,
-        label_size: int = 50,
-        batch_size: int = 50,
-        label_sizes: Counts = (10, 20, 30, 40, 50),
-        batch_sizes: Counts = (10, 20, 30, 40, 50),
-        rounds: int = 8,
-        top: int = 20,
-        returned: Counts = (10, 20, 30, 40, 50, 60, 70, 80, 90, 100),
-        train_share: float = 0.7,
-    ) -> None:
-        self.label_size = check_count("label_size", label_size, least=2)
-        self.batch_size = check_count("batch_size", batch_size)
-        self.label_sizes = _counts("label_sizes", label_sizes, least=2)
-        self.batch_sizes = _counts("batch_sizes", batch_sizes)
-        self.rounds = check_count("rounds", rounds)
-        self.top = check_count("top", top)
-        self.returned = sorted({self.top, *_counts("returned", returned)})
-        self.train_share = check_positive("train_share", train_share)
-        if self.train_share >= 1:
-            raise InputError(
-                f"train_share must be below 1, to leave test items, not {train_share}."
-            )
+    label_size: int = integer(50, least=2)
+    batch_size: int = integer(50)
+    label_sizes: Sequence[int] = (10, 20, 30, 40, 50)
+    batch_sizes: Sequence[int] = (10, 20, 30, 40, 50)
+    rounds: int = integer(8)
+    top: int = integer(20)
+    returned: Sequence[int] = (10, 20, 30, 40, 50, 60, 70, 80, 90, 100)
+    train_share: float = checked(0.7, check_training_share)
+
+    def __post_init__(self) -> None:
+        self.check_parameters()
+        self.label_sizes = _counts("label_sizes", self.label_sizes, least=2)
+        self.batch_sizes = _counts("batch_sizes", self.batch_sizes)
+        self.returned = sorted({self.top, *_counts("returned", self.returned)})
         for start, batch in self._sizes():
             if batch > MAX_BATCH or start + self.rounds * batch > MAX_LABELLED:
                 raise InputError(
-                    f"{start} labels and {rounds} rounds of {batch} are past the limits of "
+                    f"{start} labels and {self.rounds} rounds of {batch} are past the limits of "
                     f"{MAX_BATCH:,} items in a batch and {MAX_LABELLED:,} in all."
                 )
 

@@ -3,16 +3,25 @@
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from alr.data.dataset import Dataset
 from alr.data.seeds import Seeds
-from alr.data.validation import check_count, check_positive
 from alr.engine.plan import Cell, Component
-from alr.errors import InputError, unknown_name
-from alr.parameters import as_list, check_parameters
+from alr.errors import InputError, check_name
+from alr.parameters import (
+    Checked,
+    as_list,
+    check_parameters,
+    check_training_share,
+    checked,
+    integer,
+    non_negative,
+    positive,
+)
 from alr.regressors.adaptor import as_learner
 from alr.regressors.fits import Learner
 from alr.samplers.adaptor import as_sampler
@@ -24,37 +33,27 @@ from alr.studies.regression.trial import Trial
 MAX_BUDGET = 100_000
 
 
-class ActiveLearning:
+@dataclass(eq=False)
+class ActiveLearning(Checked):
     """The thesis's protocol, by default. docs/protocol.md explains each setting."""
 
     axes = ("sampler", "regressor")
 
-    def __init__(
-        self,
-        budgets: Sequence[int | str] | int | str = "5..20",
-        pool_share: float = 0.5,
-        batch_size: int = 1,
-        label_noise: float = 0,
-        metrics: Sequence[str] | str = ("rmse", "cc"),
-        max_rows: int | None = None,
-        max_budget_share: float | None = None,
-    ) -> None:
-        self.budgets = _parse_budgets(budgets)
-        self.pool_share = check_positive("pool_share", pool_share)
-        if self.pool_share >= 1:
-            raise InputError(f"pool_share must be below 1, to leave test rows, not {pool_share}.")
-        self.batch_size = check_count("batch_size", batch_size)
-        self.label_noise = 0.0 if label_noise == 0 else check_positive("label_noise", label_noise)
-        for metric in as_list(metrics):
-            if metric not in METRICS:
-                raise unknown_name("metric", str(metric), METRICS)
-        self.metrics = [name for name in METRICS if name in ("rmse", "cc", *as_list(metrics))]
-        self.max_rows = None if max_rows is None else check_count("max_rows", max_rows, least=2)
-        self.max_budget_share = (
-            None
-            if max_budget_share is None
-            else check_positive("max_budget_share", max_budget_share)
-        )
+    budgets: Any = "5..20"  # numbers and ranges, which become a list of numbers
+    pool_share: float = checked(0.5, check_training_share)
+    batch_size: int = integer(1)
+    label_noise: float = non_negative(0)
+    metrics: Sequence[str] = ("rmse", "cc")
+    max_rows: int | None = integer(None, least=2)
+    max_budget_share: float | None = positive(None)
+
+    def __post_init__(self) -> None:
+        self.check_parameters()
+        self.budgets, self.label_noise = _parse_budgets(self.budgets), float(self.label_noise)
+        self.max_budget_share = self.max_budget_share and float(self.max_budget_share)
+        for metric in (wanted := ["rmse", "cc", *as_list(self.metrics)]):
+            check_name("metric", metric, METRICS)
+        self.metrics = [name for name in METRICS if name in wanted]
 
     def settings(self) -> dict[str, Any]:
         return dict(vars(self))
