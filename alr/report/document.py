@@ -83,6 +83,15 @@ class ReportColumn:
         return [self.text(value) for value in self.values]
 
 
+def text_columns(titles: Sequence[str], rows: Sequence[Sequence[str]]) -> list[ReportColumn]:
+    """Turn rows of text into a column for each title.
+
+    >>> [one.texts() for one in text_columns(["Set", "Method"], [("cps", "RS"), ("cps", "IRD")])]
+    [['cps', 'cps'], ['RS', 'IRD']]
+    """
+    return [ReportColumn(title, [row[j] for row in rows]) for j, title in enumerate(titles)]
+
+
 @dataclass(frozen=True)
 class ReportTable:
     """A table of a report, which is written as HTML, CSV, Markdown and LaTeX.

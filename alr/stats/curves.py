@@ -1,6 +1,7 @@
 """Summaries of learning curves. The last axis of every array is the budget."""
 
-from typing import Literal
+from collections.abc import Callable
+from typing import Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -82,6 +83,31 @@ def summary_curve(scores: Floats, statistic: Statistic = "mean") -> Floats:
     if len(kept) < FEWEST_REPEATS[statistic]:
         return np.full(scores.shape[-1], np.nan)
     return kept.mean(axis=0) if statistic == "mean" else kept.std(axis=0, ddof=1)
+
+
+def without_gaps(summary: Callable[..., Any], values: ArrayLike, axis: int = -1) -> Floats:
+    """Summarise the finite values along an axis, with NaN and no warning where there are none.
+
+    Parameters
+    ----------
+    summary : callable
+        A function that takes masked arrays and an axis, such as `numpy.ma.median`.
+    values : array-like
+        The values.
+    axis : int, default=-1
+        The axis to summarise.
+
+    Returns
+    -------
+    ndarray
+        The summaries, without that axis.
+
+    Examples
+    --------
+    >>> without_gaps(np.ma.mean, [[1, 3, np.nan], [np.nan, np.inf, np.nan]])
+    array([ 2., nan])
+    """
+    return np.ma.filled(summary(np.ma.masked_invalid(values), axis=axis), np.nan)
 
 
 def improvement(ratio: ArrayLike, higher_is_better: bool = False) -> Floats:

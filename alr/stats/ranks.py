@@ -61,11 +61,8 @@ def dunn(groups: Sequence[ArrayLike], adjust: bool = True) -> Floats:
     samples = [np.asarray(group, float) for group in groups]
     if np.ptp(np.concatenate(samples)) == 0:
         return np.full((len(samples), len(samples)), 0.5)
-    p = scikit_posthocs.posthoc_dunn(samples).to_numpy(copy=True)
-    if adjust:
-        first, second = np.triu_indices(len(samples), 1)
-        p[first, second] = p[second, first] = benjamini_hochberg(p[first, second])
-    return p / 2
+    p = scikit_posthocs.posthoc_dunn(samples, p_adjust="fdr_bh" if adjust else None)
+    return p.to_numpy() / 2
 
 
 def friedman_test(losses: Floats) -> Friedman:

@@ -40,11 +40,8 @@ def scaling_plot(part: PartResults) -> Plot:
 
 def iterations_plot(part: PartResults) -> Plot:
     """Plot the median and the range of each iterative method's steps."""
-    medians, series = part.medians("iterations"), {}
-    samples = [part.samples(name, "iterations") for name in part.names]
-    least, most = (
-        np.array([end.reduce(one, axis=1) for one in samples]) for end in (np.fmin, np.fmax)
-    )
+    medians, series = part.summary("iterations"), {}
+    least, most = part.summary("iterations", np.ma.min), part.summary("iterations", np.ma.max)
     for k, method in enumerate(part.methods):
         if (most[:, k] > 1).any():  # a direct solution takes one step
             series[method] = Estimates(medians[:, k], (least[:, k], most[:, k]))

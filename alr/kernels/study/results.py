@@ -1,5 +1,6 @@
 """A stored run by part, and the published figures that go with it."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import Any
@@ -10,6 +11,7 @@ import pandas as pd
 from alr.engine.results import in_grid_order, published_tables, read_results
 from alr.engine.stored import Run
 from alr.numerics.compiled import Floats
+from alr.stats.curves import without_gaps
 
 
 @dataclass(frozen=True)
@@ -35,11 +37,9 @@ class PartResults:
         table = largest.pivot(index="method", columns="repeat", values=column)
         return table.reindex(self.methods).to_numpy(float)
 
-    def medians(self, column: str) -> Floats:
-        """Return a column's medians by data set and method."""
-        return np.array(
-            [pd.DataFrame(self.samples(name, column)).median(axis=1) for name in self.names]
-        )
+    def summary(self, column: str, statistic: Callable[..., Any] = np.ma.median) -> Floats:
+        """Return a statistic of a column over the repeats, by data set and method."""
+        return np.array([without_gaps(statistic, self.samples(one, column)) for one in self.names])
 
 
 def load_parts(run: Run) -> dict[str, PartResults]:
@@ -48,14 +48,11 @@ def load_parts(run: Run) -> dict[str, PartResults]:
     frame = results.merge(run.table("timings"))
     frame = frame.astype(dict.fromkeys(["dataset", "method", "part"], str))
     infos = {info["name"]: info for info in run.manifest["datasets"]}
-    return {
-        str(letter): PartResults(
-            own,
-            [infos[name] for name in in_grid_order(run, own, "dataset")],
-            in_grid_order(run, own),
-        )
-        for letter, own in frame.groupby("part")
-    }
+    parts = {}
+    for letter, own in frame.groupby("part"):
+        sets = [infos[name] for name in in_grid_order(run, own, "dataset")]
+        parts[str(letter)] = PartResults(own, sets, in_grid_order(run, own))
+    return parts
 
 
 @cache

@@ -9,7 +9,7 @@ import pandas as pd
 
 from alr.kernels.study.results import PartResults, published, published_row
 from alr.numerics.compiled import Floats
-from alr.report.document import Omitted, ReportColumn, ReportTable
+from alr.report.document import Omitted, ReportColumn, ReportTable, text_columns
 from alr.report.provenance import time_table
 from alr.report.wording import counted, prose_list, significant
 from alr.stats.paired import Mean, mean_of
@@ -35,9 +35,7 @@ def error_table(part: PartResults, number: str = "", accuracy: bool = False) -> 
         means = map(mean_of, 100 - shown if accuracy and info["classes"] else shown)
         titles = [*part.methods, "Constant"]
         cells = {title: (one.mean, one.sd) for title, one in zip(titles, means, strict=True)}
-        best = [
-            method for method, kept in zip(part.methods, _unbeaten(errors), strict=True) if kept
-        ]
+        best = _unbeaten(dict(zip(part.methods, errors, strict=True)))
         rows.append(_Row(name, counted(errors.shape[1], "split"), cells, best))
         if theirs := published_row(number, info):
             rows.append(_Row(name, "published", theirs))
@@ -85,7 +83,7 @@ def relative_time_table(part: PartResults) -> ReportTable:
     if "SM" not in part.methods or len(part.methods) < 2:
         raise Omitted("It needs SM and another criterion.")
     rows, others = [], [method for method in part.methods if method != "SM"]
-    for info, medians in zip(part.sets, part.medians("fit_seconds"), strict=True):
+    for info, medians in zip(part.sets, part.summary("fit_seconds"), strict=True):
         ours = dict(zip(part.methods, medians, strict=True))
         theirs = {method: mean for method, (mean, _) in published_row("6", info).items()}
         for source, seconds in (("measured", ours), ("published", theirs)):
@@ -98,14 +96,11 @@ def relative_time_table(part: PartResults) -> ReportTable:
 def seconds_table(part: PartResults) -> ReportTable:
     """Tabulate the median seconds of the final fit."""
     names = pd.Index(part.names, name="Data set")
-    return time_table(pd.DataFrame(part.medians("fit_seconds"), names, part.methods))
+    return time_table(pd.DataFrame(part.summary("fit_seconds"), names, part.methods))
 
 
 def _columns(rows: Sequence[_Row], titles: Sequence[str], form: str = "") -> list[ReportColumn]:
-    columns = [
-        ReportColumn("Data set", [row.dataset for row in rows]),
-        ReportColumn("From", [row.source for row in rows]),
-    ]
+    columns = text_columns(["Data set", "From"], [(row.dataset, row.source) for row in rows])
     for title in titles:
         means, spreads = zip(*(row.cells.get(title, _GAP) for row in rows), strict=True)
         remarks = [
@@ -139,11 +134,9 @@ def _t(lead: Mean) -> float:
     return lead.mean / lead.sd * math.sqrt(lead.repeats)
 
 
-def _unbeaten(errors: Floats) -> list[bool]:
-    best = errors[np.nanargmin([mean_of(own).mean for own in errors])]
-    leads = [_lead(best, own) for own in errors]
-    tested = [lead.mean == 0 or lead.repeats > 1 for lead in leads]
-    return [
-        ok and not (_is_clear(lead) and lead.mean > 0)
-        for ok, lead in zip(tested, leads, strict=True)
-    ]
+def _unbeaten(errors: dict[str, Floats]) -> list[str]:
+    """Return the best method, and those that were tested against it and not beaten."""
+    best = list(errors.values())[np.nanargmin([mean_of(own).mean for own in errors.values()])]
+    leads = {method: _lead(best, own) for method, own in errors.items()}
+    tested = {method: lead for method, lead in leads.items() if lead.mean == 0 or lead.repeats > 1}
+    return [method for method, lead in tested.items() if not (_is_clear(lead) and lead.mean > 0)]

@@ -6,7 +6,7 @@ import numpy as np
 
 from alr.multiview.study.results import QUERIED, Experiment, RetrievalResults, SetResults
 from alr.multiview.study.tables import mean_column
-from alr.report.document import Omitted, ReportColumn, ReportTable
+from alr.report.document import Omitted, ReportColumn, ReportTable, text_columns
 from alr.report.wording import p_value, prose_list
 from alr.stats.fdr import benjamini_hochberg
 from alr.stats.paired import Mean, mean_of
@@ -57,9 +57,7 @@ def outcomes(results: RetrievalResults, rounds: slice = QUERIED) -> list[ClaimTe
     for own in results.sets:
         pairs = [pair for pair in CLAIMS if set(pair) <= set(own.methods)]
         for experiment in results.sweeps or [results.single]:
-            samples = [[own.sample(name, experiment, rounds) for name in pair] for pair in pairs]
-            # Equal precisions that were summed in another order must not differ.
-            means = [mean_of((better - worse).round(9)) for better, worse in samples]
+            means = [own.lead(*pair, experiment, rounds=rounds) for pair in pairs]
             p = benjamini_hochberg([mean.p for mean in means])
             for pair, mean, adjusted in zip(pairs, means, p, strict=True):
                 found.append(ClaimTest(" beats ".join(pair), own.name, experiment, mean, adjusted))
@@ -76,14 +74,12 @@ def summary(results: RetrievalResults) -> list[str]:
     return [f"{_PLAINLY[name]}: {prose_list(claims)}." for name, claims in groups.items() if claims]
 
 
-def claims_table(results: RetrievalResults, rounds: slice) -> ReportTable:
+def verdicts_table(results: RetrievalResults, rounds: slice) -> ReportTable:
     """Tabulate each claim, with a column for each data set and experiment."""
     found = _testable(results, rounds)
     claims = _by_claim(found)
-    columns = [
-        ReportColumn("The paper's claim", list(claims)),
-        ReportColumn("Here", [_overall(own) for own in claims.values()]),
-    ]
+    overall = [(claim, _overall(own)) for claim, own in claims.items()]
+    columns = text_columns(["The paper's claim", "Here"], overall)
     cells = {(one.claim, one.dataset, one.experiment.title): one for one in found}
     for dataset, title in dict.fromkeys(key[1:] for key in cells):
         own = [cells.get((claim, dataset, title)) for claim in claims]
@@ -93,13 +89,12 @@ def claims_table(results: RetrievalResults, rounds: slice) -> ReportTable:
     return ReportTable(columns, [_TEST])
 
 
-def tests_table(results: RetrievalResults) -> ReportTable:
+def claim_tests_table(results: RetrievalResults) -> ReportTable:
     """Tabulate each difference with its interval and p."""
     found = _testable(results, QUERIED)
+    names = [(one.dataset, one.experiment.title, one.claim) for one in found]
     columns = [
-        ReportColumn("Data set", [one.dataset for one in found]),
-        ReportColumn("Experiment", [one.experiment.title for one in found]),
-        ReportColumn("Claim", [one.claim for one in found]),
+        *text_columns(["Data set", "Experiment", "Claim"], names),
         mean_column("Difference", [one.difference for one in found], "+.2f"),
         ReportColumn("Adjusted p", [one.p for one in found], p_value),
         ReportColumn("Here", [one.verdict for one in found]),
@@ -117,20 +112,19 @@ def orderings_table(results: RetrievalResults) -> ReportTable:
     ]
     if not rows:
         raise Omitted("The paper has no table for these data sets and methods.")
-    *texts, correlations = zip(*rows, strict=True)
-    titles = ("Data set", "Experiment", "Here", "In the paper")
-    columns = [ReportColumn(title, values) for title, values in zip(titles, texts, strict=True)]
+    texts, correlations = zip(*rows, strict=True)
+    columns = text_columns(["Data set", "Experiment", "Here", "In the paper"], texts)
     return ReportTable([*columns, ReportColumn("Spearman", correlations, ".2f")])
 
 
-def _orderings(own: SetResults, experiment: Experiment) -> tuple[str, str, str, str, float]:
+def _orderings(own: SetResults, experiment: Experiment) -> tuple[list[str], float]:
     paper = {name: mean for name, mean in own.published(experiment).items() if name in own.methods}
     ours = {name: mean_of(own.sample(name, experiment)).mean for name in paper}
     here, there = (
         " ".join(sorted(one, key=one.__getitem__, reverse=True)) for one in (ours, paper)
     )
     correlation = spearman(np.array(list(ours.values())), np.array(list(paper.values())))
-    return own.name, experiment.title, here, there, float(correlation)
+    return [own.name, experiment.title, here, there], float(correlation)
 
 
 def _testable(results: RetrievalResults, rounds: slice) -> list[ClaimTest]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from alr.multiview.study.results import RetrievalResults, SetResults
-from alr.multiview.study.tables import BASELINE, CURVE_ROUNDS, gains_over_random
+from alr.multiview.study.tables import CURVE_ROUNDS, RANDOM
 from alr.numerics.arrays import Floats
 from alr.report import style
 from alr.report.charts import Block, DotPanel, Dots, Estimates, Panel, PanelGrid
@@ -67,18 +67,16 @@ def sweep_curves(results: RetrievalResults) -> Plot:
 
 def gain_chart(results: RetrievalResults) -> Plot:
     """Plot each method's paired difference to random selection, with its interval."""
-    keys = [(own.name, method) for own, method in results.rows()]
-    found = {
-        key: one for key, one in zip(keys, gains_over_random(results), strict=True) if one.repeats
-    }
+    gains = {(own.name, m): own.lead(m, RANDOM, results.single) for own, m in results.rows()}
+    found = {key: gain for key, gain in gains.items() if gain.repeats}
     if not found:
-        raise Omitted(f"It needs {BASELINE} and another method.")
+        raise Omitted(f"It needs {RANDOM} and another method.")
     names, methods = (list(dict.fromkeys(part)) for part in zip(*found, strict=True))
     series, gap = {}, [np.nan] * 4
     for method in methods:
         mean, _, low, high = np.array([found.get((n, method), gap)[:4] for n in names]).T
         series[method] = Estimates(mean, (low, high))
-    panel = DotPanel(f"Gain over {BASELINE}", f"Points of precision at {results.top}", series, 0)
+    panel = DotPanel(f"Gain over {RANDOM}", f"Points of precision at {results.top}", series, 0)
     return Plot(Dots("Data set", names, [panel], _styles(results)).draw, ["95% intervals."])
 
 

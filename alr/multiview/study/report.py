@@ -49,20 +49,20 @@ def _claims_section(results: RetrievalResults) -> Section:
         Exhibit(
             "claims",
             f"{title} (points, mean of {results.queried})",
-            attempt(claims.claims_table, results, QUERIED),
+            attempt(claims.verdicts_table, results, QUERIED),
             headline=True,
         ),
         Exhibit("orderings", "The methods, best first", attempt(claims.orderings_table, results)),
         Exhibit(
             "claims-last-round",
             f"{title} (points, round {results.rounds} alone)",
-            attempt(claims.claims_table, results, LAST),
+            attempt(claims.verdicts_table, results, LAST),
             folded=True,
         ),
         Exhibit(
             "paired-tests",
             f"Paired tests of the claims (mean of {results.queried})",
-            attempt(claims.tests_table, results),
+            attempt(claims.claim_tests_table, results),
             folded=True,
         ),
     ]

@@ -9,7 +9,7 @@ import pandas as pd
 from alr.engine.results import in_grid_order, published_tables, read_results
 from alr.engine.stored import Run
 from alr.numerics.arrays import Floats
-from alr.report.document import Omitted
+from alr.stats.paired import Mean, mean_of
 
 #: The seven methods and the two variants, in a few words.
 MEANINGS = {
@@ -58,6 +58,13 @@ class SetResults:
     ) -> Floats:
         """Return one figure for each repeat."""
         return self.by_round(method, experiment.sizes)[:, rounds, measure].mean(axis=1)
+
+    def lead(self, first: str, second: str, experiment: Experiment, **which: Any) -> Mean:
+        """Return the paired difference of two methods' samples, or none without a rival."""
+        if first == second or second not in self.methods:
+            return mean_of([])
+        ours, theirs = (self.sample(method, experiment, **which) for method in (first, second))
+        return mean_of((ours - theirs).round(9))  # equal precisions, summed in another order
 
     def published(self, experiment: Experiment) -> dict[str, float]:
         """Return the paper's means by method. A user's file has no credit, whatever its name."""
@@ -110,9 +117,3 @@ class RetrievalResults:
             measures[key] = np.full(shape, np.nan)
             measures[key][tuple(map(part.index.get_level_values, _KEYS[3:]))] = part
         return SetResults(info, in_grid_order(self.run, frame), measures)
-
-
-def require_sweep(experiment: Experiment) -> None:
-    """Raise `Omitted` for a sweep that was switched off."""
-    if not experiment.sizes:
-        raise Omitted(f"The run has no sweep over {experiment.title}.")

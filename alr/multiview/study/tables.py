@@ -5,15 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 
 from alr.engine.results import median_times
-from alr.multiview.study.results import LAST, Experiment, RetrievalResults, require_sweep
-from alr.report.document import ReportColumn, ReportTable
+from alr.multiview.study.results import LAST, Experiment, RetrievalResults
+from alr.report.document import Omitted, ReportColumn, ReportTable, text_columns
 from alr.report.provenance import time_table
 from alr.report.wording import p_value
 from alr.stats.paired import Mean, mean_of
 
-BASELINE = "A1"
+RANDOM = "A1"
 CURVE_ROUNDS = 4  # the paper draws the first four
 
+_NAMES = ("Data set", "Method")
 _INTERVALS = "Brackets hold 95% intervals of the mean over repeats, which are splits of one set."
 
 
@@ -31,7 +32,8 @@ def mean_column(
 
 def sweep_table(results: RetrievalResults, experiment: Experiment) -> ReportTable:
     """Return one of the paper's two tables: the mean over a sweep's sizes."""
-    require_sweep(experiment)
+    if not experiment.sizes:
+        raise Omitted(f"The run has no sweep over {experiment.title}.")
     rows = results.rows()
     last = [mean_of(own.sample(method, experiment, LAST)) for own, method in rows]
     queried = [mean_of(own.sample(method, experiment)) for own, method in rows]
@@ -49,32 +51,16 @@ def sweep_table(results: RetrievalResults, experiment: Experiment) -> ReportTabl
     return ReportTable(columns, notes)
 
 
-def gains_over_random(results: RetrievalResults, measure: int = 0) -> list[Mean]:
-    """Return each row's paired difference to random selection, at the one size."""
-    return [
-        mean_of(
-            np.subtract(
-                *(own.sample(name, results.single, measure=measure) for name in (method, BASELINE))
-            ).round(9)
-            if method != BASELINE and BASELINE in own.methods
-            else []
-        )
-        for own, method in results.rows()
-    ]
-
-
 def single_table(results: RetrievalResults, measure: int) -> ReportTable:
     """Tabulate the first experiment, with each method's gain over random selection."""
-    means = [
-        mean_of(own.sample(method, results.single, measure=measure))
-        for own, method in results.rows()
-    ]
+    rows, single = results.rows(), results.single
+    means = [mean_of(own.sample(name, single, measure=measure)) for own, name in rows]
     columns = [*_names(results), mean_column("Mean", means)]
-    differences = gains_over_random(results, measure)
+    differences = [own.lead(name, RANDOM, single, measure=measure) for own, name in rows]
     if not any(one.repeats for one in differences):
         return ReportTable(columns, [_INTERVALS])
     columns += [
-        mean_column(f"Gain over {BASELINE}", differences, "+.2f"),
+        mean_column(f"Gain over {RANDOM}", differences, "+.2f"),
         ReportColumn("p", [one.p for one in differences], p_value),
     ]
     return ReportTable(columns, [_INTERVALS, "p is that of a paired t test, not adjusted."])
@@ -89,12 +75,8 @@ def curves_table(results: RetrievalResults) -> ReportTable:
         for position, returned in enumerate(own.info["returned"]):
             keys.append((own.name, method, returned))
             means.append([mean_of(curves[:, number, position]) for number in rounds])
-    sets, methods, counts = zip(*keys, strict=True)
-    columns = [
-        ReportColumn("Data set", sets),
-        ReportColumn("Method", methods),
-        ReportColumn("Returned", counts, "d"),
-    ]
+    columns = text_columns(_NAMES, keys)
+    columns.append(ReportColumn("Returned", [returned for *_, returned in keys], "d"))
     for number, column in zip(rounds, zip(*means, strict=True), strict=True):
         columns.append(mean_column(f"Round {number}", column, ".1f"))
     return ReportTable(columns, [_INTERVALS])
@@ -111,8 +93,4 @@ def round_times(results: RetrievalResults) -> ReportTable:
 
 
 def _names(results: RetrievalResults) -> list[ReportColumn]:
-    rows = results.rows()
-    return [
-        ReportColumn("Data set", [own.name for own, _ in rows]),
-        ReportColumn("Method", [method for _, method in rows]),
-    ]
+    return text_columns(_NAMES, [(own.name, method) for own, method in results.rows()])

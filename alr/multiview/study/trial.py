@@ -1,6 +1,7 @@
 """Scoring methods on one split."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from time import perf_counter
 from typing import Any
 
@@ -16,57 +17,55 @@ from alr.multiview.views import Views
 from alr.numerics.compiled import Flags, Floats, Ints
 
 
+@dataclass(eq=False)
 class Trial:
     """Call it with a method. All methods share the kernels and the first labels."""
 
-    def __init__(
-        self,
-        dataset: MultiViewData,
-        train: Ints,
-        test: Ints,
-        seeds: Seeds,
-        sizes: Sequence[tuple[int, int]],
-        rounds: int,
-        top: int,
-        returned: Sequence[int],
-    ) -> None:
-        self._dataset, self._train, self._test, self._seeds = dataset, train, test, seeds
-        self._sizes, self._rounds, self._top, self._returned = sizes, rounds, top, returned
-        self._views = Views([view[train] for view in dataset.views])
-        self._test_views = Views([view[test] for view in dataset.views], self._views)
+    dataset: MultiViewData
+    train: Ints
+    test: Ints
+    seeds: Seeds
+    sizes: Sequence[tuple[int, int]]
+    rounds: int
+    top: int
+    returned: Sequence[int]
+
+    def __post_init__(self) -> None:
+        self._views = Views([view[self.train] for view in self.dataset.views])
+        self._test_views = Views([view[self.test] for view in self.dataset.views], self._views)
 
     def __call__(self, method: Component) -> Record:
         for views in (self._views, self._test_views):  # off the clock, as all methods share them
             for kernel in views.kernels(method.value.joined):
                 kernel.precompute()
-        clock, dataset = perf_counter(), self._dataset
+        clock, dataset = perf_counter(), self.dataset
         keys, batches, labelled, curves, areas = [], [], [], [], []
         for code, name in enumerate(dataset.classes):
-            relevant = dataset.codes[self._train] == code
-            order = first_labels(relevant, self._seeds.stream("first labels", code))
-            for start, k in self._sizes:
-                seed = self._seeds.integer("learner", code, start, k)
+            relevant = dataset.codes[self.train] == code
+            order = first_labels(relevant, self.seeds.stream("first labels", code))
+            for start, k in self.sizes:
+                seed = self.seeds.integer("learner", code, start, k)
                 learner = Learner(self._views, method.value, seed)
-                asked = give_feedback(learner, relevant, order[:start], k, self._rounds)
+                asked = give_feedback(learner, relevant, order[:start], k, self.rounds)
                 scores = learner.staged_scores(self._test_views)[:, :, 1]
                 # Once the pool is used up, the last hypothesis stands.
                 scores = scores[np.minimum(np.arange(len(asked)), len(scores) - 1)]
-                curve, area = precisions(scores, dataset.codes[self._test] == code)
+                curve, area = precisions(scores, dataset.codes[self.test] == code)
                 keys += [(start, k, name, number) for number in range(len(asked))]
                 batches += asked
                 labelled.append(np.cumsum([len(batch) for batch in asked]))
-                curves.append(curve[:, np.array(self._returned) - 1])
+                curves.append(curve[:, np.array(self.returned) - 1])
                 areas.append(area)
         names = ("label_size", "batch_size", "relevant", "round")
         key = dict(zip(names, map(np.array, zip(*keys, strict=True)), strict=True))
         curve = np.concatenate(curves)
         measures = {
             "labelled": np.concatenate(labelled),
-            "precision": curve[:, self._returned.index(self._top)],
+            "precision": curve[:, self.returned.index(self.top)],
             "average_precision": np.concatenate(areas),
             "curve": _lists(curve.ravel(), [curve.shape[1]] * len(curve)),
         }
-        numbers = dataset.row_numbers[self._train[np.concatenate(batches)]].astype(np.int32)
+        numbers = dataset.row_numbers[self.train[np.concatenate(batches)]].astype(np.int32)
         return {
             "results": key | measures,
             "selections": key | {"rows": _lists(numbers, list(map(len, batches)))},

@@ -6,7 +6,7 @@ from alr.numerics.arrays import Floats
 from alr.report.charts import Block, Panel, PanelGrid
 from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.wording import prose_list
-from alr.stats.curves import auc, finished
+from alr.stats.curves import auc, finished, without_gaps
 from alr.stats.ranks import spearman
 from alr.studies.analysis.gains import best
 from alr.studies.analysis.looks import sampler_styles
@@ -72,8 +72,7 @@ def _measure(scores: Scores, lineup: Lineup) -> dict[str, Floats]:
             if both.size:
                 row[:2] = auc(both.mean(axis=1), own.window) / span
             if both.shape[1] >= _FEWEST:
-                correlations = spearman(both[0], both[1], axis=0)
-                row[2] = _mean(correlations)
+                row[2] = without_gaps(np.ma.mean, spearman(both[0], both[1], axis=0))
         if np.isfinite(rows).any():
             measured[own.name] = rows
     if not measured:
@@ -88,7 +87,7 @@ def _across_samplers(values: Floats) -> float:
 
 def _across_samplers_note(measured: dict[str, Floats]) -> list[str]:
     correlations = {name: _across_samplers(values) for name, values in measured.items()}
-    if np.isnan(mean := _mean(np.array(list(correlations.values())))):
+    if np.isnan(mean := without_gaps(np.ma.mean, list(correlations.values()))):
         return []
     lacking = [name for name, value in correlations.items() if np.isnan(value)]
     scope = f", without {prose_list(lacking)}" if lacking else ""
@@ -96,8 +95,3 @@ def _across_samplers_note(measured: dict[str, Floats]) -> list[str]:
         "Across samplers, Spearman's correlation of mean angle with mean RMSE averages "
         f"{mean:.2f}{scope}."
     ]
-
-
-def _mean(values: Floats) -> float:
-    known = values[np.isfinite(values)]
-    return float(known.mean()) if known.size else np.nan

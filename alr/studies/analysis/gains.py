@@ -1,6 +1,6 @@
 """Exhibits of improvements and ratios, with their intervals."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +8,6 @@ import numpy as np
 from alr.numerics.arrays import Floats
 from alr.report.charts import DotPanel, Dots, Estimates
 from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
-from alr.report.wording import prose_list
 from alr.stats.bootstrap import CONFIDENCE_LEVEL, FEWEST_FOR_INTERVAL, NO_RATIO
 from alr.stats.curves import Statistic
 from alr.studies.analysis.comparison import Comparison, compare
@@ -86,32 +85,29 @@ def gain_table(
     return ReportTable(columns, comparison_notes(scores, comparisons))
 
 
-def gain_matrix(
-    scores: Scores, baselines: Mapping[str, Pairing], metrics: Sequence[str]
-) -> ReportTable:
-    """Return every sampler's improvement with each regressor, over that regressor's baseline."""
-    baselines = {
-        regressor: baseline
-        for regressor, baseline in baselines.items()
-        if baseline in scores.cells and set(scores.lineup(regressor).values()) - {baseline}
-    }
-    comparisons = {
-        (metric, regressor): compare(scores, scores.lineup(regressor), baseline, metric)
-        for metric in metrics
-        for regressor, baseline in baselines.items()
-    }
-    return matrix_table(scores, comparisons)
+def compare_by_regressor(
+    scores: Scores,
+    baseline: Callable[[Pairing], Pairing],
+    metric: str,
+    budget: int | None = None,
+) -> dict[str, Comparison]:
+    """Compare each regressor's cells with their baselines, as far as the run has those."""
+    comparisons = {}
+    for regressor in scores.regressors:
+        lineup = scores.lineup(regressor)
+        baselines = {name: baseline(cell) for name, cell in lineup.items()}
+        lineup = {name: cell for name, cell in lineup.items() if baselines[name] in scores.cells}
+        if any(cell != baselines[name] for name, cell in lineup.items()):
+            comparisons[regressor] = compare(scores, lineup, baselines, metric, budget=budget)
+    return comparisons
 
 
-def matrix_table(scores: Scores, comparisons: Mapping[tuple[str, str], Comparison]) -> ReportTable:
-    """Tabulate samplers in rows, with a column for each comparison, by (metric, title)."""
+def gain_matrix(scores: Scores, comparisons: Mapping[str, Comparison]) -> ReportTable:
+    """Tabulate improvements, with samplers in rows and a column for each regressor's comparison."""
     notes = comparison_notes(scores, comparisons.values())
     compared = {name for one in comparisons.values() for name in one.ratios}
     names = [name for name in scores.samplers() if name in compared]
-    columns = [
-        gain_column(title, one, names, TITLES[metric])
-        for (metric, title), one in comparisons.items()
-    ]
+    columns = [gain_column(key, one, names, TITLES[one.metric]) for key, one in comparisons.items()]
     return ReportTable([ReportColumn("Sampler", names), *columns], notes)
 
 
@@ -143,14 +139,6 @@ def ratio_plot(
     rows = [*sets, "Average"] if averaged else sets
     chart = Dots("Data set", rows, panels, sampler_styles(scores), total=averaged)
     return Plot(chart.draw, notes[1:])
-
-
-def required_lineup(scores: Scores, regressor: str, samplers: Sequence[str]) -> Lineup:
-    """Return the lineup of an exhibit that makes sense only with all these samplers."""
-    lineup = scores.lineup(regressor, samplers)
-    if missing := [name for name in samplers if name not in lineup]:
-        raise Omitted(f"The run lacks {prose_list(missing)} with {regressor}.")
-    return lineup
 
 
 def _partial(comparison: Comparison, names: Sequence[str]) -> np.ndarray:

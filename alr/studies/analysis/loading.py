@@ -117,21 +117,14 @@ def _places(
     stray = run.damaged(f"{name}.parquet", f"it has rows that {MANIFEST} does not describe")
     if not set(_NAMES) <= set(table):
         raise stray
-    datasets, samplers, regressors = (pd.Categorical(table[column]) for column in _NAMES)
+    cells = pd.MultiIndex.from_frame(table[_NAMES[1:]])
     places = []
-    for code in np.unique(datasets.codes):
-        if code < 0 or (own := sets.get(datasets.categories[code])) is None:
+    for dataset, rows in table.groupby("dataset", observed=True, dropna=False).indices.items():
+        if dataset not in sets:
             raise stray
-        rows = np.flatnonzero(datasets.codes == code)
-        # The extra row and column are for missing names, whose code is -1.
-        known = np.full((len(samplers.categories) + 1, len(regressors.categories) + 1), -1)
-        for row, sampler in enumerate(samplers.categories):
-            for column, regressor in enumerate(regressors.categories):
-                known[row, column] = own.cells.get(Pairing(sampler, regressor), -1)
-        indices = [
-            known[samplers.codes[rows], regressors.codes[rows]],
-            repeat[rows].astype(np.intp),
-        ]
+        own = sets[dataset]
+        known = pd.MultiIndex.from_tuples(own.cells, names=_NAMES[1:])
+        indices = [known.get_indexer(cells[rows]), repeat[rows].astype(np.intp)]
         indices += [pd.Index(own.budgets).get_indexer(values[rows]) for values in budget]
         if min(index.min() for index in indices) < 0 or indices[1].max() >= run.manifest["repeats"]:
             raise stray

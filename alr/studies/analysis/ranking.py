@@ -6,7 +6,7 @@ from itertools import combinations
 import numpy as np
 
 from alr.numerics.arrays import Floats
-from alr.report.document import Exhibit, Omitted, Plot, ReportColumn, ReportTable
+from alr.report.document import Exhibit, Omitted, Plot, ReportColumn, ReportTable, text_columns
 from alr.report.rank_diagram import RankDiagram
 from alr.report.wording import p_value
 from alr.stats.ranks import ALPHA, Friedman, friedman_test, wilcoxon_pairs, wins
@@ -137,10 +137,7 @@ def _rank_table(
 def _pair_table(names: list[str], rankings: dict[str, Ranking], notes: list[str]) -> ReportTable:
     order = np.argsort(rankings["RMSE"].friedman.ranks, kind="stable")
     pairs = list(combinations(order.tolist(), 2))
-    columns = [
-        ReportColumn("Sampler", [names[first] for first, _ in pairs]),
-        ReportColumn("Against", [names[second] for _, second in pairs]),
-    ]
+    columns = text_columns(["Sampler", "Against"], [(names[a], names[b]) for a, b in pairs])
     for title, one in rankings.items():
         columns += _pair_columns(title, one, pairs, "Record")
     return ReportTable(columns, notes)

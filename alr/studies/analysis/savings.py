@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from alr.numerics.arrays import Floats
 from alr.report.document import Omitted, ReportColumn, ReportTable
 from alr.report.wording import spans
-from alr.stats.curves import finished, labels_to_match
+from alr.stats.curves import finished, labels_to_match, without_gaps
 from alr.studies.analysis.gains import best
 from alr.studies.analysis.scores import (
     HIGHER_IS_BETTER,
@@ -55,7 +54,7 @@ def savings_columns(
     )
     largest = np.array([budgets[one][-1] for one in sets])
     counted = np.minimum(needed, largest + 1)
-    labels, saved = _row_means(counted), _row_means(100 * (1 - counted / largest))
+    labels, saved = without_gaps(np.ma.mean, [counted, 100 * (1 - counted / largest)])
     has = (~np.isnan(needed)).sum(axis=1)
     remarks = ["partial" * int(0 < count < len(sets)) for count in has]
     bold = best(np.where(has == len(sets), labels, np.nan), highest=False)
@@ -83,7 +82,3 @@ def _needed(
     if not (shared := finished(ours) & finished(theirs)).any():
         return np.nan
     return labels_to_match(ours[shared].mean(axis=0), budgets, theirs[shared].mean(axis=0)[-1])
-
-
-def _row_means(values: Floats) -> Floats:
-    return np.ma.masked_invalid(values).mean(axis=1).filled(np.nan)

@@ -33,25 +33,19 @@ def auc_exhibits(
 
 
 def further_metrics_section(
-    scores: Scores, lineups: Mapping[str, Lineup], baselines: Mapping[str, Pairing]
+    scores: Scores, lineups: Mapping[str, Lineup], baseline: str
 ) -> Section:
     """Gather the improvements, curves and AUCs of any metrics beyond RMSE and CC."""
     metrics, items = scores.further_metrics, []
     for regressor, lineup in lineups.items() if metrics else ():
         names = prose_list(TITLES[metric] for metric in metrics)
-        baseline = baselines[regressor]
-        gains = attempt(gain_table, scores, lineup, baseline, "mean", metrics)
+        gains = attempt(gain_table, scores, lineup, Pairing(baseline, regressor), "mean", metrics)
         curves = attempt(curve_plot, scores, lineup, metrics)
-        title = (
-            f"Improvement over {baseline.sampler} in the AUC of the mean {names} (%), {regressor}"
-        )
+        gains_title = f"Improvement over {baseline} in the AUC of the mean {names} (%), {regressor}"
+        curves_title = f"Mean {names} against the number of labels, {regressor}"
         items += [
-            Exhibit(f"further-gains-{regressor}", title, gains),
-            Exhibit(
-                f"further-curves-{regressor}",
-                f"Mean {names} against the number of labels, {regressor}",
-                curves,
-            ),
+            Exhibit(f"further-gains-{regressor}", gains_title, gains),
+            Exhibit(f"further-curves-{regressor}", curves_title, curves),
             *auc_exhibits(scores, {regressor: lineup}, metrics=metrics),
         ]
     return Section("Further metrics", items)

@@ -9,6 +9,7 @@ from alr.numerics.arrays import Floats
 from alr.report.charts import DotPanel, Dots, Estimates
 from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.wording import significant
+from alr.stats.curves import without_gaps
 from alr.studies.analysis.looks import regressor_styles
 from alr.studies.analysis.scores import Pairing, Scores, SetScores, sets_note
 
@@ -23,14 +24,12 @@ def selection_time_table(scores: Scores, regressors: Sequence[str]) -> ReportTab
     samplers, times = _milliseconds(scores, regressors)
     columns, digits = [ReportColumn("Sampler", samplers)], partial(significant, digits=3)
     for regressor, own in times.items():
-        mean, _, most = _summary(own)
+        mean, most = without_gaps(np.ma.mean, own), np.fmax.reduce(own, axis=1)
         sets = np.isfinite(own).sum(axis=1)
         remarks = ["partial" * int(0 < count < len(scores.sets)) for count in sets]
         columns.append(ReportColumn("Mean", mean, digits, regressor, remarks=remarks))
         columns += [ReportColumn("Slowest set", most, digits, regressor)] * (len(scores.sets) > 1)
-    partial_rows = ["A partial row lacks some sets."] * any(
-        any(one.remarks or ()) for one in columns
-    )
+    partial_rows = ["A partial row lacks some sets."] * any(any(c.remarks or ()) for c in columns)
     return ReportTable(columns, [sets_note(scores.set_names), _METHOD, *partial_rows])
 
 
@@ -39,7 +38,8 @@ def time_plot(scores: Scores, regressors: Sequence[str]) -> Plot:
     samplers, times = _milliseconds(scores, regressors)
     series = {}
     for regressor, own in times.items():
-        mean, least, most = _summary(np.where(own > 0, own, np.nan))
+        shown = np.where(own > 0, own, np.nan)
+        mean, least, most = (without_gaps(f, shown) for f in (np.ma.mean, np.ma.min, np.ma.max))
         series[regressor] = Estimates(mean, (least, most))
     panel = DotPanel("", "Selection time for one split (ms)", series, log=True)
     key = "A marker is the mean over the sets that a sampler ran on, and a line spans them."
@@ -63,13 +63,5 @@ def _milliseconds(scores: Scores, regressors: Sequence[str]) -> tuple[list[str],
 
 
 def _median(own: SetScores, cell: Pairing) -> float:
-    seconds = own.seconds[own.cells[cell]] if cell in own.cells else np.empty(0)
-    known = seconds[np.isfinite(seconds)]
-    return 1000 * float(np.median(known)) if known.size else np.nan
-
-
-def _summary(times: Floats) -> list[Floats]:
-    known = np.ma.masked_invalid(times)
-    return [
-        one.filled(np.nan) for one in (known.mean(axis=1), known.min(axis=1), known.max(axis=1))
-    ]
+    seconds = own.seconds[own.cells[cell]] if cell in own.cells else [np.nan]
+    return 1000 * float(without_gaps(np.ma.median, seconds))

@@ -9,7 +9,7 @@ from alr.studies.analysis import provenance
 from alr.studies.analysis.gains import ratio_plot
 from alr.studies.analysis.levels import curve_plot
 from alr.studies.analysis.ranking import rank_exhibits
-from alr.studies.analysis.scores import Pairing, Scores
+from alr.studies.analysis.scores import Scores
 from alr.studies.analysis.sections import (
     auc_exhibits,
     credit_exhibit,
@@ -39,7 +39,6 @@ def build(runs: Sequence[Run]) -> list[Part]:
 
 def _part(scores: Scores, title: str) -> Part:
     lineups = {name: scores.lineup(name) for name in scores.regressors}
-    baselines = {name: Pairing(REFERENCE.sampler, name) for name in lineups}
     shares, plot = attempt(shares_table, scores), attempt(shares_plot, scores)
     bare = isinstance(shares, Omitted)
     opening = [
@@ -58,7 +57,7 @@ def _part(scores: Scores, title: str) -> Part:
         _budgets_section(scores),
         Section("Labels saved and time spent", [labels, *time_exhibits(scores, scores.regressors)]),
         *(_regressor_section(scores, name) for name in lineups),
-        further_metrics_section(scores, lineups, baselines),
+        further_metrics_section(scores, lineups, REFERENCE.sampler),
         Section(
             "By data set",
             [sets, *auc_exhibits(scores, {} if bare else lineups), credit_exhibit(scores)],

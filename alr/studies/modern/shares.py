@@ -7,7 +7,13 @@ import numpy as np
 from alr.report.charts import DotPanel, Dots
 from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.studies.analysis.comparison import Comparison, compare
-from alr.studies.analysis.gains import comparison_notes, gain_column, gain_estimates, matrix_table
+from alr.studies.analysis.gains import (
+    compare_by_regressor,
+    comparison_notes,
+    gain_column,
+    gain_estimates,
+    gain_matrix,
+)
 from alr.studies.analysis.looks import regressor_styles
 from alr.studies.analysis.savings import savings_columns
 from alr.studies.analysis.scores import Pairing, Scores
@@ -22,18 +28,10 @@ BASELINES = {
 _LEADERS = 8
 
 
-def comparisons_by_regressor(
+def _comparisons(
     scores: Scores, change: str, metric: str = "rmse", budget: int | None = None
 ) -> dict[str, Comparison]:
-    """Compare each regressor's samplers with the baselines of one kind of gain."""
-    comparisons = {}
-    for regressor in scores.regressors:
-        lineup = scores.lineup(regressor)
-        baselines = {name: BASELINES[change](cell) for name, cell in lineup.items()}
-        lineup = {name: cell for name, cell in lineup.items() if baselines[name] in scores.cells}
-        if any(cell != baselines[name] for name, cell in lineup.items()):
-            comparisons[regressor] = compare(scores, lineup, baselines, metric, budget=budget)
-    if not comparisons:
+    if not (comparisons := compare_by_regressor(scores, BASELINES[change], metric, budget)):
         wanted = {"sampler": REFERENCE.sampler, "regressor": REFERENCE.regressor, "both": REFERENCE}
         raise Omitted(f"The run needs {wanted[change]} and another to compare with it.")
     return comparisons
@@ -43,8 +41,7 @@ def gains_table(
     scores: Scores, change: str, metric: str = "rmse", budget: int | None = None
 ) -> ReportTable:
     """Tabulate one kind of gain, with samplers in rows and regressors in columns."""
-    found = comparisons_by_regressor(scores, change, metric, budget)
-    table = matrix_table(scores, {(metric, name): one for name, one in found.items()})
+    table = gain_matrix(scores, _comparisons(scores, change, metric, budget))
     notes = [note for note in table.notes if budget is None or note != scores.window_note()]
     return ReportTable(table.columns, notes)
 
@@ -57,7 +54,7 @@ def shares_plot(scores: Scores) -> Plot:
         "both": f"Both together\nover {REFERENCE.sampler} with\n{REFERENCE.regressor}",
     }
     names = scores.samplers()
-    found = {change: comparisons_by_regressor(scores, change) for change in titles}
+    found = {change: _comparisons(scores, change) for change in titles}
     notes = comparison_notes(scores, [one for own in found.values() for one in own.values()])
     panels = []
     for change, title in titles.items():

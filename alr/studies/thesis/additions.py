@@ -4,7 +4,7 @@ from functools import partial
 
 from alr.report.document import Exhibit, Section, attempt
 from alr.studies.analysis.angles import angle_plot, angle_table
-from alr.studies.analysis.gains import gain_matrix, gain_table
+from alr.studies.analysis.gains import compare_by_regressor, gain_matrix, gain_table
 from alr.studies.analysis.ranking import rank_exhibits
 from alr.studies.analysis.savings import savings_table
 from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Lineup, Pairing, Scores
@@ -27,9 +27,7 @@ def against_ird(scores: Scores, lineups: dict[str, Lineup]) -> list[Exhibit]:
     return exhibits
 
 
-def certainty_section(
-    scores: Scores, lineups: dict[str, Lineup], baselines: dict[str, Pairing]
-) -> Section:
+def certainty_section(scores: Scores, lineups: dict[str, Lineup]) -> Section:
     """Return rank tests, and an interval for every cell of the grid."""
     items: list[Exhibit | str] = [
         "The thesis gives no intervals, and its Dunn test pools raw errors of different scales and "
@@ -39,7 +37,8 @@ def certainty_section(
         items += rank_exhibits(scores, regressor, lineup, BASELINE, TAG)
     for metric in MAIN_METRICS:
         title = f"Improvement over RS in the AUC of the mean {TITLES[metric]} (%), for every cell"
-        body = attempt(gain_matrix, scores, baselines, [metric])
+        found = compare_by_regressor(scores, lambda cell: cell._replace(sampler=BASELINE), metric)
+        body = attempt(gain_matrix, scores, found)
         items.append(_ours(f"all-gains-{metric}", title, body, folded=True))
     return Section("How sure the ranking is", items)
 

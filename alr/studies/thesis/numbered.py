@@ -4,10 +4,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from alr.report.document import Exhibit, Omitted, Plot, ReportTable, Section, attempt
+from alr.report.wording import prose_list
 from alr.stats.curves import Statistic
-from alr.studies.analysis.gains import gain_table, ratio_plot, required_lineup
+from alr.studies.analysis.gains import gain_table, ratio_plot
 from alr.studies.analysis.levels import curve_plot
-from alr.studies.analysis.provenance import sizes_table
 from alr.studies.analysis.scores import MAIN_METRICS, Pairing, Scores
 from alr.studies.thesis import published
 from alr.studies.thesis.beside import PUBLISHED_NOTE, published_gains
@@ -51,11 +51,6 @@ _CONTRASTS = {
     "ablation-ird": (BASELINE, "RD", "ID", "iRDM", "IRD"),
     "starts": STARTS,
 }
-
-
-def data_sets(scores: Scores) -> Exhibit:
-    """Return Table 4-1."""
-    return Exhibit("table-4-1", "The data sets", sizes_table(scores), "Table 4-1")
 
 
 def gain_exhibit(scores: Scores, regressor: str, statistic: Statistic) -> Exhibit:
@@ -107,7 +102,9 @@ def _exhibit(kind: str, regressor: str, body: ReportTable | Plot | Omitted) -> E
 
 
 def _contrast(scores: Scores, regressor: str, samplers: Sequence[str]) -> Plot:
-    lineup = required_lineup(scores, regressor, samplers)
+    lineup = scores.lineup(regressor, samplers)
+    if missing := [name for name in samplers if name not in lineup]:
+        raise Omitted(f"The run lacks {prose_list(missing)} with {regressor}.")
     return ratio_plot(scores, lineup, lineup[samplers[0]])
 
 

@@ -6,7 +6,7 @@ from alr.engine.stored import Run
 from alr.report.document import Exhibit, Omitted, Part, Section, attempt
 from alr.report.verdict import Status
 from alr.studies.analysis import provenance
-from alr.studies.analysis.scores import Lineup, Pairing, Scores
+from alr.studies.analysis.scores import Scores
 from alr.studies.analysis.sections import auc_exhibits, credit_exhibit, further_metrics_section
 from alr.studies.thesis import additions, numbered
 from alr.studies.thesis.beside import beside_plot
@@ -26,28 +26,26 @@ def _part(scores: Scores, title: str) -> Part:
     # A variant gets only its figure of ratios, unless the regressor that it varies did not run.
     minor = [name for name, varied in VARIANTS.items() if {name, varied} <= set(scores.regressors)]
     lineups = {name: main_lineup(scores, name) for name in scores.regressors if name not in minor}
-    baselines = {name: Pairing(BASELINE, name) for name in scores.regressors}
     gains = {name: numbered.gain_exhibit(scores, name, "mean") for name in lineups}
     # Where there is no improvement to print, the scores themselves are the headline.
-    bare: dict[str, Lineup] = {}
-    others: dict[str, Lineup] = {}
-    for name in [*lineups, *minor]:
-        is_bare = name in gains and isinstance(gains[name].body, Omitted)
-        (bare if is_bare else others)[name] = scores.lineup(name)
+    everyone = {name: scores.lineup(name) for name in [*lineups, *minor]}
+    bare = {name: everyone[name] for name in gains if isinstance(gains[name].body, Omitted)}
+    others = {name: lineup for name, lineup in everyone.items() if name not in bare}
     headlines = [
         *gains.values(),
         *additions.against_ird(scores, lineups),
         *auc_exhibits(scores, bare, headline=True),
     ]
     variants = [*(numbered.ratios(scores, name) for name in minor), *numbered.absent(scores)]
-    by_set = [numbered.data_sets(scores), *auc_exhibits(scores, others), credit_exhibit(scores)]
+    sets = Exhibit("table-4-1", "The data sets", provenance.sizes_table(scores), "Table 4-1")
+    by_set = [sets, *auc_exhibits(scores, others), credit_exhibit(scores)]
     sections = [
         _opening(scores, headlines),
         provenance.gap_section(scores),
         *(numbered.regressor_section(scores, name) for name in lineups),
         Section("Other regularisation", variants),
-        further_metrics_section(scores, lineups, baselines),
-        additions.certainty_section(scores, lineups, baselines),
+        further_metrics_section(scores, lineups, BASELINE),
+        additions.certainty_section(scores, lineups),
         additions.cost_section(scores, lineups),
         additions.angle_section(scores, lineups),
         Section("By data set", by_set),
