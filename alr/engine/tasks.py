@@ -6,7 +6,7 @@ import traceback
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
-from functools import lru_cache
+from functools import cache, lru_cache, partial
 from typing import NamedTuple
 
 import cloudpickle
@@ -51,18 +51,17 @@ class Outcome(NamedTuple):
 def missing_tasks(plans: Iterable[Plan], finished: Mapping[str, set[int]]) -> list[Task]:
     """Return the work that is not finished, on the largest data sets first."""
     tasks = []
-    grids = [(plan, *entry) for plan in plans for entry in plan.by_dataset.items()]
+    grids = [(plan, data, dict(cells)) for plan in plans for data, cells in plan.by_dataset.items()]
     for plan, dataset, cells in sorted(grids, key=lambda grid: -grid[1].size):
-        workload, code = b"", _code(plan, dict(cells))
+        workload, code = b"", plan.protocol.code | plan.data_code.get(dataset.name, {})
+        for component in (one for cell in cells.values() for one in cell.components.values()):
+            code |= component.code
         compiled = with_kernels(code)
-        groupings: dict[tuple[str, ...], dict[str, tuple[str, ...]]] = {}  # shared, to save memory
+        by_method = cache(partial(_by_method, cells))  # shared between repeats, to save memory
         for repeat in range(plan.repeats):
-            keys = tuple(key for key, _ in cells if repeat not in finished.get(key, ()))
-            if keys:
-                workload = workload or _pack(plan, dict(cells), code)
-                if keys not in groupings:
-                    groupings[keys] = _by_method(keys, dict(cells))
-                tasks.append(Task(workload, dataset.key, repeat, groupings[keys], compiled))
+            if keys := tuple(key for key in cells if repeat not in finished.get(key, ())):
+                workload = workload or _pack(plan, cells, code)
+                tasks.append(Task(workload, dataset.key, repeat, by_method(keys), compiled))
     return tasks
 
 
@@ -96,21 +95,12 @@ def compute(task: Task, guard: AbstractContextManager[None] | None = None) -> Ou
     return Outcome(task.dataset_key, tables, failures, time.perf_counter() - start)
 
 
-def _by_method(keys: Sequence[str], cells: Mapping[str, Cell]) -> dict[str, tuple[str, ...]]:
+def _by_method(cells: Mapping[str, Cell], keys: Sequence[str]) -> dict[str, tuple[str, ...]]:
     groups: dict[str, tuple[str, ...]] = {}
-    for key in dict.fromkeys(keys):
+    for key in keys:
         name = next(iter(cells[key].components.values())).name
         groups[name] = (*groups.get(name, ()), key)
     return groups
-
-
-def _code(plan: Plan, cells: dict[str, Cell]) -> dict[str, str]:
-    code = dict(plan.protocol.code)
-    for cell in cells.values():
-        code |= plan.data_code.get(cell.dataset.name, {})
-        for component in cell.components.values():
-            code |= component.code
-    return code
 
 
 def _pack(plan: Plan, cells: dict[str, Cell], code: dict[str, str]) -> bytes:

@@ -146,7 +146,7 @@ class BaseClassifier(Checked, ClassifierMixin, BaseEstimator):
 
 
 class BaseRegressor(Checked, RegressorMixin, BaseEstimator):
-    """A regressor that validates new rows and passes them to `_estimate`."""
+    """A regressor that validates new rows and passes them to `_estimate`, or its `function_`."""
 
     def predict(self, X: ArrayLike) -> Floats:
         """Estimate each row's target.
@@ -183,7 +183,7 @@ class BaseRegressor(Checked, RegressorMixin, BaseEstimator):
         return _score(self, r2_score, X, y, sample_weight)
 
     def _estimate(self, X: Floats) -> Floats:
-        raise NotImplementedError
+        return self.function_(X)
 
 
 class VectorRegressor(BaseRegressor):

@@ -143,9 +143,6 @@ class LapRLS(BaseRegressor):
         )
         return self
 
-    def _estimate(self, X: Floats) -> Floats:
-        return self.function_(X)
-
     def _centre_count(self, rows: int) -> int:
         wanted = self.centres or max(rule_for_size(rows, 0.5), min(rows // 10, 1000))
         if isinstance(wanted, float):  # a share

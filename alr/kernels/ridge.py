@@ -78,9 +78,6 @@ class _BlockRidge(BaseRegressor):
     def _fit(self, X: Floats, n: int, blocks: list[Ints], solve: Any, seeds: Seeds) -> None:
         raise NotImplementedError
 
-    def _estimate(self, X: Floats) -> Floats:
-        return self.function_(X)
-
 
 class KRR(_BlockRidge):
     """Exact kernel ridge regression or, with several blocks, divide and conquer.

@@ -4,6 +4,10 @@ import math
 from collections.abc import Iterable
 from itertools import groupby
 
+from alr.tables.wording import counted
+
+__all__ = ["counted", "p_value", "prose_list", "significant", "spans"]
+
 
 def significant(value: float, digits: int = 4) -> str:
     """Format a number of any size to some significant digits.
@@ -26,15 +30,6 @@ def p_value(p: float) -> str:
     ('0.0152', '<0.0001')
     """
     return "<0.0001" if p < 0.0001 else f"{p:.4f}"
-
-
-def counted(count: int, noun: str) -> str:
-    """Write a count with its noun, in the singular or the plural.
-
-    >>> counted(1, "repeat"), counted(1000, "repeat")
-    ('1 repeat', '1,000 repeats')
-    """
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def prose_list(names: Iterable[str]) -> str:
