@@ -42,10 +42,10 @@ def variants(
     for values in itertools.product(*(as_list(entry[parameter]) for parameter in vary)):
         varied = dict(zip(vary, values, strict=True))
         name = printed_name(key, entry, default, varied)
-        yield build(name, entry | varied, prepare, seed)
+        yield build_component(name, entry | varied, prepare, seed)
 
 
-def build(
+def build_component(
     name: str,
     entry: Entry,
     prepare: Callable[[Any], Any] = lambda value: value,

@@ -7,7 +7,7 @@ from fnmatch import fnmatchcase
 from functools import partial
 from typing import Any
 
-from alr.config.components import Entry, build, printed_name, variants
+from alr.config.components import Entry, build_component, printed_name, variants
 from alr.config.compose import Point
 from alr.config.datasets import DatasetLoader
 from alr.data.catalogue import MissingDataError
@@ -41,7 +41,7 @@ class Grid:
     def of(cls, point: Point) -> "Grid":
         config = point.config
         seed = check_count("seed", config["seed"], least=0)
-        protocol = build("", config["protocol"], seed=seed)
+        protocol = build_component("", config["protocol"], seed=seed)
         protocol = replace(protocol, parameters=protocol.value.settings())  # however it was spelt
         variant = digest(list(config["study"].get("split", {}).values()))
         return cls(config["study"], protocol, seed, variant)

@@ -52,12 +52,12 @@ def build_method(group: str, method: Any, config_dir: Path | str | None = None) 
         raise unknown_name(group, name, files)
     if is_built_in:  # its file needs nothing of Hydra's, which is slow to import
         return _instantiate(_single_variant(name, read_yaml(files[name])[name]))
-    from alr.config.components import build
+    from alr.config.components import build_component
     from alr.config.compose import compose_points
 
     (point,) = compose_points([f"{group}='{name}'"], sources, multirun=False)
     sources.make_code_importable()
-    return build(name, _single_variant(name, point.config[group][name])).value
+    return build_component(name, _single_variant(name, point.config[group][name])).value
 
 
 def _single_variant(name: str, entry: dict[str, Any]) -> dict[str, Any]:

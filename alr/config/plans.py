@@ -4,7 +4,7 @@ import logging
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
-from alr.config.components import Entry, build
+from alr.config.components import Entry, build_component
 from alr.config.compose import compose_points
 from alr.config.datasets import DatasetLoader
 from alr.config.grid import Grid
@@ -49,7 +49,7 @@ def load_request(
     time_limit = min(check_positive("time_limit", config["time_limit"]), MAX_SECONDS)
     limits = Limits(time_limit, check_count("max_crashes", config["max_crashes"]))
     sources.make_code_importable()
-    runner = build("", config["runner"]).value
+    runner = build_component("", config["runner"]).value
 
     loader = DatasetLoader(sources)
     grids: dict[tuple[Any, ...], Grid] = {}

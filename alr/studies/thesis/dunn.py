@@ -18,7 +18,6 @@ from alr.studies.analysis.scores import (
     Scores,
     sets_note,
 )
-from alr.studies.thesis.layout import PROPOSED
 from alr.studies.thesis.published import DUNN_LEVEL
 
 
@@ -52,7 +51,7 @@ def dunn_table(
 
     `published` holds those by (metric, sampler, against).
     """
-    proposed = [name for name in PROPOSED if name in lineup]
+    proposed = [name for name in ("iRDM", "IRD") if name in lineup]
     if not proposed:
         raise Omitted("The run has neither iRDM nor IRD.")
     others = [name for name in lineup if name != proposed[-1]]

@@ -4,19 +4,18 @@ from alr.report.wording import prose_list
 from alr.studies.analysis.scores import AUC_BUDGETS, Lineup, Scores, SetScores
 
 BASELINE = "RS"
-RIDGE, SVR = "ridge(r=0.1)", "svr(C=50)"
+RIDGE, RBF_SVR = "ridge(r=0.1)", "svr(C=50)"
 #: The other strengths of regularisation, with the headline regressor that each varies.
-VARIANTS = {"ridge(r=0.01)": RIDGE, "ridge(r=1)": RIDGE, "svr(C=500)": SVR, "svr(C=5)": SVR}
+VARIANTS = {"ridge(r=0.01)": RIDGE, "ridge(r=1)": RIDGE, "svr(C=500)": RBF_SVR, "svr(C=5)": RBF_SVR}
 #: The samplers of the headline tables.
 SAMPLERS = {
     RIDGE: ("RS", "QBC", "EMCM", "RD-EMCM", "iGS", "P-ALICE", "GSx", "RD", "iRDM", "IRD"),
-    SVR: ("RS", "QBC", "RSAL", "GSx", "RD", "iRDM", "IRD"),
+    RBF_SVR: ("RS", "QBC", "RSAL", "GSx", "RD", "iRDM", "IRD"),
 }
-PROPOSED = ("iRDM", "IRD")
 ABLATIONS = ("iDM", "ID")
 #: RD-EMCM from each start. The first is their baseline, and the start from RD is RD-EMCM itself.
 STARTS = ("RS+RD-EMCM", "P-ALICE+RD-EMCM", "GSx+RD-EMCM", "RD-EMCM", "iRDM+RD-EMCM", "IRD+RD-EMCM")
-ALL_SAMPLERS = tuple(dict.fromkeys([*SAMPLERS[RIDGE], *SAMPLERS[SVR], *ABLATIONS, *STARTS]))
+ALL_SAMPLERS = tuple(dict.fromkeys([*SAMPLERS[RIDGE], *SAMPLERS[RBF_SVR], *ABLATIONS, *STARTS]))
 
 REPEATS = 100
 EMBEDDED_SETS = (
@@ -33,7 +32,7 @@ def main_lineup(scores: Scores, regressor: str) -> Lineup:
     Beside a full set of the others, ablations and starts stand apart.
     """
     ran = scores.samplers(regressor)
-    usual = SAMPLERS[RIDGE if regressor.startswith("ridge") else SVR]
+    usual = SAMPLERS[RIDGE if regressor.startswith("ridge") else RBF_SVR]
     apart = {*ABLATIONS, *STARTS} - set(usual) if set(usual) <= set(ran) else set()
     return scores.lineup(regressor, [name for name in ran if name not in apart])
 

@@ -14,10 +14,10 @@ from alr.studies.thesis.beside import PUBLISHED_NOTE, published_gains
 from alr.studies.thesis.dunn import dunn_table
 from alr.studies.thesis.layout import (
     BASELINE,
+    RBF_SVR,
     RIDGE,
     SAMPLERS,
     STARTS,
-    SVR,
     VARIANTS,
     design_difference,
     main_lineup,
@@ -39,7 +39,7 @@ _KINDS = {
     "ablation-ird": ("IRD beside its ablations", "Figure", [13, 14]),
     "starts": ("RD-EMCM from each start (its own is RD)", "Figure", [15]),
 }
-_REGRESSORS = (RIDGE, SVR, *VARIANTS)
+_REGRESSORS = (RIDGE, RBF_SVR, *VARIANTS)
 _LABELS = {
     (kind, regressor): f"{noun} 4-{number}"
     for kind, (_, noun, numbers) in _KINDS.items()

@@ -13,8 +13,8 @@ from alr.studies.thesis.check import verdict
 from alr.studies.thesis.layout import (
     ALL_SAMPLERS,
     EMBEDDED_SETS,
+    RBF_SVR,
     RIDGE,
-    SVR,
 )
 from tests.synthetic import scores_of, without, write_run
 
@@ -54,7 +54,7 @@ def write_faithful_run(folder, shifted=None, **run):
     grid = {
         "datasets": EMBEDDED_SETS,
         "samplers": ALL_SAMPLERS,
-        "regressors": [RIDGE, SVR],
+        "regressors": [RIDGE, RBF_SVR],
         "repeats": 100,
     }
     return write_run(folder, edit=lambda frame: edit(faithful(frame)), **grid | run)
@@ -90,7 +90,7 @@ def test_three_misses_fail_and_each_cell_and_claim_is_named(tmp_path, capsys):
 
 
 def test_a_cell_that_failed_to_run_fails_the_check(tmp_path):
-    edit = without(dataset=["cps"], sampler=["GSx"], regressor=[SVR], repeat=[3])
+    edit = without(dataset=["cps"], sampler=["GSx"], regressor=[RBF_SVR], repeat=[3])
     numbers, *_ = verdict(
         scores_of(write_faithful_run(tmp_path, edit=edit, samplers=ALL_SAMPLERS[:11]))
     ).checks

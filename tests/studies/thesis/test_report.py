@@ -12,8 +12,8 @@ from alr.studies.thesis.layout import (
     ABLATIONS,
     ALL_SAMPLERS,
     EMBEDDED_SETS,
+    RBF_SVR,
     RIDGE,
-    SVR,
 )
 from tests.synthetic import without, write_run
 
@@ -28,7 +28,7 @@ def bodies_of(part):
 
 
 def test_the_full_grid_has_every_exhibit_of_the_thesis(tmp_path):
-    regressors = ["ridge(r=0.01)", RIDGE, "ridge(r=1)", "svr(C=500)", SVR, "svr(C=5)"]
+    regressors = ["ridge(r=0.01)", RIDGE, "ridge(r=1)", "svr(C=500)", RBF_SVR, "svr(C=5)"]
     bodies = bodies_of(part_of(tmp_path, samplers=ALL_SAMPLERS, regressors=regressors))
     assert all(isinstance(bodies[f"Table 4-{number}"], ReportTable) for number in range(1, 8))
     assert all(isinstance(bodies[f"Figure 4-{number}"], Plot) for number in range(1, 16))
@@ -86,7 +86,7 @@ ODD_RUNS = {
     "a failed baseline": {"edit": without(sampler=["RS"])},
     "a failed sampler": {"edit": without(sampler=["IRD"])},
     "a failed set": {"edit": without(dataset=["cps"])},
-    "a failed regressor": {"regressors": [RIDGE, SVR], "edit": without(regressor=[SVR])},
+    "a failed regressor": {"regressors": [RIDGE, RBF_SVR], "edit": without(regressor=[RBF_SVR])},
     "no results": {"edit": lambda frame: frame.head(0)},
     "all zero": {"edit": lambda frame: frame.assign(rmse=0.0, cc=0.0, angle=0.0)},
     "infinite": {
