@@ -8,7 +8,7 @@ from alr.data.pool import Labels, Pool
 from alr.data.replicates import assign_folds
 from alr.numerics.arrays import Floats, Ints
 from alr.regressors.adaptor import Wrapped
-from alr.regressors.fits import Learner, TrainingSets
+from alr.regressors.fits import Fitter, TrainingSets
 
 _MOST_SINGLE_FOLDS = 100  # with more conditions, each fit leaves out a tenth of them
 _FOLDS = 10
@@ -95,7 +95,7 @@ class Estimate(NamedTuple):
 
 
 def cross_validate(
-    fitted: Any, learner: Learner, pool: Pool, labels: Labels, condition: Ints
+    fitted: Any, learner: Fitter, pool: Pool, labels: Labels, condition: Ints
 ) -> tuple[int, Floats]:
     """Estimate each labelled row without its condition. Returns the folds' count and the values."""
     count, rows = int(condition.max()) + 1, labels.rows

@@ -32,7 +32,7 @@ from alr.regressors.adaptor import (
     holds_pipeline,
     source_of_std,
 )
-from alr.regressors.fits import Learner
+from alr.regressors.fits import Fitter
 from alr.regressors.gp import GP
 from alr.tables.encoder import EncodedRows
 from alr.tables.frames import read_frame
@@ -239,7 +239,7 @@ class Model(RegressorMixin, BaseEstimator):
         tags.input_tags.allow_nan = tags.input_tags.sparse = tags.input_tags.string = True
         return tags
 
-    def _fit(self, rows: EncodedRows) -> tuple[Learner, Pool, tuple[Gaps, Flags]]:
+    def _fit(self, rows: EncodedRows) -> tuple[Fitter, Pool, tuple[Gaps, Flags]]:
         """Fit, and return the regressor's core, the rows as it saw them, and their `_doubts`."""
         labels, encoder = Labels.of(rows.y), rows.encoder
         if len(labels.rows) < 2:

@@ -23,7 +23,7 @@ THINNED = slice(None, None, 4)
 WIDENING = 2.0
 
 
-class Component(NamedTuple):
+class MixtureComponent(NamedTuple):
     """The draws that share an input transform, and the share of all draws that they stand for."""
 
     transform: int
@@ -87,7 +87,7 @@ class Posterior:
             values, warp = draws.hyperparameters[alike], draws.warps[alike]
             kernel = build_kernel(values, draws.relevances[alike])
             kriging = Kriging.condition(kernel, values["noise"], rows[transform], warp(y))
-            self.components.append(Component(transform, kriging, warp, alike.mean()))
+            self.components.append(MixtureComponent(transform, kriging, warp, alike.mean()))
 
     def mean(self, X: Floats) -> Floats:
         """Estimate the target.
@@ -233,7 +233,7 @@ class Posterior:
         return float(np.vstack(estimates).mean())
 
     @cached_property
-    def _thinned(self) -> list[Component]:
+    def _thinned(self) -> list[MixtureComponent]:
         return [
             c._replace(kriging=c.kriging[THINNED], warp=c.warp[THINNED]) for c in self.components
         ]

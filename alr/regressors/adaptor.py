@@ -12,10 +12,10 @@ from alr.data.pool import Pool
 from alr.data.seeds import Seeds
 from alr.errors import InputError
 from alr.numerics.arrays import Floats
-from alr.regressors.fits import Learner, TrainingSets
+from alr.regressors.fits import Fitter, TrainingSets
 
 
-def as_learner(regressor: Any) -> Learner:
+def as_learner(regressor: Any) -> Fitter:
     """Return one of ours as it is, and any other regressor or pipeline wrapped."""
     if isinstance(regressor, type):
         raise InputError(f"Pass a regressor, not its class: {regressor.__name__}().")
@@ -69,7 +69,7 @@ def call_estimator(
 
 
 def fitted_estimator(
-    learner: Learner, pool: Pool, rows: NDArray[np.int64], targets: NDArray[np.float64]
+    learner: Fitter, pool: Pool, rows: NDArray[np.int64], targets: NDArray[np.float64]
 ) -> Any:
     """Return a fresh scikit-learn estimator, fitted on these rows and seeded from the pool."""
     from sklearn.base import clone  # slow to import, and label-free samplers never need it

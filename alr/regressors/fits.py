@@ -42,7 +42,7 @@ class Fits(Protocol):
         """Predictions of shape (models, rows of `query`)."""
 
 
-class Learner(Protocol):
+class Fitter(Protocol):
     """A regressor's numerical core. `adaptor.as_learner` makes one of any scikit-learn model."""
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> Fits:

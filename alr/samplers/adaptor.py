@@ -14,7 +14,7 @@ from alr.data.seeds import Seeds
 from alr.errors import InputError
 from alr.numerics.compiled import Floats, Ints
 from alr.regressors.adaptor import fitted_estimator
-from alr.regressors.fits import Learner
+from alr.regressors.fits import Fitter
 from alr.samplers.base import Sampler
 from alr.samplers.model_based import ModelBased
 
@@ -79,7 +79,7 @@ class ScoreAdaptor(ModelBased):
 
     wrapped: Any
 
-    def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
+    def scores(self, pool: Pool, labels: Labels, learner: Fitter) -> Floats:
         regressor = fitted_estimator(learner, pool, *labels)
         with _seeded_copy(self.wrapped, pool.seeds, len(labels.rows)) as sampler:
             returned = sampler.score(pool.X.copy(), labels.as_vector(len(pool)), regressor)

@@ -8,7 +8,7 @@ from alr.data.pool import Labels, Pool
 from alr.data.validation import check_count
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import first_highest
-from alr.regressors.fits import Fits, Learner, TrainingSets
+from alr.regressors.fits import Fits, Fitter, TrainingSets
 from alr.samplers.base import Sampler
 from alr.samplers.clusters import EXACT_ROWS, cluster
 from alr.samplers.model_based import ModelBased, Picker
@@ -23,7 +23,7 @@ class _Committee(ModelBased):
         super().check_parameters()
         check_count("committee_size", self.committee_size, least=2)
 
-    def _fit(self, pool: Pool, labels: Labels, learner: Learner, with_full_model: bool) -> Fits:
+    def _fit(self, pool: Pool, labels: Labels, learner: Fitter, with_full_model: bool) -> Fits:
         """Fit the committee and, if asked, one last model on all labelled rows."""
         m, size = len(labels.rows), self.committee_size
 
@@ -71,7 +71,7 @@ class QBC(_Committee):
     True
     """
 
-    def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
+    def scores(self, pool: Pool, labels: Labels, learner: Fitter) -> Floats:
         committee = self._fit(pool, labels, learner, with_full_model=False)
         return pool.by_block(lambda block: _variance(committee.predict(block)))
 
@@ -111,11 +111,11 @@ class EMCM(_Committee):
 
     suits = "linear"
 
-    def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
+    def scores(self, pool: Pool, labels: Labels, learner: Fitter) -> Floats:
         return self._expected_changes(pool, labels, learner, pool)
 
     def _expected_changes(
-        self, pool: Pool, labels: Labels, learner: Learner, candidates: Pool
+        self, pool: Pool, labels: Labels, learner: Fitter, candidates: Pool
     ) -> Floats:
         models = self._fit(pool, labels, learner, with_full_model=True)
 
@@ -160,14 +160,14 @@ class RDEMCM(EMCM):
 
     start: Sampler = field(default_factory=RD)
 
-    def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
+    def scores(self, pool: Pool, labels: Labels, learner: Fitter) -> Floats:
         clusters = cluster(pool, len(labels.rows) + 1)
         rows = clusters.members(clusters.largest_without(labels.rows, 1)[0])
         scores = np.full(len(pool), -np.inf)
         scores[rows] = super().scores(pool, labels, learner)[rows]
         return scores
 
-    def _picker(self, pool: Pool, n: int, labels: Labels, learner: Learner) -> Picker:
+    def _picker(self, pool: Pool, n: int, labels: Labels, learner: Fitter) -> Picker:
         """Cluster a large pool once for the batch, as RD does, and not for each pick."""
         if len(pool) <= EXACT_ROWS:
             return super()._picker(pool, n, labels, learner)

@@ -7,7 +7,7 @@ import numpy as np
 from alr.data.pool import Labels, Pool
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import TIE, TILE, squared_distance, squared_distances
-from alr.regressors.fits import Learner, TrainingSets
+from alr.regressors.fits import Fitter, TrainingSets
 from alr.samplers.base import Sampler
 from alr.samplers.gsx import GSx
 from alr.samplers.model_based import ModelBased, Picker
@@ -49,7 +49,7 @@ class IGS(ModelBased):
     start: Sampler = field(default_factory=GSx)
     separate_minima: bool = False
 
-    def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
+    def scores(self, pool: Pool, labels: Labels, learner: Fitter) -> Floats:
         model = learner.fit_many(pool, TrainingSets.single(*labels))
         points, separate = pool.X[labels.rows], bool(self.separate_minima)
 
@@ -59,7 +59,7 @@ class IGS(ModelBased):
 
         return pool.by_block(score)
 
-    def _picker(self, pool: Pool, n: int, labels: Labels, learner: Learner) -> Picker:
+    def _picker(self, pool: Pool, n: int, labels: Labels, learner: Fitter) -> Picker:
         if self.separate_minima:
             return super()._picker(pool, n, labels, learner)
         witnesses, squares = np.full(len(pool), -1), np.empty(len(pool))

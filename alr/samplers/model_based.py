@@ -15,7 +15,7 @@ from alr.errors import InputError
 from alr.numerics.compiled import Floats, Ints
 from alr.numerics.distances import first_highest
 from alr.regressors.adaptor import as_learner
-from alr.regressors.fits import Learner, TrainingSets
+from alr.regressors.fits import Fitter, TrainingSets
 from alr.samplers.base import Sampler
 from alr.samplers.rs import RS
 
@@ -56,7 +56,7 @@ class ModelBased(Sampler):
     start_size: int = 5
 
     @abstractmethod
-    def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
+    def scores(self, pool: Pool, labels: Labels, learner: Fitter) -> Floats:
         """Score every row of a validated pool. This is the method that a subclass defines.
 
         Parameters
@@ -65,7 +65,7 @@ class ModelBased(Sampler):
             The rows to score, labelled ones included.
         labels : Labels
             The labelled rows and their values.
-        learner : Learner
+        learner : Fitter
             The regressor, whose `fit_many` fits it to rows of the pool.
 
         Returns
@@ -119,7 +119,7 @@ class ModelBased(Sampler):
         learner = self._learner(self.regressor if regressor is None else regressor)
         return self.scores(pool, labels, learner)
 
-    def _picker(self, pool: Pool, n: int, labels: Labels, learner: Learner) -> Picker:
+    def _picker(self, pool: Pool, n: int, labels: Labels, learner: Fitter) -> Picker:
         """Return the function that picks a batch's next row. A subclass may score fewer rows."""
 
         def best(known: Labels) -> int:
@@ -129,7 +129,7 @@ class ModelBased(Sampler):
 
         return best
 
-    def _learner(self, regressor: Any) -> Learner:
+    def _learner(self, regressor: Any) -> Fitter:
         if regressor is None:
             # Label-free samplers import this module too, and scikit-learn is slow to import.
             from alr.regressors.ridge import Ridge

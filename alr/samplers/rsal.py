@@ -6,7 +6,7 @@ import numpy as np
 
 from alr.data.pool import Labels, Pool
 from alr.numerics.compiled import Floats
-from alr.regressors.fits import Learner, TrainingSets
+from alr.regressors.fits import Fitter, TrainingSets
 from alr.samplers.model_based import ModelBased
 
 #: A second model that varies by less than this share of the labels' range is constant but for
@@ -47,7 +47,7 @@ class RSAL(ModelBased):
 
     suits = "nonlinear"
 
-    def scores(self, pool: Pool, labels: Labels, learner: Learner) -> Floats:
+    def scores(self, pool: Pool, labels: Labels, learner: Fitter) -> Floats:
         if hasattr(learner, "with_tube_for"):  # both models take their tube from the labels
             learner = learner.with_tube_for(labels.values)
         model = learner.fit_many(pool, TrainingSets.single(*labels))

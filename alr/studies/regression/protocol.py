@@ -23,7 +23,7 @@ from alr.parameters import (
     positive,
 )
 from alr.regressors.adaptor import as_learner
-from alr.regressors.fits import Learner
+from alr.regressors.fits import Fitter
 from alr.samplers.adaptor import as_sampler
 from alr.samplers.base import Sampler
 from alr.studies.regression.metrics import METRICS
@@ -75,7 +75,7 @@ class ActiveLearning(Checked):
             "budgets": self._budgets_on(dataset),
         }
 
-    def prepare(self, axis: str, configured: Any) -> Sampler | Learner:
+    def prepare(self, axis: str, configured: Any) -> Sampler | Fitter:
         prepared = as_sampler(configured) if axis == "sampler" else as_learner(configured)
         check_parameters(prepared if hasattr(prepared, "check_parameters") else configured)
         return prepared
