@@ -16,7 +16,6 @@ from alr.errors import InputError
 from alr.multilabel import archive
 from alr.multilabel.inputs import (
     Matrix,
-    ScaledProblem,
     check_dimensions,
     check_label_matrix,
     column_ranges,
@@ -89,7 +88,7 @@ class Classifier(Checked, ClassifierMixin, BaseEstimator):
         self.ranges_ = column_ranges(features)
         features = scaled(features, self.ranges_)[np.argsort(~known, kind="stable")]
         self.sparse_ = np.array(is_mostly_zero(features))
-        self._learn(ScaledProblem(self._in_fitted_form(features), labels), memo)
+        self._learn(self._in_fitted_form(features), labels, memo)
         self.classes_ = np.arange(labels.shape[1])
         return self
 
@@ -175,7 +174,8 @@ class Classifier(Checked, ClassifierMixin, BaseEstimator):
         tags.target_tags.multi_output, tags.target_tags.single_output = True, False
         return tags
 
-    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
+    def _learn(self, X: Matrix, Y: Singles, memo: Memo) -> None:
+        """Fit to scaled rows. Those with labels come first, and `Y` has a row for each of them."""
         raise NotImplementedError
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:

@@ -1,6 +1,5 @@
 """Features and labels as the classifiers want them: checked, scaled and split by labelling."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -16,22 +15,6 @@ Matrix = Any
 
 MAX_FEATURES, MAX_LABELS, MAX_LABEL_CELLS = 100_000, 20_000, 10**9
 SPARSE_BELOW = 0.3  # the share of non-zero cells up to which sparse products are the faster
-
-
-@dataclass(frozen=True, eq=False)
-class ScaledProblem:
-    """Scaled training rows. Those with labels come first, and `Y` has a row for each of them."""
-
-    X: Matrix
-    Y: Singles
-
-    @property
-    def labelled(self) -> int:
-        return len(self.Y)
-
-    @property
-    def unlabelled(self) -> int:
-        return self.X.shape[0] - len(self.Y)
 
 
 def dense(matrix: Matrix) -> NDArray[Any]:

@@ -11,7 +11,8 @@ from sklearn.preprocessing import normalize
 
 from alr.data.memo import Memo
 from alr.multilabel.base import Classifier, estimator
-from alr.multilabel.inputs import Matrix, ScaledProblem, dense
+from alr.multilabel.inputs import Matrix, dense
+from alr.numerics.arrays import Singles
 from alr.parameters import integer
 
 PENALTIES = np.geomspace(0.03, 30, 13)  # as multiples of the centred kernel's mean eigenvalue
@@ -50,8 +51,7 @@ class KernelRidge(Classifier):
 
     centres: int = integer(2000, least=2)
 
-    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
-        X, Y = problem.X, problem.Y.astype(np.float64)
+    def _learn(self, X: Matrix, Y: Singles, memo: Memo) -> None:
         # `rarity_` is the smoothed inverse document frequency. Saved models hold it by that name.
         occurrences = np.bincount(X.indices, minlength=X.shape[1]) if self.sparse_ else 0
         self.rarity_ = np.atleast_1d(1 + np.log((1 + X.shape[0]) / (1 + occurrences)))
@@ -66,7 +66,7 @@ class KernelRidge(Classifier):
         basis = vectors[:, usable] / np.sqrt(values[usable])
         features = kernel @ basis
         scale = max(features.var(axis=0).sum(), 1e-12)
-        ridge = RidgeCV(scale * PENALTIES).fit(features, Y)
+        ridge = RidgeCV(scale * PENALTIES).fit(features, Y.astype(np.float64))
         self.coef_ = basis @ np.atleast_2d(ridge.coef_).T
         self.intercept_ = np.atleast_1d(ridge.intercept_)
 

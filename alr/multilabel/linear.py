@@ -7,7 +7,8 @@ from sklearn import linear_model
 
 from alr.data.memo import Memo
 from alr.multilabel.base import Classifier, estimator
-from alr.multilabel.inputs import Matrix, ScaledProblem, dense
+from alr.multilabel.inputs import Matrix, dense
+from alr.numerics.arrays import Singles
 from alr.parameters import positive
 
 
@@ -26,8 +27,8 @@ class Prior(Classifier):
     [[1.0, 0.5]]
     """
 
-    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
-        self.frequencies_ = problem.Y.mean(axis=0)
+    def _learn(self, X: Matrix, Y: Singles, memo: Memo) -> None:
+        self.frequencies_ = Y.mean(axis=0)
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
         return np.tile(self.frequencies_, (X.shape[0], 1))
@@ -57,9 +58,9 @@ class Ridge(Classifier):
 
     alpha: float = positive(10)
 
-    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
-        X = dense(problem.X[: problem.labelled]).astype(np.float64)  # for the exact solver
-        model = linear_model.Ridge(self.alpha).fit(X, problem.Y)
+    def _learn(self, X: Matrix, Y: Singles, memo: Memo) -> None:
+        X = dense(X[: len(Y)]).astype(np.float64)  # for the exact solver
+        model = linear_model.Ridge(self.alpha).fit(X, Y)
         self.coef_, self.intercept_ = np.atleast_2d(model.coef_), model.intercept_
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
@@ -90,8 +91,8 @@ class Logistic(Classifier):
 
     C: float = positive(1)
 
-    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
-        X, Y = problem.X[: problem.labelled].astype(np.float64), problem.Y
+    def _learn(self, X: Matrix, Y: Singles, memo: Memo) -> None:
+        X = X[: len(Y)].astype(np.float64)
         self.coef_ = np.zeros((Y.shape[1], X.shape[1]))
         self.intercept_ = np.where(Y.all(axis=0), np.inf, -np.inf)
         for label in np.flatnonzero(Y.any(axis=0) & ~Y.all(axis=0)):

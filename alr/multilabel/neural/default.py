@@ -5,9 +5,10 @@ from numpy.typing import NDArray
 
 from alr.data.memo import Memo
 from alr.multilabel.base import estimator
-from alr.multilabel.inputs import Matrix, ScaledProblem
+from alr.multilabel.inputs import Matrix
 from alr.multilabel.kernel_ridge import KernelRidge
 from alr.multilabel.neural.ge_huang import GeHuang
+from alr.numerics.arrays import Singles
 from alr.parameters import share
 
 
@@ -52,9 +53,9 @@ class MultiLabelClassifier(GeHuang, KernelRidge):
 
     _AFTER_WARM_UP = (*GeHuang._AFTER_WARM_UP, "network_share", "centres")
 
-    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
-        KernelRidge._learn(self, problem, memo)
-        GeHuang._learn(self, problem, memo)
+    def _learn(self, X: Matrix, Y: Singles, memo: Memo) -> None:
+        KernelRidge._learn(self, X, Y, memo)
+        GeHuang._learn(self, X, Y, memo)
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
         # The asymmetric loss inflates scores. At its minimum the gradients of the positive and

@@ -12,13 +12,13 @@ from torch import Tensor
 from alr.data.memo import Memo
 from alr.data.seeds import RandomState, Seeds
 from alr.multilabel.base import Arrays, Classifier, estimator
-from alr.multilabel.inputs import Matrix, ScaledProblem
+from alr.multilabel.inputs import Matrix
 from alr.multilabel.neural.gradients import AsymmetricLoss
 from alr.multilabel.neural.loop import Phase, Step, shuffled, step_count
 from alr.multilabel.neural.network import Network
 from alr.multilabel.neural.rows import DeviceRows
 from alr.multilabel.neural.training_set import TrainingSet, find_device
-from alr.numerics.arrays import Ints
+from alr.numerics.arrays import Ints, Singles
 from alr.parameters import choice, integer, non_negative, positive, share
 
 _WEIGHTS = "network."  # the prefix of their names in a saved model
@@ -106,14 +106,14 @@ class DNN(Classifier):
         super().check_parameters()
         find_device(self.device)
 
-    def _learn(self, problem: ScaledProblem, memo: Memo) -> None:
-        data = TrainingSet(problem, find_device(self.device), Seeds.of(self.random_state))
+    def _learn(self, X: Matrix, Y: Singles, memo: Memo) -> None:
+        data = TrainingSet(X, Y, find_device(self.device), Seeds.of(self.random_state))
         settings = [(k, v) for k, v in self.get_params().items() if k not in self._AFTER_WARM_UP]
         key = (data.seeds, type(self)._start, type(self)._warm_up_updates, *settings)
         network = copy.deepcopy(memo.shared(key, lambda: self._warmed_up(data)))
         self.network_ = self._train_further(network, data)
         self.network_.encode_labelled(data.labelled_blocks)
-        self._phase("training", 0).check([self._logits(problem.X[:2])])
+        self._phase("training", 0).check([self._logits(X[:2])])
 
     def _build(self, Y: Tensor, random: np.random.Generator) -> Network:
         return Network(self.ranges_.shape[1], self.latent, Y.shape[1], self.skip, random)

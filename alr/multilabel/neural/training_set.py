@@ -11,7 +11,7 @@ from torch import Tensor
 from alr.data.seeds import Seeds
 from alr.errors import InputError
 from alr.multilabel.base import INFERENCE_ROWS
-from alr.multilabel.inputs import Matrix, ScaledProblem, dense
+from alr.multilabel.inputs import Matrix, dense
 from alr.multilabel.neural.rows import DeviceRows
 from alr.numerics.arrays import Ints, Singles
 
@@ -28,16 +28,16 @@ def find_device(name: str) -> torch.device:
 
 
 class TrainingSet:
-    """The rows of one fit. They go by their number in the problem, so the labelled ones come first.
+    """The rows of one fit. They go by their number in `X`, where the labelled ones come first.
 
     All random draws come from NumPy, so that a seed gives the same on every device.
     """
 
-    def __init__(self, problem: ScaledProblem, device: torch.device, seeds: Seeds) -> None:
-        self.X, self.device, self.seeds = problem.X, device, seeds
-        self.labelled, self.unlabelled = problem.labelled, problem.unlabelled
-        self.size, self.features = problem.X.shape
-        self.Y = self.tensor(problem.Y)
+    def __init__(self, X: Matrix, Y: Singles, device: torch.device, seeds: Seeds) -> None:
+        self.X, self.device, self.seeds = X, device, seeds
+        self.size, self.features = X.shape
+        self.labelled, self.unlabelled = len(Y), self.size - len(Y)
+        self.Y = self.tensor(Y)
 
     def tensor(self, array: np.ndarray) -> Tensor:
         return torch.from_numpy(array).to(self.device)

@@ -4,7 +4,6 @@ import torch
 from scipy import sparse
 
 from alr.data.seeds import Seeds
-from alr.multilabel.inputs import ScaledProblem
 from alr.multilabel.neural.gradients import AsymmetricLoss, divergence_gradient
 from alr.multilabel.neural.mixing import Partners
 from alr.multilabel.neural.network import Attention
@@ -66,7 +65,7 @@ def test_a_labelled_rows_own_labels_never_reach_its_summary(neighbours):
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
 def test_corruption_draws_from_each_columns_own_values(form):
     X = np.array([[0, 1, 0], [0, 2, 0], [0, 3, 0], [5, 4, 0]], np.float32)
-    data = TrainingSet(ScaledProblem(form(X), X[:2]), CPU, Seeds((0,)))
+    data = TrainingSet(form(X), X[:2], CPU, Seeds((0,)))
     found = data.corrupted(np.full((20_000, 3), 9, np.float32), 0.4, np.random.default_rng(0))
     expected = [{0: 0.3, 5: 0.1}, dict.fromkeys([1, 2, 3, 4], 0.1), {0: 0.4}]
     for column, shares in zip(found.T, expected, strict=True):
