@@ -21,8 +21,10 @@ def estimate_in_file(problem: Problem, model: Model) -> tuple[list[Column], list
             "'alr select' says which rows to measure."
         )
     result = model.fit_estimate(problem, defaults.INTERVAL_LEVEL)
-    columns = with_estimates(problem, [result.values, result.low, result.high])
-    lines = _verdict(result, problem)
+    columns, lines = with_estimates(problem, [result.values, result.low, result.high])
+    lines += _verdict(result, problem)
+    if unmeasured := model.unlabelled_categories_:
+        lines.append(f"Never measured, so estimated from the others: {listed(unmeasured, 5)}.")
     if result.low is not None:
         low, high = (column.name for column in columns[-2:])
         lines.append(f"{low} to {high} is a {defaults.INTERVAL_LEVEL:.0%} interval.")

@@ -7,13 +7,13 @@ import re
 from contextlib import suppress
 from dataclasses import replace
 
-import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from alr.numerics.arrays import Flags
+from alr.tables.bookkeeping import named_like_estimates
 from alr.tables.table import Table, matching, may_hold, only_figures
-from alr.tables.wording import counted, quoted
+from alr.tables.wording import quoted
 
 _FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
 _SIGNED_NUMBER = r"^'*\s*[-+]\p{Sc}?[\d.,'\p{Zs}]*([eE][-+]?\d+)?\s*[%\p{Sc}]?\s*$"
@@ -41,25 +41,19 @@ def remove_protection(table: Table) -> None:
     """
     marked = [j for j, column in enumerate(table.columns) if may_hold(column.cells, b"'")]
     ours = bool(marked) and _has_our_columns(table.peek(slice(1))[0])
-    count, example = 0, ""
     for index in marked:
         column = table.columns[index]
         found = matching(column.cells, "^'" if ours else _SIGNED_WORDS)
         if found.any() and (found := found & _like_formulas(column.cells)).any():
             bare = pc.if_else(found, pc.utf8_slice_codeunits(column.cells, 1), column.cells)
             table.columns[index] = replace(column, cells=bare)
-            count += int(found.sum())
-            example = example or table.columns[index].cell(int(found.argmax()))
-    if count:
-        table.notes.append(
-            f"read without the apostrophe that marks text for a spreadsheet: "
-            f"{counted(count, 'cell')}, such as {quoted(example)}"
-        )
+            example = quoted(column.cell(int(found.argmax())))
+            table.note_rows("read without a spreadsheet's leading apostrophe", found, example)
 
 
-def _like_formulas(text: pa.ChunkedArray) -> NDArray[np.bool_]:
+def _like_formulas(text: pa.ChunkedArray) -> Flags:
     return matching(text, _FORMULA) & ~matching(text, _SIGNED_NUMBER)
 
 
 def _has_our_columns(header: list[str]) -> bool:
-    return bool(re.fullmatch("(alr_)*row", header[0])) or any("_estimate" in h for h in header)
+    return bool(re.fullmatch("(alr_)*row", header[0]) or named_like_estimates(header))

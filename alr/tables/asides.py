@@ -3,32 +3,33 @@
 import re
 from collections import Counter
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 import numpy as np
+import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
-from alr.numerics.arrays import Flags
-from alr.tables.numbers import looks_numeric, means_no_value, read_numbers
+from alr.numerics.arrays import Flags, Floats, Ints
+from alr.tables.numbers import read_numbers
 from alr.tables.table import Column, Table, distinct, matching, only_figures
-from alr.tables.wording import folded, quoted
+from alr.tables.wording import folded
 
 _TOTALS = (
-    r"(grand )?totals?|sub-? ?total.*|sum|summe|gesamt|somme|totale|totaal|suma|"
+    r"(grand )?totals?|sub-? ?total.*|.* total|sum|summe|gesamt|somme|totale|totaal|suma|"
     "合计|合計|总计|итого"
 )
 #: These are names too, as Max and Total RNA are, so the row's numbers must bear them out.
-_STATISTICS: dict[str, Callable[[NDArray[np.float64]], Any]] = {
-    rf"{_TOTALS}|totals? .*|.* total": np.sum,
+_STATISTICS: dict[str, Callable[[Floats], Any]] = {
+    rf"{_TOTALS}|totals? .*": np.sum,
     r"mean|average|avg|mittelwert|moyenne|promedio|平均值?": np.mean,
     r"median": np.median,
     r"min(imum)?": np.min,
     r"max(imum)?": np.max,
-    r"sd|std\.? ?(dev)?|stdev|standard deviation": lambda v: [np.std(v), np.std(v, ddof=1)],
+    r"sd|std\.? ?(dev)?|stdev|standard deviation": lambda v: [v.std(), v.std(ddof=len(v) > 1)],
     r"count": len,
 }
-_LABEL = r"(?i)^\s*({})( values?| ?\(.*\))?[\s:.]*$"
+_LABEL = r"(?i)^\s*(%s)( values?| ?\(.*\))?[\s:.]*$"
 _LABEL_COLUMNS = 3  # a summary's label stands this far left
 _CHECKED_COLUMNS = 20
 _ROUNDING = 0.05
@@ -41,10 +42,10 @@ def drop_rows_without_data(table: Table) -> None:
         table.whole.keep_rows(~np.isin(table.whole.row_numbers, table.row_numbers[filled == 0]))
     table.keep_rows(filled > 0)
     table.set_aside(_remarks(table, filled[filled > 0] == 1), "only one cell")
-    table.set_aside(_summaries(table), "totals or statistics")
+    set_summaries_aside(table)
 
 
-def _filled_cells(table: Table) -> NDArray[np.int64]:
+def _filled_cells(table: Table) -> Ints:
     """How many cells of each row hold something: 0, 1, or 2 for more."""
     filled = np.zeros(len(table), np.int64)
     for column in table.columns:
@@ -72,35 +73,40 @@ def _remarks(table: Table, lone: Flags) -> Flags:
     return remarks
 
 
-def _summaries(table: Table) -> Flags:
-    """Totals may stand anywhere, and statistics only in the block that ends the table."""
-    summaries, labels = np.zeros(len(table), bool), {}
-    for column in table.columns[:_LABEL_COLUMNS]:
-        for position, label in _labels(column).items():
-            labels[position] = label
-            summaries[position] |= _is_total(label, column) and _words_in(table, position) == 1
-    end = len(table)
-    while end - 1 in labels:
-        end -= 1
-    claims = [position for position in range(end, len(table)) if not summaries[position]]
-    if claims:
-        data = ~summaries & (np.arange(len(table)) < end)
-        columns = [read_numbers(column).values for column in table.columns[:_CHECKED_COLUMNS]]
-        for position in claims:
-            summaries[position] = _bears_out(labels[position], position, columns, data)
-            if not summaries[position]:
-                table.notes.append(
-                    f"row {table.row_numbers[position]} is read as data: it is named "
-                    f"{quoted(labels[position])}, but its numbers do not summarise the others"
-                )
-    return summaries
+def set_summaries_aside(table: Table) -> None:
+    """Set aside the rows that are named as totals or statistics, if their numbers bear that out.
+
+    A total may stand anywhere, and be that of all the rows or of those since the last such name.
+    Other statistics stand only in the block that ends the table.
+    """
+    labels = {j: label for c in table.columns[:_LABEL_COLUMNS] for j, label in _labels(c).items()}
+    if not labels:
+        return
+    values = np.array([read_numbers(c).values for c in table.columns[:_CHECKED_COLUMNS]])
+    data = ~np.isin(np.arange(len(table)), list(labels))
+    of_all = cache(lambda name: _statistics(name, values[:, data]))
+    claims, summaries = np.zeros((2, len(table)), bool)
+    start, end = 0, len(table) - data[::-1].argmax()
+    for position, label in sorted(labels.items()):
+        name = next(name for name in _STATISTICS if re.match(_LABEL % name, label))
+        claims[position] = position >= end or re.match(_LABEL % _TOTALS, label) is not None
+        if claims[position]:
+            expected = _statistics(name, values[:, start:position])
+            if not label.endswith(" total") or label == "grand total":  # else that of a group
+                expected = np.c_[expected, of_all(name)]
+            row = values[:, [position]]
+            agrees = np.isclose(row, expected, rtol=_ROUNDING, atol=0).any(axis=1)
+            summaries[position] = 2 * agrees.sum() >= np.count_nonzero(~np.isnan(row))
+        start = position + 1
+    table.note_rows("read as data", claims & ~summaries, "named as a summary, which it is not")
+    table.set_aside(summaries, "totals or statistics")
 
 
 def _labels(column: Column) -> dict[int, str]:
     """The cells that could label a summary, by position."""
-    if only_figures(column.text):
+    if column.is_numeric or pa.types.is_nested(column.cells.type) or only_figures(column.text):
         return {}
-    labelled = matching(column.text, _LABEL.format("|".join(_STATISTICS)))
+    labelled = matching(column.text, _LABEL % "|".join(_STATISTICS))
     labels = [folded(text) for text in column.rows(labelled).text.to_pylist()]
     uses = Counter(labels)
     return {
@@ -110,24 +116,10 @@ def _labels(column: Column) -> dict[int, str]:
     }
 
 
-def _words_in(table: Table, position: int) -> int:
-    row = table.peek(slice(position, position + 1))[0]
-    return sum(not (looks_numeric(cell) or means_no_value(cell)) for cell in row)
-
-
-def _is_total(label: str, column: Column) -> bool:
-    if label.endswith(" total") and label != "grand total":  # as Excel labels a group's subtotal
-        groups = map(folded, distinct(column.text)[0].to_pylist())
-        return label.removesuffix(" total") in {"sub", *groups}
-    return re.match(_LABEL.format(_TOTALS), label) is not None
-
-
-def _bears_out(label: str, position: int, columns: list[NDArray[np.float64]], data: Flags) -> bool:
-    """Whether at least half of a row's numbers are the statistic that its label names."""
-    statistic = next(f for name, f in _STATISTICS.items() if re.match(_LABEL.format(name), label))
-    agreements = [
-        np.isclose(values[position], statistic(above), rtol=_ROUNDING, atol=0).any()
-        for values in columns
-        if not np.isnan(values[position]) and len(above := values[data & ~np.isnan(values)]) > 1
-    ]
-    return 2 * sum(agreements) >= len(agreements)
+def _statistics(name: str, columns: Floats) -> Floats:
+    """Compute a statistic, which may have two definitions, for each column that has numbers."""
+    found = np.full((len(columns), 2), np.nan)
+    for index, values in enumerate(columns):
+        if len(known := values[~np.isnan(values)]):
+            found[index] = _STATISTICS[name](known)
+    return found

@@ -12,20 +12,22 @@ from numpy.typing import NDArray
 
 from alr.data.validation import LARGEST_VALUE, with_gaps_as_nan
 from alr.errors import InputError
+from alr.numerics.arrays import Floats
 from alr.tables.cell_text import stored_order
 from alr.tables.limits import check_size
 from alr.tables.table import Column, Table
 from alr.tables.wording import quoted
 
 
-def read_container(X: Any, wanted: Collection[str] = ()) -> Table | NDArray[np.float64]:
+def read_container(X: Any, wanted: Collection[str] = ()) -> Table | Floats:
     """Return `X` as a table or, if it is an array of numbers alone, as a new matrix.
 
     If only some columns are `wanted`, the others keep their names and get no cells.
     """
     if isinstance(X, Table):
         return X
-    if hasattr(X, "collect") or hasattr(X, "compute"):
+    is_lazy = hasattr(type(X), "collect") or hasattr(type(X), "compute")  # a column may be so named
+    if is_lazy and (hasattr(X, "columns") or not hasattr(X, "__array__")):
         raise InputError(f"X is a lazy {type(X).__name__}. Collect or compute it first.")
     X = _as_frame(X) if hasattr(X, "columns") else _as_array(X)
     if len(X.shape) != 2 or 0 in X.shape:

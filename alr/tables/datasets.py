@@ -5,19 +5,16 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from alr.data.dataset import Dataset
 from alr.errors import InputError
+from alr.numerics.arrays import Ints
 from alr.tables.options import TableOptions
 from alr.tables.problem import interpret
 from alr.tables.reader import read_table
 from alr.tables.spellings import category_key, spelling_notes
 from alr.tables.table import Column, Table, distinct
 from alr.tables.wording import counted, folded, quoted, row_list
-
-# Rows without a target are left out here, so one or two incomplete rows must cost no feature.
-_FEWEST_GAPS = 3
 
 
 def read_dataset(
@@ -47,7 +44,7 @@ def read_dataset(
         options = replace(options, ignore=(*options.ignore, table.column(group).name))
     if test_file is not None:
         _append_test_rows(table, read_table(Path(test_file), options, [target]), options)
-    problem = interpret(table, target, options, fewest_gaps=_FEWEST_GAPS)
+    problem = interpret(table, target, options)
     labelled = ~np.isnan(problem.y)
     rows, notes = problem.rows[labelled], problem.notes
     if not len(rows):
@@ -71,7 +68,7 @@ def read_dataset(
 
 def _append_test_rows(table: Table, test: Table, options: TableOptions) -> None:
     """Columns are matched by name. Those that are not used may be absent from the test file."""
-    unused = table.named([*options.ignore, *filter(None, [options.id])])
+    unused = table.among([*options.ignore, options.id])
     for index, column in enumerate(table.columns):
         if column in unused and not test.has(column.name):
             other = Column(pa.chunked_array([pa.repeat("", len(test))]))
@@ -91,19 +88,15 @@ def _joined(first: Column, second: Column) -> Column:
     return replace(first, cells=cells, stored=stored, typed=None)
 
 
-def _groups(
-    table: Table, column: Column, rows: NDArray[np.int64], notes: list[str]
-) -> NDArray[np.int64]:
+def _groups(table: Table, column: Column, rows: Ints, notes: list[str]) -> Ints:
     cells, codes = distinct(column.text)
-    keys = np.array([category_key(cell) for cell in cells.to_pylist()], object)
-    notes += [f"  {note}" for note in spelling_notes(column.name, cells.to_pylist(), list(keys))]
-    empty = rows[(keys == "")[codes[rows]]]
-    if len(empty):
+    keys = [category_key(cell) for cell in cells.to_pylist()]
+    notes += [f"  {note}" for note in spelling_notes(column.name, cells.to_pylist(), keys)]
+    groups = np.array(keys, object)[codes[rows]]
+    if len(empty := rows[groups == ""]):
         raise InputError(
             f"The group column {quoted(column.name)} is empty in "
             f"{row_list(table.row_numbers[empty])}."
         )
-    in_order = sorted(set(keys), key=lambda key: (folded(key), key))
-    numbers = {key: number for number, key in enumerate(in_order)}
-    groups = np.array([numbers[key] for key in keys])[codes[rows]]
-    return np.unique(groups, return_inverse=True)[1]
+    numbers = {key: n for n, key in enumerate(sorted(set(groups), key=lambda k: (folded(k), k)))}
+    return np.array([numbers[key] for key in groups])

@@ -3,9 +3,9 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from alr.errors import InputError
+from alr.numerics.arrays import Flags, Floats
 from alr.tables.numbers import NO_VALUE, Notation, Numbers
 from alr.tables.table import Column, distinct, matching
 from alr.tables.wording import quoted
@@ -54,11 +54,11 @@ def read_dates(column: Column, form: str = "") -> Numbers | None:
     return Numbers(days[codes], (filled & ~known)[codes], notation=Notation(time_format=found))
 
 
-def _most(cells: NDArray[np.bool_], filled: NDArray[np.bool_]) -> bool:
+def _most(cells: Flags, filled: Flags) -> bool:
     return 2 * cells.sum() > filled.sum()
 
 
-def _moments(cells: pa.Array, name: str, form: str) -> tuple[NDArray[np.float64], str]:
+def _moments(cells: pa.Array, name: str, form: str) -> tuple[Floats, str]:
     import pandas as pd
 
     found = pc.extract_regex(cells, _MOMENT)
@@ -70,7 +70,7 @@ def _moments(cells: pa.Array, name: str, form: str) -> tuple[NDArray[np.float64]
     return days[date_codes] + ((clock.to_numpy() - _DAY_ZERO) / _DAY)[time_codes], form
 
 
-def _days(dates: pa.Array, name: str, form: str) -> tuple[NDArray[np.float64], str]:
+def _days(dates: pa.Array, name: str, form: str) -> tuple[Floats, str]:
     short = pc.replace_substring_regex(dates, rf"({_MONTH})[a-z]*", r"\1")
     dashed = pc.replace_substring_regex(short, "[-/., ]+", "-").to_pylist()
     day_first = _parsed(dashed, _ORDERS + _DAY_FIRST)
@@ -88,10 +88,12 @@ def _days(dates: pa.Array, name: str, form: str) -> tuple[NDArray[np.float64], s
             f"Column {quoted(name)} has dates such as {dates[doubtful.argmax()]}, which could "
             "start with the day or the month. Write them as YYYY-MM-DD, or --ignore the column."
         )
+    if not form and proofs[0].any():  # both orders, as in fertilisers 20-10-10 and 10-20-10
+        return np.full(len(dates), np.nan), form
     return np.where(np.isnan(day_first), month_first, day_first), "date"
 
 
-def _parsed(dates: list[str], formats: tuple[str, ...]) -> NDArray[np.float64]:
+def _parsed(dates: list[str], formats: tuple[str, ...]) -> Floats:
     import pandas as pd
 
     days = np.full(len(dates), np.nan)
@@ -112,7 +114,7 @@ def _are_ratios(cells: pa.Array) -> bool:
     )
 
 
-def _times(cells: pa.Array, name: str, form: str) -> tuple[NDArray[np.float64], str]:
+def _times(cells: pa.Array, name: str, form: str) -> tuple[Floats, str]:
     """Times of day and durations."""
     found = pc.extract_regex(cells, _CLOCK)
     part = {spec.name: pc.struct_field(found, spec.name).fill_null("") for spec in found.type}

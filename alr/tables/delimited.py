@@ -1,6 +1,5 @@
 """CSV and TSV files. Arrow reads regular ones quickly, and Python's reader takes all others."""
 
-import codecs
 import csv
 import io
 import itertools
@@ -17,7 +16,7 @@ from alr.errors import InputError
 from alr.tables.apostrophes import remove_protection
 from alr.tables.dialect import Dialect, find_dialect
 from alr.tables.limits import MOST_COLUMNS, check_size
-from alr.tables.table import Column, Table, may_hold
+from alr.tables.table import Column, Table, matching, may_hold
 from alr.tables.wording import quoted
 
 _LONGEST_LINE = MOST_COLUMNS * 1_000
@@ -33,13 +32,14 @@ def read_delimited(path: Path, encoding: str | None) -> Table:
     usual_limit = csv.field_size_limit(_LONGEST_LINE)  # a setting of the whole process
     try:
         dialect = find_dialect(_lines(path, encoding or "utf-8"), encoding or "utf-8")
-        _check_length(path, dialect.width)
-        table = _read_regular(path, dialect) or _read_irregular(path, dialect)
+        is_plain = not (_scan(path, dialect) or dialect.spaced)
+        table = (is_plain and _read_regular(path, dialect)) or _read_irregular(path, dialect)
     except UnicodeError:
         name = encoding or "UTF-8"
         raise InputError(f"{path.name} is not {name} text. {_ENCODING_ADVICE}") from None
     finally:
         csv.field_size_limit(usual_limit)
+    table.quotes_first_cell = dialect.quotes_first_cell
     remove_protection(table)
     return table
 
@@ -81,38 +81,27 @@ def _rows(path: Path, dialect: Dialect) -> Iterator[list[str]]:
         ) from None
 
 
-def _check_length(path: Path, width: int) -> None:
-    """Counting lines is far quicker than parsing them, so the refusal comes at once."""
-    lines = size = 0
-    with _opened(path) as stream:
-        while len(block := np.frombuffer(stream.read_buffer(2**18), np.uint8)):
-            lines += int(np.count_nonzero(block == 10) or np.count_nonzero(block == 13))
-            size += len(block)
-            check_size(lines, width, size)
+def _scan(path: Path, dialect: Dialect) -> bool:
+    """Refuse too long a file at once, and tell whether a quotation mark stands within a cell.
 
-
-def _has_inner_quote(path: Path, delimiter: str) -> bool:
-    """Whether a quotation mark stands within a cell: Arrow reads `"Big" one` as `Big one`."""
-    edges = delimiter.encode() + b'\r\n"'
-    inner = re.compile(rb'"(?<=[^%b]") *[^%b ]' % (re.escape(edges), re.escape(edges)))
-    is_inside = ~np.isin(np.arange(256), list(edges))
+    Arrow would read `"Big" one` as `Big one`.
+    """
+    edges = re.escape(dialect.delimiter) + r'\r\n"'
+    pattern = rf'[^{edges}\xbf]" *[^{edges} ]'  # \xbf ends a byte-order mark
+    lines, size, found, tail = 0, 0, False, b""
     with _opened(path) as stream:
-        block = stream.read(2**20).removeprefix(codecs.BOM_UTF8)
-        while True:
+        while block := stream.read(2**20):
             codes = np.frombuffer(block, np.uint8)
-            before = np.flatnonzero(codes[1:-1] == ord('"'))  # far quicker than the pattern alone
-            suspects = before[is_inside[codes[before]] & is_inside[codes[before + 2]]]
-            if any(inner.match(block, position + 1) for position in suspects):
-                return True
-            if not (more := stream.read(2**20)):
-                return False
-            block = block[-100:] + more
+            lines += int(np.count_nonzero(codes == 10) or np.count_nonzero(codes == 13))
+            size += len(block)
+            check_size(lines, dialect.width, size)
+            text, tail = tail + block, block[-100:]
+            found = found or (b'"' in text and matching(pa.array([text]), pattern)[0])
+    return found
 
 
 def _read_regular(path: Path, dialect: Dialect) -> Table | None:
     """None unless each row below the titles is one line with the same number of fields."""
-    if dialect.spaced or _has_inner_quote(path, dialect.delimiter):
-        return None
     titles = list(itertools.takewhile(lambda row: len(row) < dialect.width, _rows(path, dialect)))
     names = [str(index) for index in range(dialect.width)]
     try:

@@ -26,6 +26,7 @@ class Dialect(NamedTuple):
     spaced: bool  # a space follows each delimiter
     hidden_lines: int  # 1 for a "sep=" line, which a spreadsheet does not count as a row
     width: int
+    quotes_first_cell: bool
 
 
 def find_dialect(lines: Iterator[str], encoding: str) -> Dialect:
@@ -47,7 +48,8 @@ def find_dialect(lines: Iterator[str], encoding: str) -> Dialect:
     spaced = sum(cell.startswith(" ") for cell in cells) > 0.8 * len(cells)
     width = max(map(len, rows), default=1)
     check_size(0, width)
-    return Dialect(encoding, delimiter, spaced, int(bool(declared)), width)
+    quotes_first_cell = all(record.startswith('"') for record in records if record.strip())
+    return Dialect(encoding, delimiter, spaced, int(bool(declared)), width, quotes_first_cell)
 
 
 def _first_records(lines: Iterator[str]) -> list[str]:

@@ -1,11 +1,8 @@
 """Columns whose cells are lists of numbers, such as embeddings, spectra and fingerprints."""
 
-from collections.abc import Sequence
-
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from alr.errors import InputError
 from alr.tables.cell_text import holds_lists_of_numbers
@@ -13,37 +10,28 @@ from alr.tables.limits import check_size
 from alr.tables.table import Column, Origin, matching
 from alr.tables.wording import quoted
 
-_LIST_START = r"^\s*\[\s*[-+.\d][-+.\deE]*[,\s]+[-+.\d]"
+# Typed as text, a few whole numbers are a name: citations [3, 4], or a crystal's face [1 0 0].
+_LIST_START = r"^\s*\[\s*([-+]?\d+[,\s]+){4}|^\s*\[[^\]]*(\.[^\]]*[,\s]|[,\s][^\]]*\.)"
 _SAMPLE_CELLS = 100
 
 
-def spread_out(
-    column: Column, row_numbers: Sequence[int] | NDArray[np.int64], width: int = 0
-) -> list[Column]:
-    """Return a number column for each position in a column's lists.
+def spread_out(column: Column, width: int = 0) -> list[Column]:
+    """Return a number column for each position in a column's equally long lists.
 
     Any other column stays as it is, unless a `width` says that it must hold lists of that length.
 
     >>> cells = pa.chunked_array([["[0.5, 2]", "", "[1e-3 4]"]])
-    >>> [(c.name, c.cells.to_pylist()) for c in spread_out(Column(cells, name="e"), range(3))]
+    >>> [(c.name, c.cells.to_pylist()) for c in spread_out(Column(cells, name="e"))]
     [('e[0]', [0.5, None, 0.001]), ('e[1]', [2.0, None, 4.0])]
     """
     lists = column.cells if holds_lists_of_numbers(column.cells.type) else _parsed(column, width)
-    if lists is None and width:
+    lengths = [] if lists is None else pc.list_value_length(lists).fill_null(0).to_numpy()
+    rows, widths = np.flatnonzero(lengths), set(np.unique(lengths).tolist()) - {0}
+    if width and (lists is None or widths - {width}):
         raise InputError(f"Column {quoted(column.name)} must hold lists of {width} numbers.")
-    if lists is None:
+    if lists is None or not (width or len(widths) == 1):
         return [column]
-    lengths = pc.list_value_length(lists).fill_null(0).to_numpy()
-    rows = np.flatnonzero(lengths)
-    if not (len(rows) or width):
-        return [column]
-    where = "when the model was fitted" if width else f"in row {row_numbers[rows[0]]}"
-    width = width or int(lengths[rows[0]])
-    for row in rows[lengths[rows] != width][:1]:
-        raise InputError(
-            f"Column {quoted(column.name)} holds lists of different lengths: {width} {where} and "
-            f"{lengths[row]} in row {row_numbers[row]}. Make them equal, or leave the column out."
-        )
+    width = width or widths.pop()
     check_size(len(lists), width)
     values = np.full((width, len(lists)), np.nan)
     items = pc.list_flatten(lists).cast(pa.float64(), safe=False)

@@ -18,7 +18,7 @@ from alr.tables.gaps import codes_outside, empty_with_warning
 from alr.tables.kinds import read_like
 from alr.tables.limits import check_size
 from alr.tables.numbers import Notation
-from alr.tables.table import Column, Table
+from alr.tables.table import Table
 from alr.tables.wording import listed, quoted, row_list, warn
 
 _CELLS_AT_ONCE = 2**22  # `two_valued` copies the columns that it looks into
@@ -123,12 +123,21 @@ class Encoder:
 
     def _read_features(self, table: Table, unseen: Flags) -> Iterator[Feature]:
         """Yield each feature with the table's values, and mark rows in `unseen`."""
-        parts, starts = self._needed_columns(table), np.cumsum([f.width for f in self.features])
-        for feature, last in zip(self.features, starts - 1, strict=True):
-            if np.isnan(self.low[last]):
+        given = {column.name: column for column in table.columns}
+        used = {s for s, low in zip(self.sources, self.low, strict=True) if not np.isnan(low)}
+        widths = {f.origin.column: f.origin.width for f in self.features if f.origin.column in used}
+        if missing := [quoted(name) for name in widths if name not in given]:
+            raise InputError(
+                f"{table.path.name} lacks columns that the model was fitted on: {listed(missing)}. "
+                f"Its columns are: {listed(list(given), most=40)}."
+            )
+        parts = {name: spread_out(given[name], width) for name, width in widths.items() if width}
+        for feature in self.features:
+            if feature.origin.column not in used:  # it was empty, so it is not needed
                 yield replace(feature, values=np.full(len(table), np.nan))
                 continue
-            column = parts[feature.origin.column][feature.origin.position]
+            name, position, width = feature.origin
+            column = parts[name][position] if width else given[name]
             values, unknown = read_like(feature, column, table.row_numbers)
             if unknown.any():
                 warn(
@@ -140,26 +149,11 @@ class Encoder:
                 unseen |= unknown
             yield replace(feature, values=values)
 
-    def _needed_columns(self, table: Table) -> dict[str, list[Column]]:
-        """Find the features' columns, and spread out lists. One that was empty is not needed."""
-        given = {column.name: column for column in table.columns}
-        used = {s for s, low in zip(self.sources, self.low, strict=True) if not np.isnan(low)}
-        widths = {f.origin.column: f.origin.width for f in self.features if f.origin.column in used}
-        if missing := [quoted(name) for name in widths if name not in given]:
-            raise InputError(
-                f"{table.path.name} lacks columns that the model was fitted on: {listed(missing)}. "
-                f"Its columns are: {listed(list(given), most=40)}."
-            )
-        return {
-            name: spread_out(given[name], table.row_numbers, width) if width else [given[name]]
-            for name, width in widths.items()
-        }
-
     def _empty_the_codes(self, X: Floats) -> None:
         outside = (np.fmin.reduce(X) < self.low) | (np.fmax.reduce(X) > self.high)
         owners = [feature for feature in self.features for _ in range(feature.width)]
         for j in np.flatnonzero(outside):
-            if owners[j].has_codes:
+            if owners[j].has_codes and not owners[j].levels:
                 codes = codes_outside(X[:, j], self.low[j], self.high[j])
                 empty_with_warning(X[:, j], codes, f"Column {quoted(owners[j].name)}")
 

@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 
 import numpy as np
-from numpy.typing import NDArray
 
+from alr.numerics.arrays import Floats
 from alr.tables.numbers import Notation
 from alr.tables.table import Origin
 
@@ -32,23 +32,17 @@ class Feature:
 
     name: str
     origin: Origin
-    values: NDArray[np.float64] = field(default_factory=lambda: np.empty(0), repr=False)
+    values: Floats = field(default_factory=lambda: np.empty(0), repr=False)
     kind: Kind = Kind.NUMBER
     notation: Notation = field(default_factory=Notation)
-    has_codes: bool = True  # whether a value such as -999 may stand for an empty cell
+    has_codes: bool = True  # whether a value such as -999 may stand for an empty cell in numbers
     levels: tuple[str, ...] = ()
-    keys: tuple[str, ...] = ()  # for each level, the `category_key` that its spellings share
-    keep_case: bool = False  # in those keys
+    keep_case: bool = False  # whether letter case tells its levels apart
 
     @property
     def width(self) -> int:
         """The number of its columns in the matrix."""
         return len(self.levels) if self.kind is Kind.CATEGORY and len(self.levels) > 2 else 1
-
-    @property
-    def empty_cells(self) -> int:
-        """The number of rows that have no value."""
-        return int(np.count_nonzero(np.isnan(self.values)))
 
     @property
     def column_names(self) -> list[str]:
@@ -57,7 +51,7 @@ class Feature:
         return [f"{self.name} = {level}" for level in levels] or [self.name]
 
 
-def side_by_side(features: Sequence[Feature]) -> NDArray[np.float64]:
+def side_by_side(features: Sequence[Feature]) -> Floats:
     """Return the features as one unscaled matrix, with NaN for empty cells.
 
     >>> values, levels = np.array([2.0, np.nan]), ("blue", "green", "red")

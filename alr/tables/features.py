@@ -3,26 +3,25 @@
 from dataclasses import dataclass, field
 
 import numpy as np
-from numpy.typing import NDArray
 
 from alr.errors import InputError
-from alr.tables.counters import counts_up, numbers_the_rows
+from alr.numerics.arrays import Flags, Floats, Ints
+from alr.tables.bookkeeping import estimates_and_replicates, numbers_the_rows, resembles_a_counter
 from alr.tables.encoding import Feature, Kind
-from alr.tables.estimates import named_like_estimates, outdated_estimates
 from alr.tables.gaps import is_second_response, missing_value_codes
-from alr.tables.kinds import LeftOut, read_columns, read_feature
+from alr.tables.kinds import read_columns, read_feature
 from alr.tables.limits import check_size
 from alr.tables.marks import settle_marks
-from alr.tables.numbers import Numbers, read_numbers
+from alr.tables.numbers import DASH, Numbers, read_numbers
 from alr.tables.options import TableOptions
 from alr.tables.spellings import likely_typos
-from alr.tables.table import Column, Table, matching
-from alr.tables.usable import Flags, ends_in_totals, in_rows, without_features
-from alr.tables.wording import counted, listed, quoted, row_list
+from alr.tables.table import Column, Table, distinct, matching
+from alr.tables.usable import ends_in_totals, in_rows, without_features
+from alr.tables.wording import counted, listed, quoted
 
 _MOST_BAD_SHARE = 0.1  # beyond it, and beyond a few cells, words in a column are no accident
 _FEW_BAD_CELLS = 3
-_DASH = r"^\s*([-\x{2013}\x{2014}]+|\.)\s*$"
+_MOST_LEFT_OUT = 100  # that a note names: each is a decision that the user may want to undo
 
 
 @dataclass
@@ -33,22 +32,22 @@ class FeatureReader:
     target: Column | None
     id: Column | None
     options: TableOptions
-    fewest_gaps: int = 1  # that make a column a second response
     decimal: str = "point"
     column_notes: list[str] = field(default_factory=list)
-    estimates: list[Column] = field(default_factory=list)
     _forced: set[Column] = field(default_factory=set)
     _features: dict[Column, Feature] = field(default_factory=dict)
     _numbers: dict[Column, Numbers] = field(default_factory=dict)
-    _spellings: dict[Column, list[str]] = field(default_factory=dict)
     _left_out: dict[Column, str] = field(default_factory=dict)
 
-    def read(self) -> tuple[list[Feature], NDArray[np.float64], Flags, Flags]:
+    def read(self) -> tuple[list[Feature], Floats, Flags, Flags]:
         """The usable rows' features and, for all rows: labels, usable, and free to be chosen."""
         declared = self._overruled()
-        readings = read_columns(self.table, self._candidates(), declared)
+        readings = read_columns(self._candidates(), declared)
         self._numbers = {column: numbers for column, numbers in readings.items() if numbers}
-        labels = self._settle_numbers()
+        labels = self._read_labels()
+        self.decimal = settle_marks(self.table, self._numbers, self.options.decimal)
+        for column, numbers in self._numbers.items():
+            self._empty_the_codes(column, numbers)
         for column in readings:
             self._read_feature(column)
         readings.clear()
@@ -78,34 +77,18 @@ class FeatureReader:
         return declared
 
     def _candidates(self) -> list[Column]:
-        spoken_for = {self.target, self.id, *self._forced, *self._left_out}
-        if self.target is not None:
-            outdated = outdated_estimates(self.table, self.target)
-            self.estimates = outdated if spoken_for.isdisjoint(outdated) else []
-        for reason, columns in (
-            ("an earlier estimate", self.estimates),
-            ("named like an estimate", named_like_estimates(self.table)),
-            ("the index of a pandas frame", [c for c in self.table.columns if c.is_index]),
-        ):
-            for column in set(columns) - spoken_for:
-                self._left_out.setdefault(column, reason)
-        others = {self.target, self.id, *self._left_out}
-        return [column for column in self.table.columns if column not in others]
-
-    def _settle_numbers(self) -> Numbers:
-        """Reads the target's numbers and returns them. Settles marks and codes in all columns."""
-        labels = self._read_labels()
-        if self.target is not None:
-            self._numbers[self.target] = labels
-        self.decimal = settle_marks(self.table, self._numbers, self.options.decimal)
-        for column, numbers in self._numbers.items():
-            self._empty_the_codes(column, numbers)
-        return labels
+        reasons = {c.name: "the index of a pandas frame" for c in self.table.columns if c.is_index}
+        reasons |= estimates_and_replicates(self.table)
+        candidates = [c for c in self.table.columns if c not in (self.target, self.id)]
+        for column in candidates:
+            if column.name in reasons and column not in self._forced:
+                self._left_out.setdefault(column, reasons[column.name])
+        return [column for column in candidates if column not in self._left_out]
 
     def _read_labels(self) -> Numbers:
         if self.target is None:
             return Numbers(np.full(len(self.table), np.nan), np.zeros(len(self.table), bool))
-        labels = read_numbers(self.target)
+        labels = self._numbers[self.target] = read_numbers(self.target)
         labels.bad = _failures(self.target, labels)
         good, bad = labels.counts()
         if bad > max(good, len(self.table) / 2):
@@ -122,26 +105,24 @@ class FeatureReader:
         if not codes.any():
             return
         found = listed([f"{code:.7g}" for code in np.unique(numbers.values[codes])])
-        where = f"{found} in {column.name}, {row_list(self.table.row_numbers[codes])}"
-        if column in self._forced:
-            self.table.notes.append(f"read as a number, given --keep: {where}")
-        else:
-            self.table.notes.append(f"read as a code for no value, unless you give --keep: {where}")
+        verdict = "a number" if column in self._forced else "no value, unless you give --keep"
+        self.table.note_rows(f"read as {verdict}", codes, f"{found} in {column.name}")
+        if column not in self._forced:
+            if column is self.target and (np.isnan(numbers.values) & ~numbers.bad).any():
+                numbers.bad |= codes & (numbers.values > 0)  # empty cells mark the rows to measure
             numbers.values = np.where(codes, np.nan, numbers.values)
 
     def _read_feature(self, column: Column) -> None:
         forced, numbers = column in self._forced, self._numbers.get(column)
-        feature: Feature | LeftOut
-        if numbers and numbers.counts() == (0, 0):
+        table = self.table
+        feature = read_feature(column, numbers, forced, table.row_numbers, table.notes)
+        if isinstance(feature, str):
+            self._leave_out(column, feature)
+        elif numbers and numbers.counts() == (0, 0):
             hint = "; give it to --target if it is to be measured" if self.target is None else ""
-            feature = LeftOut("empty" + hint)
-        elif numbers and not forced and numbers_the_rows(self.table, column, numbers.values):
-            feature = LeftOut("a row counter")
-        else:
-            notes = self._spellings.setdefault(column, [])
-            feature = read_feature(column, numbers, forced, self.table.row_numbers, notes)
-        if isinstance(feature, LeftOut):
-            self._leave_out(column, feature.reason)
+            self._leave_out(column, "empty" + hint)
+        elif numbers and not forced and numbers_the_rows(table, column, numbers.values):
+            self._leave_out(column, "a row counter")
         else:
             self._features[column] = feature
 
@@ -157,13 +138,13 @@ class FeatureReader:
         if len(self._features) > 1:
             rows = ~without_features(self._features.values(), measured)
         for column, feature in list(self._features.items()):
-            known, numbers = ~np.isnan(feature.values), self._numbers.get(column)
-            if column in self._forced or known.all():
+            if column in self._forced:
                 continue
-            good, bad = numbers.counts() if numbers else (np.count_nonzero(known), 0)
+            known, numbers = np.count_nonzero(~np.isnan(feature.values)), self._numbers.get(column)
+            good, bad = numbers.counts() if numbers else (known, 0)
             failed = labels.bad | _failures(column, numbers) if numbers else labels.bad
             telling = rows & ~failed
-            if is_second_response(known[telling], measured[telling], self.fewest_gaps):
+            if is_second_response(feature.values[telling], measured[telling], feature.levels):
                 self._leave_out(column, "another response: known only where the target is")
             elif 2 * (good + bad) < rows.sum():
                 if self.target is None and numbers and column.header.strip() and good > bad:
@@ -210,29 +191,28 @@ class FeatureReader:
                 self._numbers[column].values = feature.values
             varies = np.fmin.reduce(feature.values) < np.fmax.reduce(feature.values)
             if not varies and column not in self._forced:
-                self._leave_out(column, "constant")
+                merged = feature.levels and len({*distinct(column.text)[0].to_pylist()} - {""}) > 1
+                self._leave_out(column, "constant without --category" if merged else "constant")
 
     def _describe(self, usable: Flags) -> None:
         features = self._features.values()
         units = {column.name: read.notation.unit for column, read in self._numbers.items()}
         ordered = [feature for feature in features if feature.kind is Kind.ORDERED]
-        places = {column: place for place, column in enumerate(self.table.columns)}
-        left_out = sorted(self._left_out, key=lambda column: places.get(column, len(places)))
+        gaps = {feature.name: np.count_nonzero(np.isnan(feature.values)) for feature in features}
         lines = {
             "numbers": [f.name for f in features if not f.levels],
             "categories": [
                 f"{f.name} ({len(f.levels)})" for f in features if f.kind is Kind.CATEGORY
             ],
             "ordered categories": [f"{f.name} ({listed(f.levels, 8)})" for f in ordered],
-            "left out": [f"{column.name} ({self._left_out[column]})" for column in left_out],
+            "left out": [f"{column.name} ({why})" for column, why in self._left_out.items()],
             "units": [f"{name} ({unit})" for name, unit in units.items() if unit],
             "empty cells, filled with the column's mean": [
-                f"{f.empty_cells:,} in {f.name}" for f in features if f.empty_cells
+                f"{count:,} in {name}" for name, count in gaps.items() if count
             ],
         }
-        most = {"left out": 100}  # each of these is a decision that the user may want to undo
         self.column_notes = [
-            f"{title}: {listed(items, most.get(title, 12))}"
+            f"{title}: {listed(items, _MOST_LEFT_OUT if title == 'left out' else 12)}"
             for title, items in lines.items()
             if items
         ]
@@ -240,28 +220,26 @@ class FeatureReader:
             reasons = f" Left out: {listed(lines['left out'])}. --keep overrules that."
             raise InputError(
                 f"{self.table.path.name} has no column that can serve as a feature."
-                f"{reasons if left_out else ''}"
+                f"{reasons if self._left_out else ''}"
             )
         self._note_doubts(self.table.row_numbers[usable])
 
-    def _note_doubts(self, row_numbers: NDArray[np.int64]) -> None:
+    def _note_doubts(self, row_numbers: Ints) -> None:
         notes = self.table.notes
         for column, numbers in self._numbers.items():
             if numbers.negated:
                 notes.append(f"{quoted(numbers.negated)} in {column.name} is read as negative")
         for column, feature in self._features.items():
             if feature.kind is Kind.CATEGORY:
-                notes += self._spellings[column] + [
+                notes += [
                     f"{column.name} is {quoted(rare)} only in row {row_numbers[position]}: "
                     f"a typo for {quoted(common)}?"
                     for position, rare, common in likely_typos(feature)[:3]
                 ]
-            elif (
-                column in self._numbers and column not in self._forced and counts_up(feature.values)
-            ):
+            elif column not in self._forced and resembles_a_counter(column, feature):
                 notes.append(
-                    f"{column.name} counts up by one, and is a feature. If it only numbers the "
-                    "rows, give it to --id or --ignore."
+                    f"{column.name} looks like a counter, and is a feature. If it only numbers "
+                    "the rows, give it to --id or --ignore."
                 )
 
     def _note_bad_cells(self, verdict: str, column: Column, bad: Flags) -> None:
@@ -277,4 +255,4 @@ class FeatureReader:
 
 def _failures(column: Column, numbers: Numbers) -> Flags:
     """A response's cells that are no number, nor a dash for one that is still to be measured."""
-    return numbers.bad & ~matching(column.text, _DASH) if numbers.bad.any() else numbers.bad
+    return numbers.bad & ~matching(column.text, DASH) if numbers.bad.any() else numbers.bad

@@ -4,20 +4,21 @@ from typing import Any
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from alr.data.validation import check_labels, check_same_order
 from alr.errors import InputError
+from alr.numerics.arrays import Flags, Floats
+from alr.tables.bookkeeping import estimates_and_replicates
 from alr.tables.containers import array_names, read_container
 from alr.tables.encoder import EncodedRows, fit_encoder
 from alr.tables.encoding import Feature, side_by_side
 from alr.tables.gaps import (
-    columns_with_codes,
+    doubtful_columns,
     empty_with_warning,
     is_second_response,
     missing_value_codes,
 )
-from alr.tables.kinds import LeftOut, read_columns, read_feature, refuse_bad_cells
+from alr.tables.kinds import read_columns, read_feature, refuse_bad_cells
 from alr.tables.limits import check_size
 from alr.tables.marks import settle_marks
 from alr.tables.table import Origin, Table
@@ -27,7 +28,8 @@ from alr.tables.wording import listed, quoted, warn
 def read_frame(X: Any, y: Any = None) -> EncodedRows:
     """Fit an encoder on an array or a data frame, and return encoded copies of `X` and `y`.
 
-    Unlike a file, it loses no row and no column of numbers, since results are by position.
+    Unlike a file, it loses no row and no column of numbers, since results and pipelines go by
+    position. A column that must not be used is emptied.
 
     >>> import pandas as pd
     >>> X = pd.DataFrame({"water": [0.4, None, 0.6], "binder": ["ash", "slag", "ash"]})
@@ -40,18 +42,23 @@ def read_frame(X: Any, y: Any = None) -> EncodedRows:
     if isinstance(rows, Table):
         features, columns = _read_features(rows), [column.name for column in rows.columns]
         matrix = side_by_side(features)
+        reasons = estimates_and_replicates(rows, ["y", str(getattr(y, "name", "y"))])
     else:
-        matrix, columns = rows, array_names(rows)
+        matrix, columns, reasons = rows, array_names(rows), {}
         features = [Feature(name, Origin(name)) for name in columns]
     labels = check_labels(y, len(matrix)).copy()
-    _empty_the_unusable(matrix, labels, [name for f in features for name in f.column_names])
+    empty_with_warning(labels, missing_value_codes(labels), "y")
+    unused = _unused(features, matrix, ~np.isnan(labels), reasons)
     encoder = fit_encoder(features, matrix, columns, has_names=hasattr(X, "columns"))
+    encoder.scaling.mean[np.isnan(encoder.low)] = 1  # an empty column must not fail a logarithm
+    matrix[:, unused] = encoder.low[unused] = encoder.high[unused] = np.nan
+    encoder.scaling.factor[unused] = encoder.indicators[unused] = False  # its mean will fill it
     return EncodedRows(encoder, matrix, labels)
 
 
 def _read_features(table: Table) -> list[Feature]:
     declared = {column for column in table.columns if pa.types.is_dictionary(column.cells.type)}
-    readings = read_columns(table, table.columns, declared)
+    readings = read_columns(table.columns, declared)
     numeric = {column: numbers for column, numbers in readings.items() if numbers}
     for column, numbers in numeric.items():
         advice = "Correct it, or give the column the category type."
@@ -62,8 +69,8 @@ def _read_features(table: Table) -> list[Feature]:
         asked_for = column in declared
         notes = [] if asked_for else table.notes
         feature = read_feature(column, reading, asked_for, table.row_numbers, notes)
-        if isinstance(feature, LeftOut):
-            message = f"Column {quoted(column.name)} is left out ({feature.reason})."
+        if isinstance(feature, str):
+            message = f"Column {quoted(column.name)} is left out ({feature})."
             table.notes.append(f"{message} To use it, give it the category type.")
         else:
             features.append(feature)
@@ -75,15 +82,16 @@ def _read_features(table: Table) -> list[Feature]:
     return features
 
 
-def _empty_the_unusable(X: NDArray[np.float64], y: NDArray[np.float64], names: list[str]) -> None:
-    """Empty the codes for no value, and the columns that are another response."""
-    empty_with_warning(y, missing_value_codes(y), "y")
-    for j in columns_with_codes(X):
-        empty_with_warning(X[:, j], missing_value_codes(X[:, j]), f"Column {quoted(names[j])}")
-    gappy = np.flatnonzero(np.isnan(np.einsum("ij->j", X)))
-    if responses := [j for j in gappy if is_second_response(~np.isnan(X[:, j]), ~np.isnan(y))]:
-        X[:, responses] = np.nan  # not deleted, as a pipeline may count the columns
-        warn(
-            "Known only where y is, so taken for another response and not used: "
-            f"{listed([quoted(names[j]) for j in responses])}. To use it, fill its empty cells."
-        )
+def _unused(features: list[Feature], X: Floats, measured: Flags, reasons: dict[str, str]) -> Flags:
+    """Empty the codes in `X`. Mark the second responses, and the features with other `reasons`."""
+    widths = [feature.width for feature in features]
+    doubtful = doubtful_columns(X, measured)
+    for feature, j in zip(features, np.cumsum(widths) - 1, strict=True):
+        values = feature.values if feature.levels else X[:, j]
+        if doubtful[j] and not feature.levels:
+            empty_with_warning(values, missing_value_codes(values), f"Column {feature.name!r}")
+        if (doubtful[j] or feature.levels) and is_second_response(values, measured, feature.levels):
+            reasons[feature.name] = "another response: known only where y is"
+    if named := [f"{quoted(f.name)} ({reasons[f.name]})" for f in features if f.name in reasons]:
+        warn(f"Not used: {listed(named)}. To use such a column, rename it or fill its gaps.")
+    return np.repeat([feature.name in reasons for feature in features], widths)

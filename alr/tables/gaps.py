@@ -1,18 +1,22 @@
 """What a column's missing values say: codes that stand for them, and columns that share them."""
 
-import numpy as np
-from numpy.typing import NDArray
+import re
+from collections.abc import Sequence
 
+import numpy as np
+
+from alr.numerics.arrays import Flags, Floats
+from alr.tables.numbers import DASH, NO_VALUE
 from alr.tables.wording import row_list, warn
 
 _NINES = np.array([999, 999.9, 999.99, 9_999, 9_999.9, 9_999.99, 99_999, 999_999, 9_999_999])
 # In single precision, so that a column stored that way matches too. 99 is too often a yield.
 _CODES = np.r_[_NINES, -_NINES, -99, -99.9, -99.99, -999.25].astype(np.float32)
 _FAR = 3  # times the range of the other values
-_STRAY_ROWS, _STRAY_SHARE = 2, 0.1
+_FEWEST_GAPS = 3  # one or two incomplete rows must cost no feature
 
 
-def missing_value_codes(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+def missing_value_codes(values: Floats) -> Flags:
     """Which values are codes for "no value", such as -999 or 9999.
 
     A code is a run of nines that lies far from all the other values. From -999 down, it is
@@ -44,9 +48,7 @@ def missing_value_codes(values: NDArray[np.float64]) -> NDArray[np.bool_]:
     return codes_outside(values, low, high, step)
 
 
-def codes_outside(
-    values: NDArray[np.float64], low: float, high: float, step: float = 1
-) -> NDArray[np.bool_]:
+def codes_outside(values: Floats, low: float, high: float, step: float = 1) -> Flags:
     """Mark the codes among `values`, given the range of a column's real values.
 
     Each value is judged alone. A code is over twice, and over `step` times, the largest in size.
@@ -57,7 +59,7 @@ def codes_outside(
     return _is_code(values) & (far | ((values <= -999) & (low >= 0)))
 
 
-def empty_with_warning(values: NDArray[np.float64], codes: NDArray[np.bool_], owner: str) -> None:
+def empty_with_warning(values: Floats, codes: Flags, owner: str) -> None:
     """Put NaN in place of the `codes`, and tell the user of a Python function."""
     if len(rows := np.flatnonzero(codes)):
         warn(
@@ -67,42 +69,35 @@ def empty_with_warning(values: NDArray[np.float64], codes: NDArray[np.bool_], ow
         values[rows] = np.nan
 
 
-def columns_with_codes(X: NDArray[np.float64]) -> NDArray[np.int64]:
-    """The few columns of a matrix in which `missing_value_codes` may find something."""
-    return np.flatnonzero(_is_code(np.fmin.reduce(X)) | _is_code(np.fmax.reduce(X)))
+def doubtful_columns(X: Floats, measured: Flags) -> Flags:
+    """Mark the few columns of a matrix that may hold codes or be a second response."""
+    has_codes = _is_code(np.fmin.reduce(X)) | _is_code(np.fmax.reduce(X))
+    unmeasured_zeros = ~X.all(axis=0) & X.all(axis=0, where=measured[:, None])
+    return has_codes | unmeasured_zeros | np.isnan(np.einsum("ij->j", X))
 
 
-def is_second_response(
-    known: NDArray[np.bool_], measured: NDArray[np.bool_], fewest_gaps: int = 1
-) -> bool:
-    """Whether a column is known only where the target is, but for a stray row or two.
+def is_second_response(values: Floats, measured: Flags, levels: Sequence[str] = ()) -> bool:
+    """Whether a column is known in most measured rows, and in under half of the others.
 
     Such a column is measured along with the target. A model that leans on it checks well on the
-    measured rows, and has nothing to lean on in the others.
+    measured rows, and has nothing to lean on in the others. A level such as "pending" is unknown
+    if no measured row has it. So is 0, which a formula makes of empty cells, unless the measured
+    values repeat as the settings of a design do.
 
-    Parameters
-    ----------
-    known, measured : ndarray of bool, of shape (n_rows,)
-        Where the column has a value, and where the target has one.
-    fewest_gaps : int, default=1
-        How many rows must lack both.
-
-    Returns
-    -------
-    bool
-
-    Examples
-    --------
-    >>> measured = np.array([True, True, True, False, False])
-    >>> is_second_response(measured, measured), is_second_response(np.ones(5, bool), measured)
+    >>> values, measured = np.array([2.5, 7.1, 0, 0, 0]), np.arange(5) < 2
+    >>> is_second_response(values, measured), is_second_response(values + 1, measured)
     (True, False)
     """
-    both, strays = np.count_nonzero(known & measured), np.count_nonzero(known & ~measured)
-    neither = np.count_nonzero(~known & ~measured)
-    few_strays = strays <= max(_STRAY_ROWS, _STRAY_SHARE * both) and strays < min(both, neither)
-    return bool(few_strays and neither >= fewest_gaps)
+    if measured.all() or not measured.any():
+        return False
+    own, others = values[measured], values[~measured]
+    stand_ins = [j for j, level in enumerate(levels) if re.match(f"{NO_VALUE}|{DASH}", level)]
+    if not levels and (others == 0).any() and 2 * len(np.unique(own)) > len(own):
+        stand_ins = [0]
+    gaps = np.isnan(others) | np.isin(others, [value for value in stand_ins if value not in own])
+    return bool(gaps.sum() >= _FEWEST_GAPS and gaps.mean() > 0.5 > np.isnan(own).mean())
 
 
-def _is_code(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+def _is_code(values: Floats) -> Flags:
     with np.errstate(over="ignore"):
         return np.isin(values.astype(np.float32), _CODES)

@@ -8,9 +8,10 @@ from itertools import pairwise
 import numpy as np
 
 from alr.errors import InputError
+from alr.tables.asides import drop_rows_without_data
 from alr.tables.numbers import looks_numeric, means_no_value
 from alr.tables.table import Column, Table, distinct, matching
-from alr.tables.wording import counted, folded, listed
+from alr.tables.wording import folded
 
 _SAMPLE_CELLS = 10_000
 _SAMPLE_COLUMNS = 100
@@ -20,8 +21,8 @@ _MOST_NUMERIC_TITLES = 8  # lines such as "Runs, 12" above the header, which loo
 Row = list[str]
 
 
-def apply_header(table: Table, expected: Sequence[str]) -> None:
-    """Name the columns, drop the header and all above it, and set the units below it aside."""
+def keep_data(table: Table, expected: Sequence[str]) -> None:
+    """Name the columns by the header, and leave only the rows of data below it."""
     count = max(_SAMPLE_ROWS, _SAMPLE_CELLS // max(len(table.columns), 1))
     rows = {index: row for index, row in enumerate(table.peek(slice(count))) if _filled(row)}
     if not rows:
@@ -56,6 +57,7 @@ def apply_header(table: Table, expected: Sequence[str]) -> None:
         if header.strip() or matching(column.text, r"\S").any()
     ]
     table.set_aside(np.arange(len(table)) < start - at - 1, "units")
+    drop_rows_without_data(table)
 
 
 def name_columns(columns: list[Column]) -> list[Column]:
@@ -146,18 +148,22 @@ def _is_units_row(row: Row, numeric: list[int]) -> bool:
 
 
 def _lacks_a_name_for_the_rows(table: Table, width: int) -> bool:
-    """Whether every row starts with a name of its own that the header omits, as R writes them."""
+    """Whether every row starts with a name of its own that the header omits, as R writes them.
+
+    Bare numbers other than 1, 2, 3 may be data under a header that lacks its last name.
+    """
     if table.widths is None or len(table.columns) != width + 1:
         return False
     rows = table.widths > 1
     names = table.columns[0].rows(rows).text
+    counts = names.to_pylist() == [str(number + 1) for number in range(len(names))]
     # Without a decimal point anywhere, the extra comma could be a decimal comma.
     points = table.delimiter != "," or any(matching(c.text, r"\.\d").any() for c in table.columns)
     return bool(
         (table.widths[rows] == width + 1).all()
         and matching(table.columns[-1].text, r"\S").any()
         and len(distinct(names)[0]) == len(names) > 1
-        and not matching(names, r"^-?\d*[.,]\d+$").any()
+        and (table.quotes_first_cell or counts or matching(names, r"\pL").all())
         and points
     )
 
@@ -170,12 +176,8 @@ def _check_widths(table: Table, width: int) -> None:
         for position in np.flatnonzero(matching(column.text, r"\S"))[:1]:
             raise InputError(
                 f"Row {table.row_numbers[position]} of {table.path.name} has "
-                f"{table.widths[position]} cells, but the header has {width}. A cell that holds "
-                f"{table.delimiter!r} needs quotation marks around it."
+                f"{table.widths[position]} cells, but the header has {width}. Name every "
+                f"column, and put quotation marks around a cell that holds {table.delimiter!r}."
             )
-    short = table.row_numbers[(table.widths > 1) & (table.widths < width - 1)]
-    if len(short):
-        table.notes.append(
-            f"shorter than the header, so taken to end in empty cells: "
-            f"{counted(len(short), 'row')} ({listed(short.tolist(), most=5)})"
-        )
+    short = (table.widths > 1) & (table.widths < width - 1)
+    table.note_rows("taken to end in empty cells", short, "shorter than the header")

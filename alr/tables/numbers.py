@@ -8,9 +8,9 @@ from typing import NamedTuple
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from alr.data.validation import LARGEST_VALUE
+from alr.numerics.arrays import Flags, Floats, Ints
 from alr.tables.table import Column, distinct, matching, may_hold
 from alr.tables.units import CURRENCY, are_hyphenated, are_names, units_of, usual_units
 
@@ -18,6 +18,7 @@ NO_VALUE = (
     r"(?i)^(|na|n/a|n\.a\.|#n/a|<na>|nan|nat|null|\?|missing|unknown|"
     r"pending|planned|tb[acd]|to ?do|unmeasured|not (yet )?(measured|tested|run))$"
 )
+DASH = "^\\s*([-\u2013\u2014]+|\\.)\\s*$"  # in a response, still to be measured
 _SPACE = r"[\s\p{Zs}]*"
 _MINUS = "-\u2212\u2013"
 _PARTS = (
@@ -52,13 +53,12 @@ class Notation(NamedTuple):
 class Numbers:
     """A column read as numbers. `values` is NaN where a cell is empty or `bad`."""
 
-    values: NDArray[np.float64]
-    bad: NDArray[np.bool_]  # holds something, but not a number
-    near_misses: int = 0  # bad cells that were surely meant as numbers, such as <0.05
+    values: Floats
+    bad: Flags  # holds something, but not a number
     marks: set[str] = field(default_factory=set)  # decimal marks that some cell proves
     #: Positions of cells like 1,234. `values` reads a decimal point, `alternatives` a comma.
-    doubtful: NDArray[np.int64] = field(default_factory=lambda: np.empty(0, np.int64))
-    alternatives: NDArray[np.float64] = field(default_factory=lambda: np.empty(0))
+    doubtful: Ints = field(default_factory=lambda: np.empty(0, np.int64))
+    alternatives: Floats = field(default_factory=lambda: np.empty(0))
     notation: Notation = field(default_factory=Notation)
     negated: str = ""  # a cell that is negative as in bookkeeping, such as (5) or 5-
 
@@ -80,11 +80,8 @@ def means_no_value(cell: str) -> bool:
 
 def read_numbers(column: Column, notation: Notation | None = None) -> Numbers:
     """Read every cell that can be read as a number, in a given `notation` or the column's own."""
-    may_be_bare = notation is None or "" in notation.units
-    if column.is_numeric and may_be_bare:
+    if column.is_numeric and (notation is None or "" in notation.units):
         numbers = Numbers(column.stored_numbers(), np.zeros(len(column.cells), bool))
-    elif pa.types.is_decimal(column.cells.type) and may_be_bare:
-        numbers = _cast(column.text)
     elif notation is not None:
         numbers = _read_in(notation, column)
     elif column.stored is not None:
@@ -95,7 +92,6 @@ def read_numbers(column: Column, notation: Notation | None = None) -> Numbers:
     if beyond.any():
         numbers.values = np.where(beyond, np.nan, numbers.values)
         numbers.bad |= beyond
-        numbers.near_misses += int(beyond.sum())
     return numbers
 
 
@@ -161,9 +157,7 @@ def _read_bare(text: pa.ChunkedArray, mark: str) -> Numbers:
     return numbers
 
 
-def _read_around(
-    text: pa.ChunkedArray, known: NDArray[np.float64], units: tuple[str, ...] = ()
-) -> Numbers:
+def _read_around(text: pa.ChunkedArray, known: Floats, units: tuple[str, ...] = ()) -> Numbers:
     """Read only the cells whose value is not known yet, such as a workbook's text cells."""
     unknown = np.isnan(known)
     if not (unknown.any() or units):
@@ -194,14 +188,11 @@ def _read_any(text: pa.ChunkedArray, units: tuple[str, ...] = ()) -> Numbers:
     negated = good & (matching(part["before"], r"\(") | matching(part["after"], "-"))
     negative = negated | matching(part["before"], f"[{_MINUS}]")
     sign = np.where(good, np.where(negative, -1.0, 1.0), np.nan)
-    bad = filled & ~good
-    near = bad & (readable | matching(cells, r"^([<>≤≥~≈]=?\s*-?[\d.,]+|#[A-Z/0]+[!?]|-?[Ii]nf)$"))
     proofs = {"point": np.isnan(comma), "comma": np.isnan(point)}
     doubtful = np.flatnonzero((good & ((point < comma) | (point > comma)))[codes])
     return Numbers(
         (sign * values)[codes],
-        bad[codes],
-        int(counts[near].sum()),
+        (filled & ~good)[codes],
         {mark for mark, proof in proofs.items() if (proof & good).any()},
         doubtful,
         (sign * comma)[codes[doubtful]],
@@ -210,7 +201,7 @@ def _read_any(text: pa.ChunkedArray, units: tuple[str, ...] = ()) -> Numbers:
     )
 
 
-def _with_mark(digits: pa.Array, exponent: pa.Array, mark: str) -> NDArray[np.float64]:
+def _with_mark(digits: pa.Array, exponent: pa.Array, mark: str) -> Floats:
     """The values if the decimal mark is `mark`, and NaN where it cannot be."""
     decimal, thousands = _MARKS[mark]
     gap = rf"[{thousands}'\x{{2019}}\p{{Zs}}]"

@@ -1,19 +1,17 @@
 """Writes tables: verbatim to standard output, and safe for a spreadsheet to a file."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
 from alr.errors import InputError
 from alr.files import written_whole
+from alr.numerics.arrays import Floats, Ints
 from alr.tables.apostrophes import protected
-from alr.tables.cell_types import with_one_type
 from alr.tables.table import Column, may_hold, raw_bytes
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
@@ -33,7 +31,7 @@ def check_destination(path: Path, source: Path, suffixes: Sequence[str] = SUFFIX
         raise InputError(f"The name {path.name} must end in one of: {', '.join(suffixes)}.")
 
 
-def number_column(header: str, values: NDArray[np.float64] | NDArray[np.int64]) -> Column:
+def number_column(header: str, values: Floats | Ints) -> Column:
     """A column of ours, to go beside the user's. NaN gives an empty cell."""
     return Column(pa.chunked_array([pa.array(values, from_pandas=True)]), header, header)
 
@@ -53,17 +51,16 @@ def write_table(
     `delimiter` and `decimal` are the input's. A CSV file keeps its semicolons and decimal mark,
     to open in the same spreadsheet. Text becomes numbers only if it came from a text file.
     """
-    suffix, from_text_file = path.suffix.lower(), delimiter is not None
+    suffix, spelled_with = path.suffix.lower(), None if delimiter is None else decimal
     with written_whole(path) as draft:
         if suffix == ".parquet":
             from alr.tables.parquet import write_parquet
 
-            typed = [replace(c, cells=with_one_type(c, from_text_file, decimal)) for c in columns]
-            write_parquet(typed, draft)
+            write_parquet(columns, draft, spelled_with)
         elif suffix == ".xlsx":
             from alr.tables.sheet_output import write_workbook
 
-            write_workbook(columns, draft, from_text_file, decimal)
+            write_workbook(columns, draft, spelled_with)
         else:
             separator = "\t" if suffix != ".csv" else ";" if delimiter == ";" else ","
             _write_text(columns, draft, separator, decimal)
@@ -90,12 +87,10 @@ def _batches(columns: Sequence[Column], decimal: str) -> Iterator[list[pa.Chunke
 
 def _with_decimal_commas(column: Column) -> pa.ChunkedArray:
     """Only in cells that are stored as numbers. Beside 12,5 a 1.234 would be read as 1234."""
-    if column.is_numeric or pa.types.is_decimal(column.cells.type):
-        return pc.replace_substring(column.text, ".", ",")
-    if column.stored is None:
+    if column.stored is None and not column.is_numeric:
         return column.text
     commas = pc.replace_substring(column.text, ".", ",")
-    return pc.if_else(np.isnan(column.stored), column.text, commas)
+    return pc.if_else(np.isnan(column.stored_numbers()), column.text, commas)
 
 
 def _lines(batch: list[pa.ChunkedArray], delimiter: str) -> bytes:

@@ -6,13 +6,14 @@ from pathlib import Path
 
 import numpy as np
 import pyarrow as pa
-from numpy.typing import NDArray
 
 from alr.errors import InputError
+from alr.numerics.arrays import Flags, Ints
 from alr.tables.encoder import EncodedRows, fit_encoder
 from alr.tables.encoding import side_by_side
 from alr.tables.features import FeatureReader
 from alr.tables.options import TableOptions
+from alr.tables.output import number_column
 from alr.tables.reader import read_table
 from alr.tables.table import Column, Table, distinct
 from alr.tables.wording import counted, folded, quoted
@@ -32,10 +33,9 @@ class Problem(EncodedRows):
     """
 
     table: Table
-    rows: NDArray[np.int64]  # positions in `table`; the others were set aside or excluded
-    available: NDArray[np.bool_]  # false if excluded, or if the target's cell says "failed"
+    rows: Ints  # positions in `table`; the others were set aside or excluded
+    available: Flags  # false if excluded, or if the target's cell says "failed"
     target: Column | None
-    estimates: list[Column]  # of the target, by an earlier `alr predict`: new ones replace them
     decimal: str  # "point" or "comma"
     notes: list[str]
 
@@ -58,20 +58,12 @@ def read_problem(
 
 
 def interpret(
-    table: Table,
-    target: str | None,
-    options: TableOptions,
-    exclude: Sequence[str] = (),
-    *,
-    fewest_gaps: int = 1,
+    table: Table, target: str | None, options: TableOptions, exclude: Sequence[str] = ()
 ) -> Problem:
-    """Decide what each column is, and encode the rows that can be used.
-
-    A column is taken for a second response only if `fewest_gaps` rows lack it and the target.
-    """
+    """Decide what each column is, and encode the rows that can be used."""
     target_column = None if target is None else table.column(target, _TARGET_ADVICE)
     id_column = None if options.id is None else table.column(options.id)
-    reader = FeatureReader(table, target_column, id_column, options, fewest_gaps)
+    reader = FeatureReader(table, target_column, id_column, options)
     features, y, usable, available = reader.read()
     available &= ~_excluded(table, id_column, exclude)
     y = np.where(available, y, np.nan)
@@ -90,29 +82,20 @@ def interpret(
         rows,
         available[rows],
         target_column,
-        reader.estimates,
         reader.decimal,
         [summary, *(f"  {note}" for note in reader.column_notes + table.notes)],
     )
 
 
-def _excluded(table: Table, ids: Column | None, wanted: Sequence[str]) -> NDArray[np.bool_]:
+def _excluded(table: Table, ids: Column | None, wanted: Sequence[str]) -> Flags:
     excluded = np.zeros(len(table), bool)
     if not wanted:
         return excluded
-    if ids is None:
-        for name in (part.strip() for entry in wanted for part in entry.split(",")):
-            if not name.isdecimal() or int(name) not in table.row_numbers:
-                raise InputError(
-                    f"--exclude {quoted(name)} is not the number of a row with data. "
-                    "To exclude by name, give the column of names with --id."
-                )
-            excluded |= table.row_numbers == int(name)
-        return excluded
-    cells, codes = distinct(ids.text)
+    cells, codes = distinct((ids or number_column("row", table.row_numbers)).text)
     names = cells.to_numpy(zero_copy_only=False)
+    place = f"in column {quoted(ids.name)}" if ids else "a row number (names need --id)"
 
-    def holding(name: str) -> NDArray[np.bool_]:
+    def holding(name: str) -> Flags:
         exact = names == name.strip()
         if exact.any():
             return exact
@@ -123,9 +106,6 @@ def _excluded(table: Table, ids: Column | None, wanted: Sequence[str]) -> NDArra
         for name in [entry] if "," not in entry or holding(entry).any() else entry.split(","):
             found = holding(name)
             if not found.any():
-                raise InputError(
-                    f"--exclude {quoted(name)} is not in column {quoted(ids.name)}, "
-                    f"whose values are like {quoted(names[0])}."
-                )
+                raise InputError(f"--exclude {quoted(name)} is not {place}, as {names[0]!r} is.")
             excluded |= found[codes]
     return excluded

@@ -6,9 +6,8 @@ from pathlib import Path
 
 from alr.errors import InputError
 from alr.tables.arrays import read_array
-from alr.tables.asides import drop_rows_without_data
 from alr.tables.delimited import read_delimited
-from alr.tables.layout import apply_header
+from alr.tables.layout import keep_data
 from alr.tables.limits import check_size
 from alr.tables.options import TableOptions
 from alr.tables.table import Column, Table
@@ -43,10 +42,7 @@ def _read_rows(path: Path, options: TableOptions, expected: Sequence[str]) -> Ta
     if signature in _WORKBOOK_SIGNATURES:
         from alr.tables.workbook import read_workbook
 
-        sheet = read_workbook(path, options.sheet)
-        _keep_data(sheet.table, expected)
-        sheet.add_notes()
-        return sheet.table
+        return read_workbook(path, options, expected)
     if options.sheet is not None:
         raise InputError(f"{path.name} is not a workbook, so --sheet does not apply.")
     if signature == _PARQUET_SIGNATURE and suffix not in (".csv", ".tsv"):
@@ -56,13 +52,8 @@ def _read_rows(path: Path, options: TableOptions, expected: Sequence[str]) -> Ta
     if signature == _ARRAY_SIGNATURE or suffix == ".npy":
         return read_array(path)
     table = read_delimited(path, options.encoding)
-    _keep_data(table, expected)
+    keep_data(table, expected)
     return table
-
-
-def _keep_data(table: Table, expected: Sequence[str]) -> None:
-    apply_header(table, expected)
-    drop_rows_without_data(table)
 
 
 def _declare(table: Table, options: TableOptions) -> None:
@@ -70,11 +61,8 @@ def _declare(table: Table, options: TableOptions) -> None:
 
     An id or a category that is missing is reported later.
     """
-    given = [*options.category, *filter(None, [options.id])]
-    parts = ([name] if table.has(name) else name.split(",") for name in given)
-    orders: dict[Column, tuple[str, ...]] = {
-        table.column(name): () for part in parts for name in part if table.has(name)
-    }
+    named = table.among([*options.category, options.id])
+    orders: dict[Column, tuple[str, ...]] = dict.fromkeys(named, ())
     for name, levels in options.order.items():
         if len(levels) < 2 or orders.get(table.column(name)):
             raise InputError(f"Give {quoted(name)} one order, with at least two levels.")

@@ -2,13 +2,12 @@
 
 import datetime
 import itertools
-import math
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
+import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from openpyxl import Workbook
@@ -19,7 +18,7 @@ from openpyxl.xml.constants import XML_NS
 from openpyxl.xml.functions import Element, SubElement
 
 from alr.errors import InputError
-from alr.tables.cell_types import ISO_DATE, SURE_DIGITS, exact_numbers
+from alr.tables.cell_types import SURE_DIGITS, exact_numbers, with_one_type
 from alr.tables.table import Column, matching
 from alr.tables.wording import quoted
 
@@ -29,11 +28,6 @@ _FIRST_DATE = datetime.date(1900, 3, 1)  # spreadsheets disagree on earlier days
 _LONGEST_GENERAL_NUMBER = 11  # digits; a longer whole number would be shown as 1.2E+11
 _NOT_IN_XML = re.compile(r"[\x00-\x08\x0b-\x1f\ufffe\uffff]")  # and \r, which it turns into \n
 _INSIDE_ESCAPE = re.compile(r"(?<=_)(?=x[0-9A-Fa-f]{1,4}(?:_|[\x00-\x1f\ufffe\uffff]))")
-
-
-class _Number(NamedTuple):
-    text: str
-    shown_as: str = "General"
 
 
 class _Runs(CellRichText):
@@ -52,9 +46,7 @@ class _Runs(CellRichText):
         return tree
 
 
-def write_workbook(
-    columns: Sequence[Column], path: Path, from_text_file: bool, decimal: str
-) -> None:
+def write_workbook(columns: Sequence[Column], path: Path, decimal: str | None) -> None:
     """One sheet, with numbers and dates where that changes nothing, and text elsewhere."""
     if len(columns[0].cells) >= _SHEET_ROWS or len(columns) > _SHEET_COLUMNS:
         raise InputError(f"The table is too large for an Excel sheet. {_ADVICE}")
@@ -66,15 +58,15 @@ def write_workbook(
     for number, column in enumerate(columns, 1):  # too narrow a column shows a date as ####
         width = max(map(len, [column.header, *column.rows(slice(100)).text.to_pylist()]))
         sheet.column_dimensions[get_column_letter(number)].width = min(max(width + 2, 9), 30)
-    sheet.append([_cell(sheet, column.header) for column in columns])
-    for row in zip(*(_values(column, from_text_file, decimal) for column in columns), strict=True):
-        sheet.append([_cell(sheet, value) for value in row])
+    sheet.append([_text_cell(sheet, column.header) for column in columns])
+    for row in zip(*(_cells(column, decimal) for column in columns), strict=True):
+        sheet.append([_cell(sheet, *cell) for cell in row])
     workbook.save(path)
 
 
 def _check_lengths(column: Column) -> None:
     """Excel counts in UTF-16, where an emoji is two characters."""
-    text = pa.chunked_array([[column.header]]) if column.is_numeric else column.text
+    text = column.text
     long = text.filter(pc.greater(pc.binary_length(text), _CELL_CHARACTERS))
     for cell in itertools.chain([column.header], _items(long)):
         if (length := len(cell.encode("utf-16-le")) // 2) > _CELL_CHARACTERS:
@@ -84,74 +76,50 @@ def _check_lengths(column: Column) -> None:
             )
 
 
-def _values(column: Column, from_text_file: bool, decimal: str) -> Iterator[Any]:
-    kind, texts = column.cells.type, _items(column.text)
-    if column.stored is not None:
-        typed = itertools.repeat(None) if column.typed is None else column.typed
-        return map(_as_stored, texts, column.stored, typed)
-    if pa.types.is_floating(kind):
-        return (_Number(t) if t and math.isfinite(float(t)) else t for t in texts)
-    if pa.types.is_boolean(kind) or pa.types.is_temporal(kind):
-        return map(_as_typed, texts, _items(column.cells))
-    spelled = from_text_file and pa.types.is_string(kind)
-    if not (spelled or pa.types.is_integer(kind) or pa.types.is_decimal(kind)):
-        return texts
-    numbers = exact_numbers(column, decimal if spelled else "point")
-    if numbers is None or matching(numbers.drop_null(), rf"^-?\d{{{SURE_DIGITS + 1}}}").any():
-        return map(_as_date, texts)
-    return map(_as_spelled, texts, numbers.to_pylist())
+def _cells(column: Column, decimal: str | None) -> Iterator[tuple[str, Any, Any]]:
+    """Give each cell's text, the number that it spells, and its date, time or boolean."""
+    texts, nothing = column.text, itertools.repeat(None)
+    if column.stored is not None or pa.types.is_floating(column.cells.type):
+        numbers = pc.if_else(np.isfinite(column.stored_numbers()), texts, None)
+        typed = nothing if column.typed is None else column.typed
+        return zip(_items(texts), _items(numbers), typed, strict=False)
+    if column.is_numeric or decimal:
+        numbers = exact_numbers(column, None if column.is_numeric else decimal)
+        if numbers and not matching(numbers.drop_null(), rf"^-?\d{{{SURE_DIGITS + 1}}}").any():
+            return zip(_items(texts), numbers.to_pylist(), nothing, strict=False)
+    cells = with_one_type(column, decimal)
+    is_typed = pa.types.is_boolean(cells.type) or pa.types.is_temporal(cells.type)
+    return zip(_items(texts), nothing, _items(cells) if is_typed else nothing, strict=False)
 
 
 def _items(cells: pa.ChunkedArray) -> Iterator[Any]:
     return (cell for chunk in cells.chunks for cell in chunk.to_pylist())
 
 
-def _as_stored(text: str, number: float, typed: Any) -> Any:
-    return _Number(text, _display_format(text)) if math.isfinite(number) else _as_typed(text, typed)
-
-
-def _as_typed(text: str, value: Any) -> Any:
+def _cell(sheet: Any, text: str, number: str | None, value: Any) -> Any:
     """A sheet knows no time zones, early dates, or parts of a millisecond."""
-    if value is None or getattr(value, "tzinfo", None) or re.search(r"\.\d{3}0*[1-9]", text):
-        return text
-    if isinstance(value, datetime.date) and value.toordinal() < _FIRST_DATE.toordinal():
-        return text
-    return value
+    if number is not None:
+        return _number_cell(sheet, number)
+    is_early = isinstance(value, datetime.date) and value.toordinal() < _FIRST_DATE.toordinal()
+    is_fine = getattr(value, "tzinfo", None) or re.search(r"\.\d{3}0*[1-9]", text)
+    return _text_cell(sheet, text) if value is None or is_early or is_fine else value
 
 
-def _as_spelled(text: str, number: str | None) -> Any:
-    return _as_date(text) if number is None else _Number(number, _display_format(number))
-
-
-def _as_date(text: str) -> Any:
-    if re.fullmatch(ISO_DATE, text, re.ASCII):
-        with suppress(ValueError):
-            return _as_typed(text, datetime.date.fromisoformat(text))
-    return text
-
-
-def _display_format(number: str) -> str:
-    """One that shows 0.40 and long whole numbers as they were typed."""
+def _number_cell(sheet: Any, number: str) -> Any:
+    """A cell that shows 0.40 and long whole numbers as they were typed."""
     mantissa, _, exponent = number.lower().partition("e")
-    whole, _, decimals = mantissa.partition(".")
-    if decimals.endswith("0"):
-        return f"0.{'0' * len(decimals)}{'E+00' * bool(exponent)}"
-    return "0" if len(whole) > _LONGEST_GENERAL_NUMBER and not decimals else "General"
-
-
-def _cell(sheet: Any, value: Any) -> Any:
-    if isinstance(value, _Number):
-        number = float(value.text)
-        if value.shown_as == "General" and len(value.text) <= SURE_DIGITS:
-            return number
-        cell = WriteOnlyCell(sheet, repr(number).removesuffix(".0"))
-        cell.data_type = "n"  # given a float, openpyxl would round it to 16 digits
-        cell.number_format = value.shown_as
-        return cell
-    if not isinstance(value, str) or not value:
-        return None if value == "" else value
-    if value.isspace() or _NOT_IN_XML.search(value) or _INSIDE_ESCAPE.search(value):
-        value = _Runs(_INSIDE_ESCAPE.split(value))
-    cell = WriteOnlyCell(sheet, value)
-    cell.data_type = "s"  # never a formula
+    decimals = mantissa.partition(".")[2]
+    if len(number) <= _LONGEST_GENERAL_NUMBER and not decimals.endswith("0"):
+        return float(number)
+    cell = WriteOnlyCell(sheet, repr(float(number)).removesuffix(".0"))
+    cell.data_type = "n"  # given a float, openpyxl would round it to 16 digits
+    if decimals.endswith("0") or not (decimals or exponent):
+        cell.number_format = f"0.{'0' * len(decimals)}".rstrip(".") + "E+00" * bool(exponent)
     return cell
+
+
+def _text_cell(sheet: Any, text: str) -> Any:
+    needs_runs = text.isspace() or _NOT_IN_XML.search(text) or _INSIDE_ESCAPE.search(text)
+    cell = WriteOnlyCell(sheet, _Runs(_INSIDE_ESCAPE.split(text)) if needs_runs else text)
+    cell.data_type = "s"  # never a formula
+    return cell if text else None

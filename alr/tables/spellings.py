@@ -14,7 +14,7 @@ from alr.tables.wording import folded, listed, quoted
 _UNKNOWN = re.compile(r"n/a|#n/a|nan|<na>|#[a-z/0]+[!?]")  # but NA and None may be names
 _INVISIBLE = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x7f\u00ad\u200b\ufeff]")
 # Not Co, a formula with digits, or a genotype such as AABB: there, letter case has a meaning.
-_WORD = re.compile(r"(?i)(?<![^\W_])(?!(.)\1)[^\W\d_]{3,}(?![^\W_])")
+_WORD = re.compile(r"(?i)(?<![^\W_])(?!(.)\1)[^\W\d_]{3,}(?![^\W_])|^(no|on|ok)$")
 _MOST_RARE_LEVELS = 100
 
 
@@ -25,9 +25,9 @@ def category_key(cell: str, keep_case: bool = False) -> str:
     ['fly ash', 'Co', 'TiN', 'c1ccccc1', '']
     """
     key = " ".join(unicodedata.normalize("NFKC", _INVISIBLE.sub("", cell)).split())
+    key = re.sub(r"^(-?\d+)[.,]0$", r"\1", key.rstrip(". ") or key)
     if _UNKNOWN.fullmatch(key.casefold()):
         return ""
-    key = re.sub(r"^(-?\d+)[.,]0$", r"\1", key).removesuffix(".") or key
     return key if keep_case else _WORD.sub(_without_case, key)
 
 

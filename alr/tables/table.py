@@ -12,6 +12,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from alr.errors import InputError
+from alr.numerics.arrays import Flags, Floats, Ints
 from alr.tables.cell_text import as_text
 from alr.tables.wording import folded, listed, quoted, row_list
 
@@ -31,9 +32,9 @@ class Column:
     cells: pa.ChunkedArray
     header: str = ""  # as typed
     name: str = ""  # as messages and options spell it: never empty, and unique in its table
-    stored: NDArray[np.float64] | None = None  # a workbook's number cells, and NaN for the others
+    stored: Floats | None = None  # a workbook's number cells, and NaN for the others
     typed: NDArray[np.object_] | None = None  # its dates, times and booleans; None for the others
-    hidden: bool = False  # in its workbook
+    number: int = 0  # in its sheet, from 1
     is_index: bool = False  # of the pandas frame that a Parquet file holds
     is_name: bool = False  # its cells are ids or categories, so 1.10 must never become 1.1
     order: tuple[str, ...] = ()  # if it holds ordered categories, their levels from the lowest up
@@ -48,10 +49,13 @@ class Column:
     @property
     def is_numeric(self) -> bool:
         """Whether the column's type is one of numbers, so that no text needs reading."""
-        return pa.types.is_integer(self.cells.type) or pa.types.is_floating(self.cells.type)
+        kind = self.cells.type
+        return pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
 
-    def stored_numbers(self) -> NDArray[np.float64]:
+    def stored_numbers(self) -> Floats:
         """The cells that the file stores as numbers, and NaN for the others."""
+        if pa.types.is_decimal(self.cells.type):  # Arrow's own cast may miss the nearest float
+            return as_text(self.cells).cast(pa.float64()).to_numpy()
         if self.is_numeric:
             return self.cells.cast(pa.float64(), safe=False).to_numpy()
         return np.full(len(self.cells), np.nan) if self.stored is None else self.stored
@@ -60,21 +64,15 @@ class Column:
         """One cell as text."""
         return self.rows(slice(position, position + 1)).text[0].as_py()
 
-    def rows(self, which: slice | NDArray[np.bool_]) -> "Column":
-        """Some of the rows. A slice copies nothing."""
-        cells = self.cells[which] if isinstance(which, slice) else self.cells.filter(which)
+    def rows(self, which: slice | Flags | Ints) -> "Column":
+        """Some of the rows, by a slice, which copies nothing, by a mask or by position."""
+        if isinstance(which, slice):
+            cells = self.cells[which]
+        else:
+            cells = self.cells.filter(which) if which.dtype == bool else self.cells.take(which)
         stored = None if self.stored is None else self.stored[which]
         typed = None if self.typed is None else self.typed[which]
         return replace(self, cells=cells, stored=stored, typed=typed)
-
-    def take(self, positions: NDArray[np.int64]) -> "Column":
-        """Some different rows, in the given order."""
-        wanted = np.zeros(len(self.cells), bool)
-        wanted[positions] = True
-        few, order = self.rows(wanted), positions.argsort().argsort()  # Arrow's take copies all
-        stored = None if few.stored is None else few.stored[order]
-        typed = None if few.typed is None else few.typed[order]
-        return replace(self, cells=few.cells.take(order), stored=stored, typed=typed)
 
 
 @dataclass(eq=False)
@@ -83,16 +81,17 @@ class Table:
 
     path: Path
     columns: list[Column]
-    row_numbers: NDArray[np.int64]  # as a spreadsheet shows them
+    row_numbers: Ints  # as a spreadsheet shows them
     delimiter: str | None = None  # of a text file
-    widths: NDArray[np.int64] | None = None  # fields in each row, if a text file's rows differ
+    widths: Ints | None = None  # fields in each row, if a text file's rows differ
+    quotes_first_cell: bool = False  # of a text file's rows, as R does with their names
     notes: list[str] = field(default_factory=list)
     whole: "Table | None" = None  # the same columns with the rows set aside, if there are any
 
     def __len__(self) -> int:
         return len(self.row_numbers)
 
-    def keep_rows(self, which: slice | NDArray[np.bool_]) -> None:
+    def keep_rows(self, which: slice | Flags) -> None:
         """Drop the other rows, a column at a time so that a large table is never held twice."""
         if not isinstance(which, slice):
             kept = np.flatnonzero(which)
@@ -103,14 +102,14 @@ class Table:
         self.row_numbers = self.row_numbers[which]
         self.widths = None if self.widths is None else self.widths[which]
 
-    def set_aside(self, rows: NDArray[np.bool_], reason: str) -> None:
+    def set_aside(self, rows: Flags, reason: str) -> None:
         """Take rows out of the data, with a note. They stay in `whole`, for the output."""
         if rows.any():
             self.note_rows("set aside", rows, reason)
             self.whole = self.whole or replace(self, columns=self.columns.copy())
             self.keep_rows(~rows)
 
-    def note_rows(self, verdict: str, rows: NDArray[np.bool_], reason: str) -> None:
+    def note_rows(self, verdict: str, rows: Flags, reason: str) -> None:
         """Say what became of some rows, if there are any."""
         if rows.any():
             self.notes.append(f"{verdict}: {row_list(self.row_numbers[rows])} ({reason})")
@@ -144,8 +143,14 @@ class Table:
 
     def named(self, names: Iterable[str]) -> list[Column]:
         """The columns of an option, whose values may be lists with commas."""
-        parts = ([name] if self.has(name) else name.split(",") for name in names)
-        return [self.column(name) for part in parts for name in part]
+        return [self.column(name) for name in self._split(names)]
+
+    def among(self, names: Iterable[str | None]) -> list[Column]:
+        """Those of an option's columns that the table has."""
+        return self.named(filter(self.has, self._split(filter(None, names))))
+
+    def _split(self, names: Iterable[str]) -> list[str]:
+        return [part for name in names for part in ([name] if self.has(name) else name.split(","))]
 
     def _matches(self, name: str) -> list[Column]:
         return (
@@ -179,7 +184,7 @@ def raw_bytes(text: pa.StringArray) -> bytes:
     return data[first:last].to_pybytes() if last > first else b""
 
 
-def matching(text: pa.ChunkedArray | pa.Array, pattern: str) -> NDArray[np.bool_]:
+def matching(text: pa.ChunkedArray | pa.Array, pattern: str) -> Flags:
     """Which cells match a regular expression."""
     return pc.match_substring_regex(text, pattern).to_numpy(zero_copy_only=False)
 

@@ -3,8 +3,8 @@
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-from numpy.typing import NDArray
 
+from alr.numerics.arrays import Flags, Ints
 from alr.tables.table import distinct, matching
 
 CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF)"
@@ -16,35 +16,32 @@ _OTHER = (
 _UNIT = rf"^(({_METRIC}|{_OTHER})[23²³]?(/.*|\.)?|{CURRENCY}|[^\pL].*|.*%|)$"
 
 #: The pieces of each different cell: before, digits, exponent, after, unit and close.
-Parts = dict[str, pa.Array]
+CellParts = dict[str, pa.Array]
 
 
-def are_hyphenated(part: Parts) -> NDArray[np.bool_]:
+def are_hyphenated(part: CellParts) -> Flags:
     """Mark the cells such as 2-propanol and 7-day, whose hyphen is no minus sign."""
     return _attached(part) & matching(part["after"], "-")
 
 
-def are_names(part: Parts, counts: NDArray[np.int64]) -> NDArray[np.bool_]:
+def are_names(part: CellParts, counts: Ints) -> Flags:
     """Which cells only start like a number. `counts` says how many rows hold each.
 
     An unfamiliar word is a unit if most cells have it, after a space or a decimal fraction.
     """
     words, codes = distinct(pa.chunked_array([_unit(part)]))
-    attached = _attached(part)
     usual = 2 * np.bincount(codes, counts, len(words)) > counts.sum()
-    apart = np.bincount(codes, ~attached, len(words)) > 0
-    names = ~(matching(words, _UNIT) | (usual & apart))[codes] | are_hyphenated(part)
-    lettered = attached & matching(part["unit"], r"^\pL$")  # 1g is no weight beside 1e and 1f
-    return names | (lettered & (3 * counts[names & lettered].sum() > counts[lettered].sum()))
+    apart = np.bincount(codes, ~_attached(part), len(words)) > 0
+    return ~(matching(words, _UNIT) | (usual & apart))[codes] | are_hyphenated(part)
 
 
-def units_of(part: Parts) -> pa.Array:
+def units_of(part: CellParts) -> pa.Array:
     """Return each cell's currency and unit, which is empty for a bare number."""
     currencies = pc.replace_substring_regex(part["before"], r"[^\pL\p{Sc}]", "")
     return pc.binary_join_element_wise(currencies, _unit(part), "")
 
 
-def usual_units(cell_units: pa.Array, counts: NDArray[np.int64]) -> tuple[str, ...]:
+def usual_units(cell_units: pa.Array, counts: Ints) -> tuple[str, ...]:
     """Return the unit of most cells, followed by any that means the same. 5 g is no 5 mg."""
     units, codes = distinct(pa.chunked_array([cell_units]))
     uses, money = np.bincount(codes, counts, len(units)), matching(units, f"^{CURRENCY}$")
@@ -56,11 +53,11 @@ def usual_units(cell_units: pa.Array, counts: NDArray[np.int64]) -> tuple[str, .
     return (commonest,)
 
 
-def _attached(part: Parts) -> NDArray[np.bool_]:
+def _attached(part: CellParts) -> Flags:
     return matching(part["unit"], r"^\pL") & matching(part["digits"], r"^\d+$")
 
 
-def _unit(part: Parts) -> pa.Array:
+def _unit(part: CellParts) -> pa.Array:
     """Without spaces or a plural, so that 1 day goes with 7 days."""
     return pc.replace_substring_regex(
         pc.utf8_trim_whitespace(part["unit"]), r"^(\pL{3,}|hr|lb|wk|yr)s$", r"\1"

@@ -51,5 +51,4 @@ def in_rows(feature: Feature, rows: Flags) -> Feature:
         return replace(feature, values=values)
     known = ~np.isnan(values)
     used, values[known] = np.unique(values[known].astype(np.int64), return_inverse=True)
-    levels, keys = (tuple(names[code] for code in used) for names in (feature.levels, feature.keys))
-    return replace(feature, values=values, levels=levels, keys=keys)
+    return replace(feature, values=values, levels=tuple(feature.levels[code] for code in used))

@@ -2,7 +2,8 @@
 
 import datetime
 import zipfile
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -10,96 +11,78 @@ from xml.etree import ElementTree
 
 import numpy as np
 import pyarrow as pa
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    CellError,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
+import python_calamine as calamine
 
 from alr.errors import InputError
 from alr.tables.cell_text import duration_text
+from alr.tables.layout import keep_data
 from alr.tables.limits import check_size
-from alr.tables.markup import Merge, is_open_document, read_markup
+from alr.tables.markup import read_markup
+from alr.tables.options import TableOptions
 from alr.tables.table import Column, Table
-from alr.tables.wording import counted, folded, listed, quoted
+from alr.tables.wording import folded, listed, quoted
 
 _TYPED = {bool, datetime.date, datetime.datetime, datetime.time, datetime.timedelta}
 
 
-@dataclass
-class Sheet:
-    """Every row of a sheet, and the numbers of the rows that are not what they seem."""
-
-    table: Table
-    hidden_rows: list[int]
-    filled_rows: list[int]  # they got the value of a merged cell
-    covered_rows: list[int]  # they keep a value of their own beneath a merged cell
-
-    def add_notes(self) -> None:
-        """Name what concerns the data. The table must have its header by now."""
-        table = self.table
-        for numbers, remark in (
-            (self.hidden_rows, "hidden, but read like the others"),
-            (self.filled_rows, "given the value of a merged cell above"),
-            (self.covered_rows, "read with a value that lies unseen beneath a merged cell"),
-        ):
-            if rows := np.intersect1d(numbers, table.row_numbers).astype(int).tolist():
-                table.notes.append(f"{remark}: {counted(len(rows), 'row')} ({listed(rows, 5)})")
-        if hidden := [column.name for column in table.columns if column.hidden]:
-            table.notes.append(
-                f"hidden, but read like the others (--ignore leaves columns out): {listed(hidden)}"
-            )
-        if mixed := [column.name for column in table.columns if _has_times_among_dates(column)]:
-            table.notes.append(
-                f"times among dates, which is how a date before 1900 is read: {listed(mixed)}"
-            )
-
-
-def read_workbook(path: Path, sheet_name: str | None) -> Sheet:
-    """The named sheet or, without a name, the only visible one that holds a table."""
+def read_workbook(path: Path, options: TableOptions, expected: Sequence[str]) -> Table:
+    """Read the data on the named sheet or, without a name, on the only one with a table."""
+    has_merges = path.suffix.lower() != ".ods"  # that calamine can tell of
     try:
-        with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-            knows_merges = not is_open_document(path)
-            sheet, notes = _sheet(workbook, path, sheet_name, knows_merges)
+        with path.open("rb") as file, calamine.CalamineWorkbook.from_filelike(file) as workbook:
+            sheet, notes = _sheet(workbook, path, options.sheet, has_merges)
             check_size(sheet.height, sheet.width)
             markup = read_markup(path, sheet.name)
-            if markup.uncomputed:
-                raise InputError(
-                    f"{path.name} has formulas without saved values, the first in "
-                    f"{markup.uncomputed}. Open the workbook in Excel or LibreOffice, recalculate "
-                    "it (Ctrl+Shift+F9 in LibreOffice) and save it."
-                )
             rows: list[list[Any]] = sheet.to_python(preserve_errors=True)
-            merges = sheet.merged_cell_ranges if knows_merges else markup.merges
-    except (CalamineError, zipfile.BadZipFile, ElementTree.ParseError) as error:
+            merges = sheet.merged_cell_ranges if has_merges else []
+    except (calamine.CalamineError, zipfile.BadZipFile, ElementTree.ParseError) as error:
         raise InputError(f"{path.name} cannot be read as a workbook: {error}.") from None
     top, left = sheet.start or (0, 0)
     filled, covered = _fill_merged_cells(rows, merges, top, left)
     margin = [Column(pa.chunked_array([pa.repeat("", len(rows))]))] * left
-    columns = [
-        _column(cells, hidden=position in markup.hidden_columns)
-        for position, cells in enumerate(zip(*rows, strict=True), left)
-    ]
-    table = Table(path, margin + columns, np.arange(len(rows)) + top + 1, notes=notes)
-    return Sheet(table, [row + 1 for row in markup.hidden_rows], filled, covered)
+    columns = [*margin, *map(_column, zip(*rows, strict=True))]
+    columns = [replace(column, number=number) for number, column in enumerate(columns, 1)]
+    table = Table(path, columns, np.arange(len(rows)) + top + 1, notes=notes)
+    del rows  # far larger than the columns
+    keep_data(table, expected)
+    ignored = set(table.among(options.ignore)) - set(table.among(expected))
+    _check_formulas(table, markup.uncomputed, {column.number: column.name for column in ignored})
+    for numbers, verdict, reason in (
+        (markup.hidden_rows, "read like the others", "hidden"),
+        (filled, "given the value above", "a merged cell"),
+        (covered, "read with an unseen value", "beneath a merged cell"),
+    ):
+        table.note_rows(verdict, np.isin(table.row_numbers, numbers), reason)
+    if hidden := [c.name for c in table.columns if c.number in markup.hidden_columns]:
+        table.notes.append(f"read like the others, unless you --ignore: {listed(hidden)} (hidden)")
+    return table
+
+
+def _check_formulas(table: Table, uncomputed: dict[int, str], ignored: dict[int, str]) -> None:
+    """Refuse formulas without saved values, which read as empty or 0, in a column that is used."""
+    for number, cell in uncomputed.items():
+        if number not in ignored:
+            raise InputError(
+                f"{table.path.name} has formulas without saved values, the first in {cell}. Open "
+                "the workbook in Excel or LibreOffice, recalculate it (Ctrl+Shift+F9 in "
+                "LibreOffice) and save it. A column that you --ignore needs none."
+            )
+        table.notes.append(f"empty or 0 in the output: {ignored[number]} (formulas without values)")
 
 
 def _sheet(
-    workbook: CalamineWorkbook, path: Path, name: str | None, with_merges: bool
-) -> tuple[CalamineSheet, list[str]]:
+    workbook: calamine.CalamineWorkbook, path: Path, name: str | None, has_merges: bool
+) -> tuple[calamine.CalamineSheet, list[str]]:
     """The sheet, and a note if it was chosen over others."""
-    load = partial(workbook.get_sheet_by_name, load_merged_cells=with_merges)
-    entries = [entry for entry in workbook.sheets_metadata if entry.typ == SheetTypeEnum.WorkSheet]
+    load = partial(workbook.get_sheet_by_name, load_merged_cells=has_merges)
+    entries = [e for e in workbook.sheets_metadata if e.typ == calamine.SheetTypeEnum.WorkSheet]
     if name is not None:
         for entry in sorted(entries, key=lambda entry: entry.name != name):
             if folded(entry.name) == folded(name):
                 return load(entry.name), []
         choices = listed([quoted(entry.name) for entry in entries], most=40)
         raise InputError(f"{path.name} has no sheet {quoted(name)}. Its sheets are: {choices}.")
-    visible = [entry.name for entry in entries if entry.visible == SheetVisibleEnum.Visible]
+    visible = [e.name for e in entries if e.visible == calamine.SheetVisibleEnum.Visible]
     hidden = [f"{quoted(entry.name)} (hidden)" for entry in entries if entry.name not in visible]
     filled = [sheet for sheet in map(load, visible) if sheet.height]
     tables = [sheet for sheet in filled if sheet.height > 1 and sheet.width > 1] or filled
@@ -116,9 +99,7 @@ def _sheet(
     return tables[0], [note] if others else []
 
 
-def _fill_merged_cells(
-    rows: list[list[Any]], merges: list[Merge], top: int, left: int
-) -> tuple[list[int], list[int]]:
+def _fill_merged_cells(rows: list[list[Any]], merges: Any, top: int, left: int) -> list[list[int]]:
     """A merged cell holds for all its rows. Returns the rows filled, and those that differ."""
     filled, covered = [], []
     for (first, column), (last, _) in merges:
@@ -130,16 +111,18 @@ def _fill_merged_cells(
                     filled.append(number)
                 elif row[column - left] != value:
                     covered.append(number)
-    return filled, covered
+    return [filled, covered]
 
 
-def _column(cells: tuple[Any, ...], hidden: bool) -> Column:
+def _column(cells: tuple[Any, ...]) -> Column:
     stored = np.array([cell if type(cell) in (float, int) else np.nan for cell in cells], float)
     typed = None
-    if not _TYPED.isdisjoint(map(type, cells)):
+    if kinds := _TYPED.intersection(map(type, cells)):
         typed = np.array([cell if type(cell) in _TYPED else None for cell in cells], object)
+        if kinds == {datetime.date, datetime.datetime}:  # calamine gives midnight as a date
+            typed = typed.astype("datetime64[us]").astype(object)
     text = pa.chunked_array([list(map(_shown, cells))], pa.string())
-    return Column(text, stored=stored, typed=typed, hidden=hidden)
+    return Column(text, stored=stored, typed=typed)
 
 
 def _shown(cell: Any) -> str:
@@ -148,15 +131,8 @@ def _shown(cell: Any) -> str:
         return repr(cell).removesuffix(".0")
     if isinstance(cell, bool):
         return str(cell).upper()
-    if isinstance(cell, CellError):
+    if isinstance(cell, calamine.CellError):
         return cell.value
-    if isinstance(cell, datetime.datetime):
-        return str(cell).removesuffix(" 00:00:00")
     if isinstance(cell, datetime.timedelta):
         return duration_text(cell)
     return str(cell)
-
-
-def _has_times_among_dates(column: Column) -> bool:
-    kinds = set() if column.typed is None else set(map(type, column.typed))
-    return datetime.time in kinds and not kinds.isdisjoint({datetime.date, datetime.datetime})

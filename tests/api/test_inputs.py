@@ -74,7 +74,7 @@ def test_a_second_response_is_no_feature(regressor):
     random = np.random.default_rng(0)
     frame = pd.DataFrame(random.normal(size=(40, 2)), columns=["a", "b"])
     y = np.where(np.arange(40) < 25, frame.a + random.normal(size=40), np.nan)
-    with pytest.warns(UserWarning, match="another response and not used: 'twin'"):
+    with pytest.warns(UserWarning, match=r"Not used: 'twin' \(another response"):
         result = alr.estimate(frame.assign(twin=2 * y), y, regressor)
     expected = alr.estimate(frame, y, regressor)
     np.testing.assert_allclose(result.values, expected.values)

@@ -139,10 +139,13 @@ def test_a_likely_typo_is_pointed_out(read):
         ("Unnamed: 0", [192, 576, 960, 193], "a row counter"),
         ("No.", [3, 1, 2, 7, 5, 6, 9, 8], "a row counter"),
         ("sample id", [10234, 10871, 99120, 5], "a row counter"),
-        ("x", ["007", "031", "112"], "a row counter"),
+        ("sample", ["007", "031", "112"], "a row counter"),
+        ("replicate", [1, 2, 3] * 2, "it numbers the replicates"),
+        ("Rep #", "ABAB", "it numbers the replicates"),
+        ("tech_repeat", ["I", "II", "III"] * 2, "it numbers the replicates"),
         ("x", [f"remark {c}" for c in "abcdef"], "free text"),
         ("x", [7, 7, 7], "constant"),
-        ("x", ["ash", "Ash", "ash"], "constant"),
+        ("x", ["ash", "", "ash"], "constant"),
         ("x", ["", "", "redo", "", "redo"], "mostly empty"),
     ],
 )
@@ -164,6 +167,10 @@ def test_columns_that_are_no_features(read, name, cells, reason):
         ("melt index", [9, 7, 8, 10]),
         ("NO", [12, 15, 13, 14]),
         ("run time", [1, 2, 3, 4]),
+        ("angle", ["000", "045", "090"]),
+        ("repeats", [2, 4, 8]),
+        ("repeat", [25, 50, 100]),
+        ("rep rate", [1, 2, 5]),
     ],
 )
 def test_features_that_resemble_counters(read, name, cells):
@@ -171,8 +178,13 @@ def test_features_that_resemble_counters(read, name, cells):
     assert read([row[::-1] for row in table(cells, name)]).names == [name, "z"]
 
 
-def test_a_feature_that_counts_up_is_pointed_out(read):
-    assert "x counts up by one" in read(table(range(1, 13))).notes[-1]
+@pytest.mark.parametrize("cells", [range(1, 13), ["0600", "0620", "0640"]])
+def test_a_feature_that_resembles_a_counter_is_pointed_out(read, cells):
+    assert "x looks like a counter" in read(table(cells)).notes[-1]
+
+
+def test_an_unnamed_first_column_of_settings_is_a_feature(read):
+    assert read(",p,q\n25,1,3\n25,2,5\n50,1,4\n50,2,8\n").X[:, 0].tolist() == [25, 25, 50, 50]
 
 
 @pytest.mark.parametrize("labels", [[192, 576, 960, 193], [0, 1, 0, 1]])
@@ -193,6 +205,18 @@ def test_an_unnamed_index_is_left_out(read, labels):
         ["2Cl", "4Cl"],
         ["1a", "2a", "3a"],
         [f"1{letter}" for letter in "abcdefghijklm"],
+        ["1a", "1d", "1g", "1h"],
+        ["3d", "4d", "5d", "4f"],
+        ["4a", "4b", "5", "6"],
+        ["1H", "13C", "15N", "19F"],
+        ["HeLa", "MCF7", "293T", "3T3"],
+        [*map(str, range(301, 312)), "316L"],
+        ["<25", "25-29", "30-35", ">35"],
+        ["10-10-10", "20-10-10", "10-20-10"],
+        ["[12]", "[3, 4]"],
+        ["[12, 13]", "[3, 4]"],
+        ["[1 0 0]", "[1 1 0]", "[1 1 1]"],
+        ["[0.5, 1.5]", "[2.5]"],
         ["1st", "2nd", "3rd"],
         ["1 low", "2 medium", "3 high"],
         ["1:10", "1:20", "1:50"],
@@ -223,6 +247,24 @@ def test_spellings_are_named_whether_merged_or_not(read):
         "  read as different in x: 'Co' and 'CO'",
     ]
     assert read(rows, category=("x",)).names[1:] == ["x = CO", "x = Co", "x = Slag", "x = slag"]
+
+
+def test_a_merge_that_leaves_one_category_is_named(read):
+    rows = table(["Sod", "sod", "SOD"], "gene")
+    assert read(rows).notes[-2:] == [
+        "  left out: gene (constant without --category)",
+        "  read as one in gene: 'Sod' and 'sod' and 'SOD'",
+    ]
+    assert read(rows, category=("gene",)).X.shape == (3, 4)
+
+
+@pytest.mark.parametrize("cells", [["Yes", "No", "yes", "no"], ["OFF", "ON", "off", "On"]])
+def test_short_answers_are_one_in_any_letter_case(read, cells):
+    assert read(table(cells)).X[:, 1:].tolist() in ([[1], [0], [1], [0]], [[0], [1], [0], [1]])
+
+
+def test_rare_letters_among_many_numbers_are_typos(read):
+    assert read(table([*range(40, 80), "3O", "5O"])).X[:, 1].tolist() == list(range(40, 80))
 
 
 def test_units_and_bookkeeping_signs_are_named(read):

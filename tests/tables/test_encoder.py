@@ -37,7 +37,7 @@ def test_files_and_frames_give_the_same_encoder(read):
             "oil": ["olive", "palm"] * 3,
             "salt": ["KCl", "KI", "NaCl", "KI", None, "KCl"],
             "cut": pd.Categorical(["Good", "Ideal", "Fair"] * 2, CUTS, ordered=True),
-            "e": [f"[{i}, {i * i}]" for i in range(6)],
+            "e": [f"[{i}.5, {i * i}]" for i in range(6)],
             "made": [f"{i}/02/2024" for i in range(10, 16)],
             "depth": [3, 4, -999, 7, 1, 2],
         }
@@ -103,7 +103,7 @@ def test_each_further_cell_is_read_as_the_first_ones_were(fitted_on, cells, valu
         (["2024-01-31", "2024-02-01"], "01/02/2024", "the day or the month"),
         (["2024-01-31", "2024-02-01"], 7, r"\(date\)"),
         (["1:02:10", "0:59:00"], "59:30", "hours or minutes"),
-        ([[1, 2], [3, 5]], [1, 2, 3], "2 when the model was fitted and 3 in row 0"),
+        ([[1, 2], [3, 5]], [1, 2, 3], "must hold lists of 2"),
         ([[1, 2], [3, 5]], 4, "must hold lists of 2"),
     ],
 )

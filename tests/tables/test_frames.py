@@ -5,7 +5,11 @@ import pandas as pd
 import pyarrow as pa
 import pytest
 from scipy import sparse
+from sklearn.linear_model import Ridge
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
 
+import alr
 from alr import InputError
 from alr.tables.frames import read_frame
 
@@ -52,10 +56,9 @@ def test_free_text_is_left_out_with_a_warning():
         ([1, 2, 3], "shape is"),
         ([[1, 2], [3]], "same length"),
         (pd.Series([[1, 2], [3]]), "same length"),
-        (pd.DataFrame({"e": [[1, 2], None, [3]]}), "2 in row 0 and 1 in row 2"),
         (pd.DataFrame({"z": [1j, 2]}), "'z' holds complex"),
         (np.array([[1j], [2]]), "complex"),
-        (SimpleNamespace(columns=["a"], collect=list), "lazy"),
+        (type("LazyFrame", (), {"columns": ["a"], "collect": list})(), "lazy"),
         (SimpleNamespace(columns=["a"]), "Arrow cannot read"),
         ({"a": [1, 2]}, "not a dict"),
         ("mixes.csv", "not a str"),
@@ -90,3 +93,53 @@ def test_a_series_of_embeddings_is_a_matrix():
 def test_merged_spellings_are_named():
     with pytest.warns(UserWarning, match="Slag"):
         assert read_frame(pd.DataFrame({"b": ["slag", "Slag", "ash", "ash"]})).X.shape == (4, 1)
+
+
+def test_lists_of_unequal_lengths_are_no_embedding():
+    rows = read_frame(pd.DataFrame({"peaks": [[1.5, 2.5], [3.5]] * 2}))
+    assert rows.names == ["peaks = [3.5]"]
+
+
+@pytest.mark.parametrize("name", ["compute", "collect"])
+def test_a_column_may_have_the_name_of_a_lazy_frames_method(name):
+    assert read_frame(pd.DataFrame({name: [1.5, 2.5]})).X.tolist() == [[1.5], [2.5]]
+
+
+def test_an_array_that_can_also_be_computed_is_read():
+    methods = {"compute": list, "__array__": lambda *_, **__: np.eye(2)}
+    assert read_frame(type("Labelled", (), methods)()).X.tolist() == [[1, 0], [0, 1]]
+
+
+RANDOM = np.random.default_rng(0)
+DOSES = pd.DataFrame(RANDOM.uniform(1, 9, (60, 2)), columns=["a", "b"])
+TRUTH = DOSES.a + RANDOM.uniform(1, 2, 60)
+Y = TRUTH.where(DOSES.index < 20).rename("strength")
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"heating": TRUTH.where(DOSES.index < 30)},
+        {"heating": Y.fillna(0)},
+        {"verdict": np.where(Y.isna(), "pending", np.where(Y > 6, "pass", "fail"))},
+        {"y_estimate": TRUTH},
+        {"strength_estimate": TRUTH},
+        {"q_estimate": TRUTH, "q_low": TRUTH - 1, "q_high": TRUTH + 1},
+        {"replicate": [1, 2, 3] * 20},
+    ],
+    ids=lambda extra: next(iter(extra)),
+)
+def test_what_is_no_feature_in_a_file_is_none_in_a_frame(extra):
+    with pytest.warns(UserWarning, match=f"Not used: '{next(iter(extra))}'"):
+        result = alr.estimate(DOSES.assign(**extra), Y, "ridge")
+    expected = alr.estimate(DOSES, Y, "ridge")
+    np.testing.assert_allclose(result.values, expected.values)
+    assert result.error == pytest.approx(expected.error)
+
+
+@pytest.mark.filterwarnings("ignore:Not used")
+@pytest.mark.parametrize("cells", [Y, np.nan], ids=["a response", "empty"])
+def test_a_column_that_is_not_used_passes_a_logarithm(cells):
+    pipeline = make_pipeline(FunctionTransformer(np.log), Ridge())
+    estimates = alr.predict(DOSES.assign(other=cells), Y, pipeline)
+    np.testing.assert_allclose(estimates, alr.predict(DOSES, Y, pipeline))

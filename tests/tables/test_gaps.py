@@ -42,10 +42,16 @@ def test_codes_are_named_and_empty_unless_kept(read):
     np.testing.assert_array_equal(problem.X[:, 0], [1.5, np.nan, 2.5, 3.5])
     np.testing.assert_array_equal(problem.y, [np.nan, 4, 6, np.nan])
     assert problem.available.all()
-    assert problem.notes[-2].endswith("-999 in a, row 3")
-    assert problem.notes[-1].endswith("9999 in y, rows 2, 5")
+    assert problem.notes[-2].endswith("row 3 (-999 in a)")
+    assert problem.notes[-1].endswith("rows 2, 5 (9999 in y)")
     kept = read(text, "y", keep=("a", "y"))
     assert (kept.X[1, 0], kept.y[0]) == (-999, 9999)
+
+
+def test_a_positive_code_beside_empty_targets_is_not_measured_again(read):
+    problem = read("a,y\n1.5,120\n2.5,999\n3.5,\n4.5,135\n5.5,-999\n", "y")
+    np.testing.assert_array_equal(problem.y, [120, np.nan, np.nan, 135, np.nan])
+    assert problem.available.tolist() == [True, False, True, True, True]
 
 
 def responses(measured, known, gap=""):
@@ -62,7 +68,8 @@ def responses(measured, known, gap=""):
     [
         (10, range(10)),
         (55, range(55)),
-        (99, range(99)),
+        (97, range(97)),
+        (20, range(59)),
         (60, range(4, 60)),
         (60, range(62)),
         (90, range(3, 92)),
@@ -75,12 +82,34 @@ def test_a_second_response_is_no_feature(read, measured, known, gap):
     assert "other (another response" in problem.notes[2]
 
 
+@pytest.mark.parametrize(
+    ("measured", "others", "is_feature"),
+    [
+        (["pass", "fail"] * 3, "-", False),
+        (["pass", "fail"] * 3, "TBD", False),
+        ([2.5, 7.1, 3.3, 4.8, 9.2, 1.4], 0, False),
+        (["salt", "-"] * 3, "-", True),  # no additive
+        (["Pd", "Ni"] * 3, "Cu", True),
+        ([5, 10] * 3, 0, True),
+        ([2.5, 7.1, 3.3, 4.8, 9.2, 0], 0, True),
+    ],
+)
+def test_stand_ins_for_a_response_that_is_still_to_come(read, measured, others, is_feature):
+    rows = [[n / 4, cell, n if n < 6 else ""] for n, cell in enumerate(measured + [others] * 5)]
+    assert (len(read([["a", "other", "y"], *rows], "y").names) > 1) == is_feature
+
+
+def test_a_column_that_few_measured_rows_have_is_just_empty(read):
+    assert "other (mostly empty)" in read(responses(20, range(1)), "y").notes[2]
+
+
 def test_a_second_response_can_be_kept(read):
     assert read(responses(55, range(55)), "y", keep=("other",)).names == ["a", "b", "other"]
 
 
 @pytest.mark.parametrize(
-    ("measured", "known"), [(99, range(100)), (100, range(70)), (20, range(80)), (96, range(99))]
+    ("measured", "known"),
+    [(99, range(99)), (97, range(98)), (100, range(70)), (20, range(60)), (96, range(99))],
 )
 def test_a_feature_with_gaps_is_no_response(read, measured, known):
     assert read(responses(measured, known), "y").names == ["a", "b", "other"]

@@ -53,6 +53,8 @@ SAME = {
     "totals in the category column": CLEAN + ",Total,6151.5,2.35,\n",
     "unlabelled totals": CLEAN + ",,6151.5,2.35,76.95\n",
     "statistics": CLEAN + "\nMean,,1230.3,0.47,38.5\nSD,,214,0.09,4.6\n",
+    "totals above later rows": CLEAN.replace("009", "Total,,2860.75,0.92,35.2\n009"),
+    "totals on top": HEADER + "Grand total,,6151.5,2.35,76.95\n" + BODY,
     "subtotals": CLEAN.replace("009", "Subtotal,,2860.75,0.92,\n009"),
     "footnote": CLEAN + "Source: our lab\n",
     "numbered empty rows": CLEAN + "012,,,,\n013,,,,\n",
@@ -138,6 +140,7 @@ def test_lists_inside_cells_are_not_the_delimiter(read):
         "name,x,z\nAnn,1.5,2\nMax,2.5,3\nBob,3.5,7\nTotal Recall,1,1\nEve,2,2\n",
         "name,x,z\nAnn,1.5,2\nBob,3.5,7\nEve,2,9\nMax,2.5,3\n",
         "assay,x,z\nmRNA,1.5,2\nN total,3.5,7\nDNA,2,9\nTotal RNA,2.5,3\n",
+        "name,x,z\nCd,1,2\nPb,4,1\nTotal,2,2\nZn,3,5\n",
         "conc,volume\n" + "".join(f"{2**i},{5 * 2**i}\n" for i in range(12)),
         "conc,volume\n1,5\n" + "".join(f"{2**i},{5 * 2**i}\n" for i in range(5)),
         "dose\n1\n1\n2\n4\n8\n16\n",
@@ -183,6 +186,24 @@ def test_r_leaves_the_column_of_row_names_out_of_the_header(read, delimiter, nam
     problem = read(text.replace(" ", delimiter), "y")
     assert (problem.names, problem.X.tolist()) == (["a", "b"], [[0.5, 3], [0.25, 1], [0.75, 8]])
     np.testing.assert_array_equal(problem.y, [1.5, np.nan, 2.5])
+
+
+@pytest.mark.parametrize("names", [("1", "2", "3"), ("Fiat", "Audi", "Saab")])
+def test_row_names_without_quotation_marks(read, names):
+    assert read("a,b\n{},0.5,3\n{},0.25,1\n{},0.75,8\n".format(*names)).X[0].tolist() == [0.5, 3]
+
+
+def test_a_header_that_lacks_its_last_name_shifts_nothing(read):
+    with pytest.raises(InputError, match=r"4 cells, but the header has 3\. Name every column"):
+        read("temp,time,y\n20,6.5,6.7,0.1\n30,2.5,10,2.1\n40,5.5,13.3,0.1\n", "y")
+
+
+def test_each_groups_subtotal_is_set_aside(read):
+    rows = [["group", "a", "b"]]
+    for n in range(1, 301):
+        rows += [[f"g{n}", n, 1.5]] * (1 + n % 3)
+        rows.append([f"g{n} Total", n * (1 + n % 3), 1.5 * (1 + n % 3)])
+    assert read(rows, ignore=("group",), keep=("b",)).X[:, 1].tolist() == [1.5] * 600
 
 
 def test_unquoted_decimal_commas_are_not_row_names(read):

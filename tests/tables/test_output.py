@@ -194,3 +194,13 @@ def test_periods_are_not_their_counts(tmp_path):
     months = pd.period_range("2024-01", periods=4, freq="M", name="month")
     FRAME.set_axis(months).to_parquet(tmp_path / "t.parquet")
     assert read_table(tmp_path / "t.parquet", TableOptions()).column("month").cell(2) == "2024-03"
+
+
+@pytest.mark.parametrize("suffix", ["csv", "xlsx", "parquet"])
+def test_rows_that_were_set_aside_are_so_again_in_alrs_output(tmp_path, suffix):
+    text = "n,x,y\n,mm,MPa\np,1.5,2\nq,4.5,\nr,2.5,4\ns,3.5,6\nMean,3,4\n"
+    (tmp_path / "t.csv").write_text(text)
+    out = predict(tmp_path / "t.csv", tmp_path / f"out.{suffix}")
+    problem = read_problem(out, "y", TableOptions())
+    assert problem.X.tolist() == [[1.5], [4.5], [2.5], [3.5]]
+    np.testing.assert_array_equal(problem.y, [2, np.nan, 4, 6])

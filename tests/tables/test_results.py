@@ -6,6 +6,7 @@ import pytest
 from alr.tables.results import chosen_rows, with_estimates
 
 ROWS = [["a", "b", "y"], ["1.5", "2", "3"], ["2.5", "7", ""], ["4", "1", "5"], ["3", "5", ""]]
+ADDED = ["y_estimate", "y_low", "y_high"]
 
 
 def cells(columns):
@@ -17,7 +18,7 @@ def predicted(problem, interval=True):
     """Estimates each row by its first feature."""
     values = problem.X[:, 0]
     limits = [values / 2, values * 2] if interval else [None, None]
-    return cells(with_estimates(problem, [values, *limits]))
+    return cells(with_estimates(problem, [values, *limits])[0])
 
 
 def beside(names, *rows):
@@ -53,19 +54,26 @@ def test_every_row_and_cell_is_in_the_output(read):
         beside(["y_estimate"], *([f"{i}.5"] for i in range(4))),
     ],
 )
-def test_a_users_own_estimates_stay(read, rows):
+def test_columns_with_the_estimates_names_stay_with_a_number(read, rows):
     problem = read(rows, "y")
     assert problem.names == ["a", "b"]
-    output = predicted(problem)
-    assert [row[:-3] for row in output] == rows
-    assert output[0][-3:] == ["alr_y_estimate", "alr_y_low", "alr_y_high"]
-    assert predicted(read(output, "y")) == output
+    header, *output = predicted(problem)
+    assert [row[:-3] for row in output] == rows[1:]
+    assert header == [*ROWS[0], *(f"{name}_1" for name in rows[0][3:]), *ADDED]
+    notes = with_estimates(problem, [problem.X[:, 0], None, None])[1]
+    assert notes == [f"The table's own {name} is kept as {name}_1." for name in rows[0][3:]]
 
 
-def test_alrs_estimates_are_replaced_unless_the_user_names_them(read):
-    output = predicted(read(ROWS, "y"))
-    assert predicted(read(output, "y")) == output
-    assert [row[:6] for row in predicted(read(output, "y", ignore=("y_estimate",)))] == output
+@pytest.mark.parametrize("interval", [True, False])
+def test_the_plain_names_hold_the_newest_estimates(read, interval):
+    first = predicted(read(ROWS, "y"), interval)
+    added, output = first[0][3:], first
+    for _ in range(2):
+        problem = read(output, "y")
+        assert problem.names == ["a", "b"]
+        output = predicted(problem, interval)
+    assert output[0][3:] == [name + number for number in ("_1", "_2", "") for name in added]
+    assert output[1:] == [row + row[3:] * 2 for row in first[1:]]
 
 
 @pytest.mark.parametrize("interval", [True, False])

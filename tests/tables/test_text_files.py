@@ -36,11 +36,16 @@ def test_quotation_marks_are_never_dropped(read):
 def test_a_protected_quantity_is_a_number_again(read):
     problem = read("'-log k,x\n'-5 °C,1.5\n17 °C,2.5\n'-2 °C,7.5\n", "-log k")
     assert problem.y.tolist() == [-5, 17, -2]
-    assert any(note.endswith("spreadsheet: 3 cells, such as '-log k'") for note in problem.notes)
+    assert any("leading apostrophe: rows 1, 2, 4" in note for note in problem.notes)
 
 
 def test_an_apostrophe_before_a_formula_is_ours_only_in_our_files(read):
     body = "2,1.5,'=1+1\n3,4.5,''@x\n4,2.5,'tis\n5,0.5,'-5\n"
-    theirs, ours = (read(f"{first},x,note\n{body}").table for first in ("n", "row"))
-    assert theirs.column("note").text.to_pylist() == ["'=1+1", "''@x", "'tis", "'-5"]
-    assert ours.column("note").text.to_pylist() == ["=1+1", "'@x", "'tis", "'-5"]
+    for first, cells in (
+        ("n", ["'=1+1", "''@x"]),
+        ("cost_estimate", ["'=1+1", "''@x"]),
+        ("row", ["=1+1", "'@x"]),
+        ("x_estimate", ["=1+1", "'@x"]),
+    ):
+        table = read(f"{first},x,note\n{body}").table
+        assert table.column("note").text.to_pylist() == [*cells, "'tis", "'-5"]

@@ -83,6 +83,22 @@ def test_a_formula_gives_its_saved_value(book, opened, xml, shown):
     assert opened(book, formula(xml)).table.column("y").cell(0) == shown
 
 
+@pytest.mark.parametrize("xml", ["><f>A2*2</f>", '><f t="shared" si="0"/>'])
+def test_a_formula_without_a_value_in_a_workbook_that_asks_for_none(book, opened, xml):
+    with pytest.raises(InputError, match="the first in C2"):
+        opened(book, formula(xml), ("xl/workbook.xml", ' fullCalcOnLoad="1"', ""))
+
+
+def test_an_ignored_column_needs_no_saved_values(book, opened):
+    book.active["D1"], book.active["D3"] = "link", '=HYPERLINK("a.pdf")'
+    problem = opened(book, ignore=("link",))
+    assert problem.names == ["a", "b"]
+    assert "  empty or 0 in the output: link (formulas without values)" in problem.notes
+    book.active["C5"] = "=A5"
+    with pytest.raises(InputError, match="the first in C5"):
+        opened(book, ignore=("link", "y"))
+
+
 def test_a_computed_zero_is_a_value(book, opened):
     zero = formula("><f>A2*0</f><v>0</v>")
     other = (SHEET, "<v>3.5</v>", "<f>A4+1</f><v>3.5</v>")
@@ -107,8 +123,8 @@ def test_hidden_rows_and_columns_are_named(book, opened, style):
     sheet.column_dimensions.group("A", "B", hidden=True)
     problem = opened(book, *style)
     rows, columns = (note for note in problem.notes if "hidden" in note)
-    assert rows.endswith(": 2 rows (4, 5)")
-    assert columns.endswith(": a")
+    assert rows.endswith(": rows 4, 5 (hidden)")
+    assert columns.endswith(": a (hidden)")
     assert problem.X.shape == (4, 2)
 
 
@@ -116,8 +132,8 @@ def test_a_merged_cell_is_named_and_overwrites_nothing(book, opened):
     merged = '</sheetData><mergeCells><mergeCell ref="C2:C4"/></mergeCells>'
     problem = opened(book, (SHEET, "</sheetData>", merged))
     assert problem.y[:3].tolist() == [2.5, 2.5, 3.5]
-    assert "  given the value of a merged cell above: 1 row (3)" in problem.notes
-    assert any(note.endswith("beneath a merged cell: 1 row (4)") for note in problem.notes)
+    assert "  given the value above: row 3 (a merged cell)" in problem.notes
+    assert any(note.endswith("row 4 (beneath a merged cell)") for note in problem.notes)
 
 
 def test_sheets_that_were_passed_over_are_named(book, opened):
@@ -128,47 +144,30 @@ def test_sheets_that_were_passed_over_are_named(book, opened):
     assert "  the sheet is 'Sheet'; not read: 'Read me', 'Old' (hidden)" in opened(book).notes
 
 
-def test_a_date_that_cannot_be_read_is_named(book, opened):
+def test_a_date_that_cannot_be_read_sets_its_row_aside(book, opened):
     for row, year in enumerate((2024, 1850, 2021, 2020), 2):
         book.active.cell(row, 2, datetime.date(year, 1, 1))
-    assert any("before 1900 is read: b" in note for note in opened(book, ignore=("b",)).notes)
+    assert any("set aside: row 3 (" in note and " in b " in note for note in opened(book).notes)
 
 
-def open_document(path, rows):
+def test_an_open_document(tmp_path):
+    def cell(value):
+        kind, name = ("string", "string-value") if isinstance(value, str) else ("float", "value")
+        attributes = "" if value is None else f'office:value-type="{kind}" office:{name}="{value}"'
+        return f"<table:table-cell {attributes}/>"
+
+    rows = "".join(f"<table:table-row>{''.join(map(cell, r))}</table:table-row>" for r in ROWS)
     spaces = " ".join(
         f'xmlns:{name}="urn:oasis:names:tc:opendocument:xmlns:{name}:1.0"'
         for name in ("office", "table")
     )
-    with zipfile.ZipFile(path, "w") as archive:
+    with zipfile.ZipFile(path := tmp_path / "t.ods", "w") as archive:
         archive.writestr("mimetype", "application/vnd.oasis.opendocument.spreadsheet")
         archive.writestr("META-INF/manifest.xml", "<manifest/>")
         archive.writestr(
             "content.xml",
             f"<office:document-content {spaces}><office:body><office:spreadsheet>"
-            '<table:table table:name="A"><table:table-column table:number-columns-repeated="2"/>'
-            f'<table:table-column table:visibility="collapse"/>{"".join(rows)}</table:table>'
+            f'<table:table table:name="A">{rows}</table:table>'
             "</office:spreadsheet></office:body></office:document-content>",
         )
-    return read_problem(path, "y", TableOptions())
-
-
-def ods_row(*values, attributes=""):
-    def cell(value):
-        if isinstance(value, str) and value.startswith("<"):
-            return value
-        kind, name = ("string", "string-value") if isinstance(value, str) else ("float", "value")
-        return f'<table:table-cell office:value-type="{kind}" office:{name}="{value}"/>'
-
-    return f"<table:table-row {attributes}>{''.join(map(cell, values))}</table:table-row>"
-
-
-def test_an_open_document_tells_the_same(tmp_path):
-    merged = ods_row(1.5, 5, 2).replace("-cell ", '-cell table:number-rows-spanned="2" ', 1)
-    filtered = 'table:visibility="filter" table:number-rows-repeated="2"'
-    rows = [ods_row("a", "y", "b"), merged, ods_row("<table:covered-table-cell/>", 6, 9)]
-    problem = open_document(tmp_path / "t.ods", [*rows, ods_row(4.5, 1, 3, attributes=filtered)])
-    assert problem.X[:, 0].tolist() == [1.5, 1.5, 4.5, 4.5]
-    assert [n.split(": ")[1] for n in problem.notes if "hidden" in n] == ["2 rows (4, 5)", "b"]
-    unsaved = ods_row(2.5, '<table:table-cell table:formula="of:=1+1"/>', 3)
-    with pytest.raises(InputError, match="without saved values, the first in row 4"):
-        open_document(tmp_path / "t.ods", [*rows, unsaved])
+    assert read_problem(path, "y", TableOptions()).X.tolist() == [row[:2] for row in ROWS[1:]]

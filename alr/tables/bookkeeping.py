@@ -1,0 +1,89 @@
+"""Columns that keep the books, and are known by name: counters, replicates and estimates."""
+
+import re
+from collections.abc import Collection
+
+import numpy as np
+
+from alr.numerics.arrays import Floats
+from alr.tables.encoding import Feature
+from alr.tables.table import Column, Table, distinct, matching
+from alr.tables.wording import folded
+
+#: `alr predict` adds columns with the target's name and these endings.
+ESTIMATE_ENDINGS = ("_estimate", "_low", "_high")
+_ESTIMATE = re.compile(r"(?P<target>.+)_estimate(?P<number>(_\d+)?)")
+_REPLICATE = re.compile(
+    r"((bio|tech)[a-z]*[ _.-]*)?(rep|repl|replicate|replication|repeat|repetition)"
+    r"[ _.-]*(no|nr|num|number|id|#)?\.?"
+)
+_SAMPLE_CELLS = 2_000
+_ROW_WORD = (
+    "#|id|idx|index|no|nr|num|number|order|std|code|name|row|run|sample|serial|entry|exp|expt|"
+    "experiment|trial|test|specimen|subject|patient|obs|observation|record|case|item"
+)
+_ROW_NAME = re.compile(rf"(({_ROW_WORD})[ _.-]*){{1,3}}|.*([ _.-]id|#)")
+
+
+def named_like_estimates(names: Collection[str]) -> set[str]:
+    """Return the folded names that are those of another column's estimates or their interval.
+
+    >>> sorted(named_like_estimates(["Y", "y_estimate_1", "y_low_1", "cost_estimate"]))
+    ['y_estimate_1', 'y_low_1']
+    """
+    present, found = set(map(folded, names)), set()
+    for match in filter(None, map(_ESTIMATE.fullmatch, present)):
+        group = {match["target"] + ending + match["number"] for ending in ESTIMATE_ENDINGS}
+        if match["target"] in present or group <= present:
+            found |= group & present
+    return found
+
+
+def estimates_and_replicates(table: Table, targets: Collection[str] = ()) -> dict[str, str]:
+    """Name the columns that hold estimates or number the replicates, each with that reason."""
+    names = [column.name for column in table.columns]
+    estimates = named_like_estimates([*targets, *names])
+    reasons = {name: "named like an estimate" for name in names if folded(name) in estimates}
+    for column in (c for c in table.columns if _REPLICATE.fullmatch(folded(c.name))):
+        if matching(distinct(column.text)[0], r"^(1?\d(\.0)?|\pL|[IVX]+|NA|)$").all():
+            reasons[column.name] = "it numbers the replicates"
+    return reasons
+
+
+def numbers_the_rows(table: Table, column: Column, values: Floats) -> bool:
+    """Whether a column's name, or its lack of one, says that its whole numbers name the rows.
+
+    Values alone never do: a table may be sorted by a pressure that runs from 1 to 30.
+    """
+    head = values[:_SAMPLE_CELLS]
+    if np.isnan(values).all() or (head[~np.isnan(head)] % 1).any():
+        return False
+    name = folded(column.name)
+    unnamed = re.fullmatch(r"column \d+|unnamed: \d+(\.\d+)?|\.\.\.\d+", name) is not None
+    restarts = unnamed and 2 * np.sum(np.diff(head) == 1) >= len(head)  # as joined frames have it
+    if restarts or re.fullmatch("(alr_)+row", name):
+        return True
+    if column.header == "row" and column is table.columns[0]:  # as `alr select` writes it
+        return not any(map(table.has, ("col", "column", "range"))) or _all_but_unique(values)
+    if column.name == "NO":  # may be the gas
+        return _counts_up(values)
+    if re.search("[ _.-]index$", name) and _counts_up(values):
+        return True
+    return bool(unnamed or _ROW_NAME.fullmatch(name)) and _all_but_unique(values)
+
+
+def resembles_a_counter(column: Column, feature: Feature) -> bool:
+    """Whether a feature's values are 1, 2, 3 and so on, or different and padded as 007 is."""
+    padded = matching(column.rows(slice(_SAMPLE_CELLS)).text, r"^\s*0\d+\s*$").any()
+    values = feature.values
+    return not feature.levels and (_all_but_unique(values) if padded else _counts_up(values))
+
+
+def _counts_up(values: Floats) -> bool:
+    """Whether the values are 1, 2, 3 and so on, or start at 0."""
+    return len(values) > 2 and values[0] in (0, 1) and bool((np.diff(values) == 1).all())
+
+
+def _all_but_unique(values: Floats) -> bool:
+    known = values[~np.isnan(values)]
+    return len(np.unique(known)) >= 0.9 * len(known)
