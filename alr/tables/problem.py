@@ -93,7 +93,9 @@ def _excluded(table: Table, ids: Column | None, wanted: Sequence[str]) -> Flags:
         return excluded
     cells, codes = distinct((ids or number_column("row", table.row_numbers)).text)
     names = cells.to_numpy(zero_copy_only=False)
-    place = f"in column {quoted(ids.name)}" if ids else "a row number (names need --id)"
+    place = "the number of a row with data. To exclude by name, give --id"
+    if ids is not None:
+        place = f"in column {quoted(ids.name)}, whose values are like {quoted(names[0])}"
 
     def holding(name: str) -> Flags:
         exact = names == name.strip()
@@ -106,6 +108,6 @@ def _excluded(table: Table, ids: Column | None, wanted: Sequence[str]) -> Flags:
         for name in [entry] if "," not in entry or holding(entry).any() else entry.split(","):
             found = holding(name)
             if not found.any():
-                raise InputError(f"--exclude {quoted(name)} is not {place}, as {names[0]!r} is.")
+                raise InputError(f"--exclude {quoted(name)} is not {place}.")
             excluded |= found[codes]
     return excluded
