@@ -103,8 +103,11 @@ class EstimatorFits(NamedTuple):
     columns: list[str] | None
 
     def predict(self, query: Pool) -> NDArray[np.float64]:
-        rows = query.X, self.columns, query.seeds
-        return np.array([call_estimator(model.predict, *rows)[0] for model in self.estimators])
+        estimates = []
+        for index, model in enumerate(self.estimators):  # a committee's members must draw apart
+            seeds = Seeds((*query.seeds.entropy, index))
+            estimates += call_estimator(model.predict, query.X, self.columns, seeds)
+        return np.array(estimates)
 
 
 class Wrapped(NamedTuple):

@@ -11,10 +11,11 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
 from alr.data.validation import check_same_order, with_gaps_as_nan
+from alr.parameters import Checked
 from alr.regressors.fits import Fits, TrainingSets
 
 
-class Regressor(RegressorMixin, BaseEstimator, ABC):
+class Regressor(Checked, RegressorMixin, BaseEstimator, ABC):
     """Validates, then calls the same numerical core as `fit_many`, which the benchmark calls."""
 
     @abstractmethod
@@ -33,9 +34,6 @@ class Regressor(RegressorMixin, BaseEstimator, ABC):
         Fits
             A model for each set. `self` does not change.
         """
-
-    def check_parameters(self) -> None:
-        """Raise `InputError` for a parameter that cannot be used."""
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
         """Fit on rows that all have a label.

@@ -1,15 +1,16 @@
 """A random forest. On a few rows, scikit-learn's spends nearly all its time setting trees up."""
 
+from dataclasses import dataclass
 from functools import partial
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from alr.data.pool import Pool
-from alr.data.validation import check_count
 from alr.numerics.compiled import Floats
 from alr.numerics.trees import Nodes, add_estimates, grow
+from alr.parameters import integer
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets
 
@@ -33,6 +34,7 @@ def _deviation(trees: Nodes, block: Pool) -> Floats:
     return np.std([_mean_estimate(tree, block) for tree in trees[:, None]], axis=0)
 
 
+@dataclass(eq=False, repr=False)
 class Forest(Regressor):
     """The mean of full trees on bootstrap samples, as `RandomForestRegressor` by default.
 
@@ -52,13 +54,7 @@ class Forest(Regressor):
     array([0., 1.])
     """
 
-    fits_: Forests
-
-    def __init__(self, n_estimators: int = 100) -> None:
-        self.n_estimators = n_estimators
-
-    def check_parameters(self) -> None:
-        check_count("n_estimators", self.n_estimators)
+    n_estimators: int = integer(100)
 
     def predict(self, X: ArrayLike, return_std: bool = False) -> Any:
         """Estimate the target.
@@ -81,7 +77,8 @@ class Forest(Regressor):
         query = self._query(X)
         estimates = self.fits_.predict(query)[0]
         if return_std:
-            return estimates, query.by_block(partial(_deviation, self.fits_.forests[0]))
+            (trees,) = cast(Forests, self.fits_).forests
+            return estimates, query.by_block(partial(_deviation, trees))
         return estimates
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> Forests:

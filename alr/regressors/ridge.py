@@ -1,14 +1,15 @@
 """Ridge regression as MATLAB's `ridge(y, X, r, 0)`."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from alr.data.pool import Pool
 from alr.data.scaling import ROUNDING
-from alr.data.validation import check_positive
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.linalg import row_products, solve_gram, transposed
+from alr.parameters import positive
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets
 
@@ -25,6 +26,7 @@ class LinearFits(NamedTuple):
         return estimates
 
 
+@dataclass(eq=False, repr=False)
 class Ridge(Regressor):
     """Ridge regression that standardises the labelled rows before it penalises the weights by `r`.
 
@@ -46,11 +48,7 @@ class Ridge(Regressor):
     array([6.81])
     """
 
-    def __init__(self, r: float = 0.1) -> None:
-        self.r = r
-
-    def check_parameters(self) -> None:
-        check_positive("r", self.r)
+    r: float = positive(0.1)
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> LinearFits:
         noise = pool.shared("rounding", lambda: _rounding(pool.X))

@@ -1,14 +1,15 @@
 """Support vector regression with a Gaussian kernel."""
 
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from alr.data.pool import Pool
-from alr.data.validation import check_positive
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import squared_distance, squared_distances
 from alr.numerics.svr_dual import solve_svr
+from alr.parameters import non_negative, positive
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets
 
@@ -43,6 +44,7 @@ class KernelFits(NamedTuple):
         return np.empty((capacity, len(query))), np.full(capacity, -1), self.X
 
 
+@dataclass(eq=False, repr=False)
 class SVR(Regressor):
     """Support vector regression with the kernel exp(-gamma ‖a - b‖²), on features as they are.
 
@@ -67,16 +69,9 @@ class SVR(Regressor):
     array([2.])
     """
 
-    def __init__(self, C: float = 50, gamma: float = 0.01, epsilon: float | None = None) -> None:
-        self.C = C
-        self.gamma = gamma
-        self.epsilon = epsilon
-
-    def check_parameters(self) -> None:
-        check_positive("C", self.C)
-        check_positive("gamma", self.gamma)
-        if self.epsilon not in (None, 0):
-            check_positive("epsilon", self.epsilon)
+    C: float = positive(50)
+    gamma: float = positive(0.01)
+    epsilon: float | None = non_negative(None)
 
     def with_tube_for(self, y: Floats) -> "SVR":
         """Fix ε at the value that it would take for some labels.

@@ -11,10 +11,11 @@ from alr.data.seeds import RandomState, Seeds
 from alr.data.validation import check_count, check_features, check_labels, check_same_order
 from alr.errors import InputError, unknown_name
 from alr.numerics.arrays import Ints
+from alr.parameters import Checked
 
 
 @dataclass(kw_only=True)
-class Sampler(ABC):
+class Sampler(Checked, ABC):
     """The base class of all samplers.
 
     A subclass is a dataclass of its parameters that defines `choose`. Samplers follow
@@ -87,10 +88,6 @@ class Sampler(ABC):
             return self.choose(pool, n, labels)
         with pool.seeds.as_global_state("choose", len(labels.rows)):
             return self.choose(pool.private_to(self), n, labels)
-
-    def check_parameters(self) -> None:
-        """Raise `InputError` for a parameter that cannot be used."""
-        return
 
     def select(self, X: ArrayLike, n: int, y: ArrayLike | None = None) -> Ints:
         """Choose rows to label.

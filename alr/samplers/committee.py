@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from alr.data.pool import Labels, Pool
-from alr.data.validation import check_count
 from alr.numerics.compiled import Floats, Ints, compiled
 from alr.numerics.distances import first_highest
+from alr.parameters import integer
 from alr.regressors.fits import Fits, Fitter, TrainingSets
 from alr.samplers.base import Sampler
 from alr.samplers.clusters import EXACT_ROWS, cluster
@@ -17,11 +17,7 @@ from alr.samplers.rd import RD
 
 @dataclass(kw_only=True)
 class _Committee(ModelBased):
-    committee_size: int = 4
-
-    def check_parameters(self) -> None:
-        super().check_parameters()
-        check_count("committee_size", self.committee_size, least=2)
+    committee_size: int = integer(4, least=2)
 
     def _fit(self, pool: Pool, labels: Labels, learner: Fitter, with_full_model: bool) -> Fits:
         """Fit the committee and, if asked, one last model on all labelled rows."""

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import ClassVar
 
 from alr.data.pool import Labels, Pool
-from alr.data.validation import check_count
 from alr.numerics.compiled import Floats, Ints
+from alr.parameters import integer
 from alr.samplers.alternating import sweeps
 from alr.samplers.base import Sampler
 from alr.samplers.clusters import Clusters, cluster
@@ -36,12 +36,9 @@ class IRDM(Sampler):
     [1, 4]
     """
 
-    max_sweeps: int = 5
+    max_sweeps: int = integer(5, least=0)
 
     representative: ClassVar[bool] = True
-
-    def check_parameters(self) -> None:
-        check_count("max_sweeps", self.max_sweeps, least=0)
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
         clusters = cluster(pool, len(labels.rows) + n)

@@ -7,11 +7,12 @@ from numpy.typing import ArrayLike
 
 from alr.data.pool import Labels, Pool
 from alr.data.seeds import Seeds
-from alr.data.validation import check_features, check_labels, check_positive
+from alr.data.validation import check_features, check_labels
 from alr.errors import InputError
 from alr.gp.kernels import Cauchy, Constant, Linear, Rows
 from alr.gp.transforms import Ranked, Standardised
 from alr.numerics.compiled import Floats, Ints
+from alr.parameters import non_negative, positive, share
 from alr.samplers.base import Sampler
 from alr.samplers.designs.design import Design, shortlist_of
 
@@ -51,21 +52,14 @@ class IVR(Sampler):
     [1, 4]
     """
 
-    constant: float = 1.0
-    smooth: float = 0.3
-    additive: float = 0.4
-    noise: float = 0.08
-    additive_length: float = 1.5
-    growth: float = 0.3
+    constant: float = non_negative(1.0)
+    smooth: float = non_negative(0.3)
+    additive: float = non_negative(0.4)
+    noise: float = positive(0.08)
+    additive_length: float = positive(1.5)
+    growth: float = share(0.3)
 
     honours_eligible = True
-
-    def check_parameters(self) -> None:
-        for name in ("constant", "smooth", "additive", "growth"):
-            if getattr(self, name) != 0:
-                check_positive(name, getattr(self, name))
-        check_positive("noise", self.noise)
-        check_positive("additive_length", self.additive_length)
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
         return self._design(pool).choose(pool, n, labels)

@@ -10,10 +10,11 @@ from numpy.typing import ArrayLike
 
 from alr.data.pool import Labels, Pool
 from alr.data.seeds import Seeds
-from alr.data.validation import check_count, check_features, check_labels, check_same_order
+from alr.data.validation import check_features, check_labels, check_same_order
 from alr.errors import InputError
 from alr.numerics.compiled import Floats, Ints
 from alr.numerics.distances import first_highest
+from alr.parameters import integer
 from alr.regressors.adaptor import as_learner
 from alr.regressors.fits import Fitter, TrainingSets
 from alr.samplers.base import Sampler
@@ -53,7 +54,7 @@ class ModelBased(Sampler):
 
     regressor: Any = None
     start: Sampler = field(default_factory=RS)
-    start_size: int = 5
+    start_size: int = integer(5)
 
     @abstractmethod
     def scores(self, pool: Pool, labels: Labels, learner: Fitter) -> Floats:
@@ -75,7 +76,7 @@ class ModelBased(Sampler):
         """
 
     def check_parameters(self) -> None:
-        check_count("start_size", self.start_size)
+        super().check_parameters()
         if not isinstance(self.start, Sampler) or isinstance(self.start, ModelBased):
             raise InputError(f"start must be a label-free sampler of alr's, not {self.start!r}.")
         self.start.check_parameters()

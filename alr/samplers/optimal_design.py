@@ -6,10 +6,10 @@ from typing import ClassVar
 import numpy as np
 
 from alr.data.pool import Labels, Pool
-from alr.data.validation import check_positive
 from alr.gp.kernels import Constant, Linear
 from alr.gp.transforms import Whitening, sample_rows
 from alr.numerics.compiled import Floats, Ints
+from alr.parameters import positive
 from alr.samplers.base import Sampler
 from alr.samplers.designs.design import Design
 from alr.samplers.designs.shortlist import scaling_of
@@ -19,21 +19,17 @@ from alr.samplers.designs.shortlist import scaling_of
 class _LinearDesign(Sampler):
     """With F = [1, X] on the chosen rows, X standardised, the information is F'F + penalty I."""
 
-    penalty: float = 0.1
+    penalty: float = positive(0.1)
 
     honours_eligible = True
     integrated: ClassVar[bool]
-
-    def check_parameters(self) -> None:
-        check_positive("penalty", self.penalty)
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
         scaling, kernel = scaling_of(pool), Linear(pool.X.shape[1]) + Constant(1.0)
 
         def covariance(these: Ints, those: Ints) -> Floats:
-            return kernel(
-                *({"transformed": scaling.apply(pool.X[rows])} for rows in (these, those))
-            )
+            A, B = scaling.apply(pool.X[these]), scaling.apply(pool.X[those])
+            return kernel({"transformed": A}, {"transformed": B})
 
         def by_leverage() -> Ints:
             whitening = Whitening.of(scaling.apply(sample_rows(pool)), 0.5)

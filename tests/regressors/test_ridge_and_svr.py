@@ -56,8 +56,15 @@ def test_equal_labels_give_exactly_that_value(regressor, m):
 
 
 @pytest.mark.parametrize(
-    "regressor", [Ridge(0), Ridge("a"), SVR(C=-1), SVR(gamma=0), SVR(epsilon=-1)]
+    ("regressor", "cause"),
+    [
+        (Ridge(0), "r must be a number above 0"),
+        (Ridge("a"), "r must be a number above 0"),
+        (SVR(C=-1), "C must be a number above 0"),
+        (SVR(gamma=0), "gamma must be a number above 0"),
+        (SVR(epsilon=-1), "epsilon must be a number from 0 up"),
+    ],
 )
-def test_a_bad_parameter_is_named(regressor):
-    with pytest.raises(alr.InputError, match="must be a number above 0"):
+def test_a_bad_parameter_is_named(regressor, cause):
+    with pytest.raises(alr.InputError, match=cause):
         regressor.fit([[0], [1]], [0, 1])
