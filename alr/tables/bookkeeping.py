@@ -12,7 +12,7 @@ from alr.tables.wording import folded
 
 #: `alr predict` adds columns with the target's name and these endings.
 ESTIMATE_ENDINGS = ("_estimate", "_low", "_high")
-_ESTIMATE = re.compile(r"(?P<target>.+)_estimate(?P<number>(_\d+)?)")
+_ESTIMATE = re.compile(r"(?P<stem>(alr_)*(?P<target>.+))_estimate")
 _REPLICATE = re.compile(
     r"((bio|tech)[a-z]*[ _.-]*)?(rep|repl|replicate|replication|repeat|repetition)"
     r"[ _.-]*(no|nr|num|number|id|#)?\.?"
@@ -28,12 +28,12 @@ _ROW_NAME = re.compile(rf"(({_ROW_WORD})[ _.-]*){{1,3}}|.*([ _.-]id|#)")
 def named_like_estimates(names: Collection[str]) -> set[str]:
     """Return the folded names that are those of another column's estimates or their interval.
 
-    >>> sorted(named_like_estimates(["Y", "y_estimate_1", "y_low_1", "cost_estimate"]))
-    ['y_estimate_1', 'y_low_1']
+    >>> sorted(named_like_estimates(["Y", "alr_y_estimate", "alr_y_low", "cost_estimate"]))
+    ['alr_y_estimate', 'alr_y_low']
     """
     present, found = set(map(folded, names)), set()
     for match in filter(None, map(_ESTIMATE.fullmatch, present)):
-        group = {match["target"] + ending + match["number"] for ending in ESTIMATE_ENDINGS}
+        group = {match["stem"] + ending for ending in ESTIMATE_ENDINGS}
         if match["target"] in present or group <= present:
             found |= group & present
     return found

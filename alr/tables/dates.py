@@ -78,6 +78,9 @@ def _days(dates: pa.Array, name: str, form: str) -> tuple[Floats, str]:
     proofs = [
         np.isnan(b) & ~np.isnan(a) for a, b in ((day_first, month_first), (month_first, day_first))
     ]
+    two_digit = np.fmin(day_first, month_first)[~matching(dates, r"\d{4}")]
+    if (two_digit > np.fmin.reduce(two_digit, initial=np.inf) + 80 * 365).any():  # as 68 and 69 are
+        raise InputError(f"Column {quoted(name)} has years of two centuries. Give all four digits.")
     if not form and proofs[0].any() != proofs[1].any():
         form = "day first" if proofs[0].any() else "month first"
     if form.endswith("first"):

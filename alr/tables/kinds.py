@@ -59,6 +59,10 @@ def read_feature(
 
 def read_like(feature: Feature, column: Column, row_numbers: Ints) -> tuple[Floats, Flags]:
     """Read further cells of a feature. Returns their values, and which are unknown categories."""
+    if pa.types.is_boolean(column.cells.type) and not feature.levels:  # True and 1 are one value
+        column = replace(column, cells=column.cells.cast(pa.int8()))
+    elif column.is_numeric and [level.lower() for level in feature.levels] == ["false", "true"]:
+        column = replace(column, cells=column.cells.cast(pa.bool_()))
     if feature.levels:
         return _positions(column, feature.levels, feature.keep_case)
     notation = feature.notation
@@ -139,7 +143,8 @@ def _positions(column: Column, levels: Sequence[str], keep_case: bool) -> tuple[
     positions = {category_key(level, keep_case): index for index, level in enumerate(levels)}
     found = [category_key(cell, keep_case) for cell in cells.to_pylist()]
     values = np.array([positions.get(key, np.nan) for key in found], float)
-    unknown = np.isnan(values) & ~np.array([means_no_value(key) for key in found])
+    # Na is sodium.
+    unknown = np.isnan(values) & ~np.array([means_no_value(k) and k != "Na" for k in found])
     return values[codes], unknown[codes]
 
 

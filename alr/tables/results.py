@@ -1,6 +1,5 @@
 """The user's own cells, with our results beside them."""
 
-import itertools
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,10 +7,11 @@ import numpy as np
 
 from alr.numerics.arrays import Floats, Ints
 from alr.tables.bookkeeping import ESTIMATE_ENDINGS
+from alr.tables.numbers import read_numbers
 from alr.tables.output import number_column
 from alr.tables.problem import Problem
-from alr.tables.table import Column
-from alr.tables.wording import folded
+from alr.tables.table import Column, Table
+from alr.tables.wording import listed
 
 _DIGITS = 3
 
@@ -30,22 +30,22 @@ def chosen_rows(problem: Problem, chosen: Ints) -> list[Column]:
 def with_estimates(
     problem: Problem, results: Sequence[Floats | None]
 ) -> tuple[list[Column], list[str]]:
-    """Return every row and column of the table with the estimates, and notes on renamed columns.
+    """Return every row of the table with the estimates, and a note on those that they replace.
 
-    Columns that have the estimates' names, be they the user's or those of an earlier run, stay
-    with a number added. So no cell is lost, and `A_estimate` is never out of date.
+    Only alr's own earlier estimates are replaced. Beside a user's, the new ones get a prefix.
     """
     assert problem.target is not None
     table, whole = problem.table, problem.table.whole or problem.table
     names = [problem.target.name + ending for ending in ESTIMATE_ENDINGS]
-    free = next(n for n in itertools.count(1) if not any(table.has(f"{a}_{n}") for a in names))
-    columns, notes = [], []
-    for column, read in zip(whole.columns, table.columns, strict=True):
-        columns.append(replace(column, is_name=read.is_name))
-        if folded(column.header) in map(folded, names):
-            name = f"{column.header.strip()}_{free}"
-            columns[-1] = replace(columns[-1], header=name, name=f"{column.name}_{free}")
-            notes.append(f"The table's own {column.name} is kept as {name}.")
+    outdated: list[Column] = []
+    while (taken := [table.column(name) for name in names if table.has(name)]) and not outdated:
+        if names[0].startswith(f"alr_{problem.target.name}") or _are_as_written(table, taken):
+            outdated = taken
+        else:
+            names = [f"alr_{name}" for name in names]
+    pairs = zip(whole.columns, table.columns, strict=True)
+    columns = [replace(own, is_name=read.is_name) for own, read in pairs if read not in outdated]
+    notes = [f"The earlier {listed([c.name for c in outdated])} were replaced."] if outdated else []
     positions = np.searchsorted(whole.row_numbers, table.row_numbers[problem.rows])
     for name, values in zip(names, results, strict=True):
         if values is not None:
@@ -53,6 +53,16 @@ def with_estimates(
             cells[positions] = _rounded(values, problem.y[~np.isnan(problem.y)])
             columns.append(number_column(name, cells))
     return columns, notes
+
+
+def _are_as_written(table: Table, columns: list[Column]) -> bool:
+    """Tell whether these are side by side in alr's order, with intervals around the estimates."""
+    start = table.columns.index(columns[0])
+    if len(columns) < 3 or table.columns[start : start + 3] != columns:
+        return False
+    cells = np.array([read_numbers(column).values for column in columns])
+    values, low, high = cells[:, ~np.isnan(cells).all(axis=0)]
+    return bool(((low <= values) & (values <= high)).all() and len(np.unique(high - low)) > 1)
 
 
 def _rounded(values: Floats, labels: Floats) -> Floats:

@@ -254,3 +254,21 @@ def test_another_value_in_a_column_that_was_constant_widens_the_interval():
 def test_score_reads_labels_as_fit_does():
     X, y = np.arange(12.0)[:, None], np.where(np.arange(12) % 3, np.arange(12), -999)
     assert alr.fit(X, y, "ridge").score(X, y) > 0.99
+
+
+def test_booleans_and_numbers_match_either_way():
+    X = pd.DataFrame({"cured": np.arange(12) % 3 == 0, "dose": np.arange(12.0)})
+    for fitted, new in ((X, X.astype(float)), (X.astype(float), X)):
+        model = alr.fit(fitted, 5 * X.cured + X.dose, "ridge")
+        np.testing.assert_array_equal(model.predict(new), model.predict(fitted))
+
+
+def test_an_unseen_category_that_reads_like_no_value_is_named():
+    model = alr.fit(pd.DataFrame({"ion": ["K", "Li", "Cs"] * 3}), np.arange(9), "ridge")
+    with pytest.warns(UserWarning, match="has not seen, such as 'Na'"):
+        model.predict(pd.DataFrame({"ion": ["Na"]}))
+
+
+def test_two_digit_years_of_two_centuries_are_refused():
+    with pytest.raises(alr.InputError, match="all four digits"):
+        alr.fit(pd.DataFrame({"day": ["29.03.58", "19.09.68", "19.09.70"]}), [1, 2, 3])

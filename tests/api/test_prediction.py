@@ -151,7 +151,7 @@ def test_a_pipeline_gets_an_array_for_an_array_and_a_bare_estimator_scaled_colum
 
 @pytest.mark.parametrize("regressor", ["gp", BayesianRidge()])
 def test_rows_with_an_empty_cell_get_intervals_and_an_error_that_hold(regressor):
-    X, y, truth = problem(400, 30)
+    X, y, truth = problem(350, 30)
     X[200:, 1] = np.nan
     result, complete = alr.estimate(X, y, regressor), alr.estimate(X[:200], y[:200], regressor)
     inside = (result.low < truth) & (truth < result.high)

@@ -127,12 +127,11 @@ def test_a_file_keeps_the_semicolons_and_decimal_commas_of_its_input(run):
 
 
 @pytest.mark.parametrize("name", ["out.csv", "out.xlsx", "out.parquet"])
-def test_earlier_estimates_are_kept_and_never_features(run, name):
+def test_earlier_estimates_are_replaced_and_never_features(run, name):
     first = run("predict", "mixes.csv", *OPTIONS).out
     run("predict", "mixes.csv", *OPTIONS, "-o", name)
     second = run("predict", name, *OPTIONS).out
-    assert [row[-3:] for row in cells(second)] == [row[5:] for row in cells(first)]
-    assert cells(second)[0][5:-3] == [f"{name}_1" for name in cells(first)[0][5:]]
+    assert [row[5:] for row in cells(second)] == [row[5:] for row in cells(first)]
 
 
 def test_a_row_set_aside_has_no_estimate(run):

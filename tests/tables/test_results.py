@@ -54,26 +54,17 @@ def test_every_row_and_cell_is_in_the_output(read):
         beside(["y_estimate"], *([f"{i}.5"] for i in range(4))),
     ],
 )
-def test_columns_with_the_estimates_names_stay_with_a_number(read, rows):
+def test_columns_with_the_estimates_names_stay_as_they_are(read, rows):
     problem = read(rows, "y")
     assert problem.names == ["a", "b"]
     header, *output = predicted(problem)
     assert [row[:-3] for row in output] == rows[1:]
-    assert header == [*ROWS[0], *(f"{name}_1" for name in rows[0][3:]), *ADDED]
-    notes = with_estimates(problem, [problem.X[:, 0], None, None])[1]
-    assert notes == [f"The table's own {name} is kept as {name}_1." for name in rows[0][3:]]
-
-
-@pytest.mark.parametrize("interval", [True, False])
-def test_the_plain_names_hold_the_newest_estimates(read, interval):
-    first = predicted(read(ROWS, "y"), interval)
-    added, output = first[0][3:], first
-    for _ in range(2):
-        problem = read(output, "y")
-        assert problem.names == ["a", "b"]
-        output = predicted(problem, interval)
-    assert output[0][3:] == [name + number for number in ("_1", "_2", "") for name in added]
-    assert output[1:] == [row + row[3:] * 2 for row in first[1:]]
+    assert header == [*rows[0], *(f"alr_{name}" for name in ADDED)]
+    again = read([header, *output], "y")
+    assert again.names == ["a", "b"]
+    assert predicted(again) == [header, *output]
+    notes = with_estimates(again, [again.X[:, 0], None, None])[1]
+    assert notes == ["The earlier alr_y_estimate, alr_y_low, alr_y_high were replaced."]
 
 
 @pytest.mark.parametrize("interval", [True, False])
