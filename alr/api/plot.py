@@ -5,10 +5,10 @@ from typing import Any
 
 import numpy as np
 from matplotlib.figure import Figure
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from alr.data.scaling import Scaling
-from alr.numerics.arrays import Floats
+from alr.numerics.arrays import Floats, Ints
 from alr.tables.frames import read_frame
 
 _MOST_DOTS = 5_000
@@ -48,11 +48,7 @@ def plot_choice(X: Any, rows: ArrayLike, y: ArrayLike | None = None) -> Figure:
 
 
 def draw_choice(
-    X: Floats,
-    names: Sequence[str],
-    chosen: NDArray[np.int64],
-    labelled: NDArray[np.int64],
-    captions: NDArray[np.int64],
+    X: Floats, names: Sequence[str], chosen: Ints, labelled: Ints, captions: Ints
 ) -> Figure:
     """`plot_choice` for encoded, unscaled features, with a number beside each chosen row."""
     sample = np.random.default_rng(0).permutation(len(X))[:_MOST_DOTS]

@@ -3,12 +3,13 @@
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from skactiveml.base import SingleAnnotatorPoolQueryStrategy
 from skactiveml.utils import is_labeled
 
 from alr.api import defaults
 from alr.api.selection import select
+from alr.numerics.arrays import Floats, Ints
 
 
 class QueryStrategy(SingleAnnotatorPoolQueryStrategy):
@@ -44,7 +45,7 @@ class QueryStrategy(SingleAnnotatorPoolQueryStrategy):
         candidates: ArrayLike | None = None,
         batch_size: int = 1,
         return_utilities: bool = False,
-    ) -> NDArray[np.int64] | tuple[NDArray[np.int64], NDArray[np.float64]]:
+    ) -> Ints | tuple[Ints, Floats]:
         """Choose the rows to label next.
 
         Parameters
@@ -86,9 +87,7 @@ class QueryStrategy(SingleAnnotatorPoolQueryStrategy):
         return (chosen, _utilities(chosen, positions, width)) if return_utilities else chosen
 
 
-def _utilities(
-    chosen: NDArray[np.int64], offered: NDArray[np.int64], width: int
-) -> NDArray[np.float64]:
+def _utilities(chosen: Ints, offered: Ints, width: int) -> Floats:
     utilities = np.full((len(chosen), width), np.nan)
     utilities[:, offered] = 0.0
     for step, row in enumerate(chosen):

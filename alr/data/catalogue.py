@@ -9,11 +9,11 @@ from typing import Any
 
 import numpy as np
 import yaml
-from numpy.typing import NDArray
 
 from alr.data.dataset import Dataset
 from alr.errors import InputError, unknown_name
 from alr.files import ROOT, cache_folder
+from alr.numerics.arrays import Floats
 
 DOWNLOAD_TIMEOUT_SECONDS = 5
 
@@ -92,9 +92,7 @@ def _how(entry: dict[str, Any]) -> str:
     return entry.get("how", "Reinstall alr to restore it.").format(**entry)
 
 
-def _read(
-    path: Path, entry: dict[str, Any]
-) -> tuple[NDArray[np.float64], NDArray[np.float64], int]:
+def _read(path: Path, entry: dict[str, Any]) -> tuple[Floats, Floats, int]:
     """Return the features with indicators last, the target, and the unencoded feature count."""
     lines = path.read_text(encoding="utf-8-sig").splitlines()
     if path.suffix == ".arff":

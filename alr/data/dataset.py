@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from alr.data.validation import check_count
+from alr.numerics.arrays import Flags, Floats, Ints
 
 
 def fingerprint_of(header: object, *contents: NDArray[Any] | bytes | None, digits: int = 16) -> str:
@@ -34,13 +35,13 @@ class Dataset:
     """
 
     name: str
-    X: NDArray[np.float64]
-    y: NDArray[np.float64]
+    X: Floats
+    y: Floats
     features: int  # columns before encoding
     components: int | None = None  # project on this many of the pool's principal axes
-    groups: NDArray[np.int64] | None = None  # rows of one group stay on one side of a split
-    is_test: NDArray[np.bool_] | None = None  # fixed test rows, in place of random splits
-    row_numbers: NDArray[np.int64] | None = None  # in the user's file; by default, positions
+    groups: Ints | None = None  # rows of one group stay on one side of a split
+    is_test: Flags | None = None  # fixed test rows, in place of random splits
+    row_numbers: Ints | None = None  # in the user's file; by default, positions
     credit: str = ""
     licence: str = ""
 

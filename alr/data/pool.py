@@ -2,16 +2,14 @@
 
 from collections.abc import Callable, Hashable
 from functools import cached_property
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
-from alr.data.memo import Memo
+from alr.data.memo import Memo, Value
 from alr.data.scaling import two_valued
 from alr.data.seeds import Seeds
-
-Value = TypeVar("Value")
+from alr.numerics.arrays import Flags, Floats, Ints
 
 BLOCK_ROWS = 4096
 
@@ -44,10 +42,10 @@ class Pool:
 
     def __init__(
         self,
-        X: NDArray[np.float64],
+        X: Floats,
         seeds: Seeds,
-        indicators: NDArray[np.bool_] | None = None,
-        eligible: NDArray[np.bool_] | None = None,
+        indicators: Flags | None = None,
+        eligible: Flags | None = None,
     ) -> None:
         self.X = np.require(X, np.float64, ["C", "W"])  # one layout, so kernels compile once
         self.seeds = seeds
@@ -61,18 +59,18 @@ class Pool:
         return len(self.X)
 
     @cached_property
-    def columns(self) -> NDArray[np.float64]:
+    def columns(self) -> Floats:
         """`X` transposed, the layout in which loops over rows vectorise."""
         return np.ascontiguousarray(self.X.T)
 
     @property
-    def indicators(self) -> NDArray[np.bool_]:
+    def indicators(self) -> Flags:
         """Which columns say yes or no: as the encoder knew or, in a bare array, by their values."""
         if self._indicators is None:
             self._indicators = two_valued(self.X)
         return self._indicators
 
-    def by_block(self, compute: "Callable[[Pool], NDArray[np.float64]]") -> NDArray[np.float64]:
+    def by_block(self, compute: "Callable[[Pool], Floats]") -> Floats:
         """Compute a number for each row, in blocks whose temporaries stay in the cache.
 
         Parameters
@@ -115,7 +113,7 @@ class Pool:
         """
         return self.memo.shared((self._name, key), compute)
 
-    def derived(self, X: NDArray[np.float64], name: Hashable) -> "Pool":
+    def derived(self, X: Floats, name: Hashable) -> "Pool":
         """Make a pool of a projection or a part of this one.
 
         Parameters
@@ -176,11 +174,11 @@ class Labels(NamedTuple):
     array([1])
     """
 
-    rows: NDArray[np.int64]
-    values: NDArray[np.float64]
+    rows: Ints
+    values: Floats
 
     @classmethod
-    def of(cls, y: NDArray[np.float64]) -> "Labels":
+    def of(cls, y: Floats) -> "Labels":
         """Find the labels in a vector.
 
         Parameters
@@ -196,7 +194,7 @@ class Labels(NamedTuple):
         rows = np.flatnonzero(~np.isnan(y))
         return cls(rows, y[rows])
 
-    def extended(self, rows: NDArray[np.int64], values: NDArray[np.float64]) -> "Labels":
+    def extended(self, rows: Ints, values: Floats) -> "Labels":
         """Add further labels.
 
         Parameters
@@ -211,7 +209,7 @@ class Labels(NamedTuple):
         """
         return Labels(np.concatenate([self.rows, rows]), np.concatenate([self.values, values]))
 
-    def as_vector(self, n_rows: int) -> NDArray[np.float64]:
+    def as_vector(self, n_rows: int) -> Floats:
         """Spread the labels over all rows.
 
         Parameters

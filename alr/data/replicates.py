@@ -1,15 +1,15 @@
 """Rows with equal features, which are measurements of one condition."""
 
 import numpy as np
-from numpy.typing import NDArray
 
 from alr.data.seeds import Seeds
+from alr.numerics.arrays import Floats, Ints
 
 #: In standard deviations. 0.1 + 0.2 and 0.3 are one condition, and so is any closer pair.
 TOLERANCE = 1e-11
 
 
-def conditions(Z: NDArray[np.float64]) -> NDArray[np.int64]:
+def conditions(Z: Floats) -> Ints:
     """A number for each standardised row, which rows that are equal but for rounding share.
 
     The numbers count up from 0 in the order of first appearance.
@@ -32,6 +32,6 @@ def conditions(Z: NDArray[np.float64]) -> NDArray[np.int64]:
     return numbers
 
 
-def assign_folds(n_conditions: int, folds: int, seeds: Seeds) -> NDArray[np.int64]:
+def assign_folds(n_conditions: int, folds: int, seeds: Seeds) -> Ints:
     """Give each condition a fold. In turn, five folds would hide each of five catalysts whole."""
     return seeds.stream("folds").permutation(n_conditions) % folds

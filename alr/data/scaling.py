@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+
+from alr.numerics.arrays import Flags, Floats
 
 # A spread this small, relative to the values, is rounding error: the column is constant.
 ROUNDING = 1e-13
@@ -14,11 +15,11 @@ _DOUBTFUL = 1e-6
 class Scaling(NamedTuple):
     """Each column's mean, and one over its sample standard deviation (0 if it is constant)."""
 
-    mean: NDArray[np.float64]
-    factor: NDArray[np.float64]
+    mean: Floats
+    factor: Floats
 
     @classmethod
-    def of(cls, X: NDArray[np.float64]) -> "Scaling":
+    def of(cls, X: Floats) -> "Scaling":
         """Learn from the cells of `X` that are not NaN."""
         count, total = np.full(X.shape[1], len(X)), np.einsum("ij->j", X)
         gaps = np.isnan(total).any()
@@ -37,7 +38,7 @@ class Scaling(NamedTuple):
             varies[j] = np.nanmax(X[:, j]) - np.nanmin(X[:, j]) > ROUNDING * abs(mean[j])
         return cls(mean, np.divide(1.0, spread, out=np.zeros_like(mean), where=varies))
 
-    def apply(self, X: NDArray[np.float64], in_place: bool = False) -> NDArray[np.float64]:
+    def apply(self, X: Floats, in_place: bool = False) -> Floats:
         """Standardise. An empty cell takes its column's mean, which is 0 afterwards."""
         scaled = X if in_place else np.empty_like(X, np.float64)
         for rows in _blocks(X):
@@ -47,7 +48,7 @@ class Scaling(NamedTuple):
         return scaled
 
 
-def two_valued(X: NDArray[np.float64]) -> NDArray[np.bool_]:
+def two_valued(X: Floats) -> Flags:
     """Which columns hold exactly two different values, besides NaN.
 
     >>> two_valued(np.array([[0, 1, 5], [1, 2, 5], [np.nan, 3, 5]]))
@@ -62,13 +63,13 @@ def two_valued(X: NDArray[np.float64]) -> NDArray[np.bool_]:
     return np.isin(np.arange(X.shape[1]), columns[varied])
 
 
-def _blocks(X: NDArray[np.float64]) -> list[slice]:
+def _blocks(X: Floats) -> list[slice]:
     """Rows few enough to stay in the processor's cache from one step to the next."""
     step = 1 + 2**15 // max(X.shape[1], 1)
     return [slice(start, start + step) for start in range(0, len(X), step)]
 
 
-def principal_axes(X: NDArray[np.float64]) -> tuple[NDArray[np.float64], NDArray[np.float64]]:
+def principal_axes(X: Floats) -> tuple[Floats, Floats]:
     """The variances along the principal axes, largest first, and the axes as columns."""
     centred = X - X.mean(axis=0)
     variances, axes = np.linalg.eigh(centred.T @ centred / max(len(X) - 1, 1))

@@ -5,14 +5,15 @@ from numbers import Integral
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 from alr.errors import InputError
+from alr.numerics.arrays import Flags, Floats
 
 LARGEST_VALUE = 1e100  # so that sums of squares cannot overflow
 
 
-def check_features(X: ArrayLike) -> NDArray[np.float64]:
+def check_features(X: ArrayLike) -> Floats:
     """`X` as a two-dimensional array of finite numbers."""
     features = _as_numbers(X, "X")
     if features.ndim != 2 or 0 in features.shape:
@@ -29,7 +30,7 @@ def check_features(X: ArrayLike) -> NDArray[np.float64]:
     return features
 
 
-def check_labels(y: ArrayLike | None, n_rows: int) -> NDArray[np.float64]:
+def check_labels(y: ArrayLike | None, n_rows: int) -> Floats:
     """`y` as one number for each row, NaN where there is no label."""
     if y is None:
         return np.full(n_rows, np.nan)
@@ -56,7 +57,7 @@ def check_same_order(X: Any, y: Any, name: str = "y") -> None:
         )
 
 
-def check_candidates(candidates: ArrayLike | None, n_rows: int) -> NDArray[np.bool_]:
+def check_candidates(candidates: ArrayLike | None, n_rows: int) -> Flags:
     """Return a flag for each row, from positions or from flags. None stands for all rows."""
     given = np.ones(n_rows, bool) if candidates is None else np.asarray(candidates)
     if given.dtype == bool and given.shape == (n_rows,):
@@ -107,7 +108,7 @@ def check_positive(name: str, value: object) -> float:
     return float(value)  # type: ignore[arg-type]
 
 
-def _as_numbers(values: ArrayLike, name: str) -> NDArray[np.float64]:
+def _as_numbers(values: ArrayLike, name: str) -> Floats:
     try:
         if np.iscomplexobj(values := np.asarray(with_gaps_as_nan(values))):
             raise TypeError("they are complex")

@@ -12,7 +12,7 @@ from sklearn.preprocessing import normalize
 from alr.data.memo import Memo
 from alr.multilabel.base import Classifier, estimator
 from alr.multilabel.inputs import Matrix, dense
-from alr.numerics.arrays import Singles
+from alr.numerics.arrays import Floats, Singles
 from alr.parameters import integer
 
 PENALTIES = np.geomspace(0.03, 30, 13)  # as multiples of the centred kernel's mean eigenvalue
@@ -80,5 +80,5 @@ class KernelRidge(Classifier):
         rows.data = np.sign(rows.data) * np.sqrt(abs(rows.data)) * self.rarity_[rows.indices]
         return normalize(rows)
 
-    def _kernel(self, rows: Matrix) -> NDArray[np.float64]:
+    def _kernel(self, rows: Matrix) -> Floats:
         return rbf_kernel(rows, self.centres_, gamma=float(self.gamma_))

@@ -6,12 +6,11 @@ from contextlib import nullcontext
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
 from alr.errors import InputError
-from alr.numerics.arrays import Floats
+from alr.numerics.arrays import Floats, Ints
 from alr.regressors.fits import Fitter, TrainingSets
 
 
@@ -68,9 +67,7 @@ def call_estimator(
     return vectors
 
 
-def fitted_estimator(
-    learner: Fitter, pool: Pool, rows: NDArray[np.int64], targets: NDArray[np.float64]
-) -> Any:
+def fitted_estimator(learner: Fitter, pool: Pool, rows: Ints, targets: Floats) -> Any:
     """Return a fresh scikit-learn estimator, fitted on these rows and seeded from the pool."""
     from sklearn.base import clone  # slow to import, and label-free samplers never need it
 
@@ -87,7 +84,7 @@ def fitted_estimator(
     return estimator
 
 
-def _copied(X: NDArray[np.float64], columns: list[str] | None) -> Any:
+def _copied(X: Floats, columns: list[str] | None) -> Any:
     """Copy, as StandardScaler(copy=False) writes to its input. With names, make a data frame."""
     if columns is None:
         return X.copy()
@@ -102,7 +99,7 @@ class EstimatorFits(NamedTuple):
     estimators: list[Any]
     columns: list[str] | None
 
-    def predict(self, query: Pool) -> NDArray[np.float64]:
+    def predict(self, query: Pool) -> Floats:
         estimates = []
         for index, model in enumerate(self.estimators):  # a committee's members must draw apart
             seeds = Seeds((*query.seeds.entropy, index))

@@ -11,6 +11,7 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
 from alr.data.validation import check_same_order, with_gaps_as_nan
+from alr.numerics.arrays import Floats
 from alr.parameters import Checked
 from alr.regressors.fits import Fits, TrainingSets
 
@@ -56,7 +57,7 @@ class Regressor(Checked, RegressorMixin, BaseEstimator, ABC):
         self.fits_ = self.fit_many(Pool(features, Seeds.of(0)), everything)
         return self
 
-    def predict(self, X: ArrayLike) -> NDArray[np.float64]:
+    def predict(self, X: ArrayLike) -> Floats:
         """Estimate the target.
 
         Parameters
@@ -72,7 +73,7 @@ class Regressor(Checked, RegressorMixin, BaseEstimator, ABC):
         query = self._query(X)
         return self.fits_.predict(query)[0]
 
-    def _validated(self, X: ArrayLike, y: ArrayLike) -> tuple[NDArray[np.float64], NDArray[Any]]:
+    def _validated(self, X: ArrayLike, y: ArrayLike) -> tuple[Floats, NDArray[Any]]:
         check_same_order(X, y)
         known = y if y is None else with_gaps_as_nan(y)  # scikit-learn would drop a mask
         return validate_data(self, X, known, dtype=np.float64, y_numeric=True, copy=True)

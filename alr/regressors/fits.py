@@ -4,29 +4,29 @@ from collections.abc import Sequence
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import NDArray
 
 from alr.data.pool import Pool
+from alr.numerics.arrays import Floats, Ints
 
 
 class TrainingSets(NamedTuple):
     """Sets of pool rows, end to end: set `i` is `rows[bounds[i]:bounds[i + 1]]`."""
 
-    rows: NDArray[np.int64]
-    targets: NDArray[np.float64]  # one for each entry of `rows`
-    bounds: NDArray[np.int64]
+    rows: Ints
+    targets: Floats  # one for each entry of `rows`
+    bounds: Ints
 
     @classmethod
-    def single(cls, rows: NDArray[np.int64], targets: NDArray[np.float64]) -> "TrainingSets":
+    def single(cls, rows: Ints, targets: Floats) -> "TrainingSets":
         return cls(rows, targets, np.array([0, len(rows)]))
 
     @classmethod
-    def of(cls, sets: Sequence[NDArray[np.int64]], y: NDArray[np.float64]) -> "TrainingSets":
+    def of(cls, sets: Sequence[Ints], y: Floats) -> "TrainingSets":
         """From sets of rows and the labels of the whole pool."""
         rows = np.concatenate(sets)
         return cls(rows, y[rows], np.cumsum([0, *map(len, sets)]))
 
-    def each(self) -> list[tuple[NDArray[np.int64], NDArray[np.float64]]]:
+    def each(self) -> list[tuple[Ints, Floats]]:
         """Return each set's rows and targets."""
         return [(self.rows[part], self.targets[part]) for part in self.slices()]
 
@@ -38,7 +38,7 @@ class TrainingSets(NamedTuple):
 class Fits(Protocol):
     """One fitted model for each training set."""
 
-    def predict(self, query: Pool) -> NDArray[np.float64]:
+    def predict(self, query: Pool) -> Floats:
         """Predictions of shape (models, rows of `query`)."""
 
 

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any, Literal
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from alr.numerics.arrays import Floats
+from alr.numerics.arrays import Flags, Floats
 
 Statistic = Literal["mean", "std"]
 
@@ -38,7 +38,7 @@ def auc(curves: ArrayLike, budgets: ArrayLike) -> Floats:
     return np.asarray(np.trapezoid(y, x) if len(x) > 1 else y[..., 0])
 
 
-def finished(scores: Floats) -> NDArray[np.bool_]:
+def finished(scores: Floats) -> Flags:
     """Find the repeats that have a finite score at every budget.
 
     Parameters

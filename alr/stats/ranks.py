@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from scipy import stats
 
-from alr.numerics.arrays import Floats
+from alr.numerics.arrays import Flags, Floats
 from alr.stats.fdr import benjamini_hochberg
 
 ALPHA = 0.05
@@ -119,7 +119,7 @@ def wilcoxon_pairs(losses: Floats) -> Floats:
     return p
 
 
-def wins(losses: Floats) -> NDArray[np.bool_]:
+def wins(losses: Floats) -> Flags:
     """Find which method beats which, by unadjusted signed-rank tests at the level `ALPHA`.
 
     Parameters

@@ -5,8 +5,7 @@ import unicodedata
 import warnings
 from collections.abc import Sequence
 
-import numpy as np
-from numpy.typing import NDArray
+from alr.numerics.arrays import Ints
 
 
 def warn(message: str) -> None:
@@ -33,7 +32,7 @@ def listed(items: Sequence[object], most: int = 12) -> str:
     return shown if len(items) <= most else f"{shown} and {len(items) - most:,} more"
 
 
-def row_list(numbers: NDArray[np.int64]) -> str:
+def row_list(numbers: Ints) -> str:
     """'row 7', or 'rows 7, 9'."""
     return f"row{'s' * (len(numbers) > 1)} {listed(numbers.tolist(), most=5)}"
 

@@ -3,11 +3,10 @@
 from dataclasses import dataclass
 from functools import cached_property
 
-import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from alr.data.dataset import fingerprint_of
+from alr.numerics.arrays import Flags
 
 
 @dataclass(frozen=True, eq=False)
@@ -16,7 +15,7 @@ class LabelledTable:
 
     name: str
     X: sparse.csr_array
-    Y: NDArray[np.bool_]
+    Y: Flags
     credit: str = ""
     paper: str = ""
     generated: bool = False

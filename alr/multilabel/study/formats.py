@@ -10,11 +10,11 @@ from xml.etree import ElementTree
 
 import arff
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from alr.errors import InputError
 from alr.multilabel.inputs import dense
+from alr.numerics.arrays import Floats
 from alr.tables.study_files import read_matlab
 
 
@@ -112,7 +112,7 @@ def stem(path: Path) -> str:
     return Path(path.stem).stem if path.suffix.lower() == ".gz" else path.stem
 
 
-def read_mat(path: Path) -> tuple[sparse.csr_array, NDArray[np.float64]]:
+def read_mat(path: Path) -> tuple[sparse.csr_array, Floats]:
     """Read `data`, with a row for each example, and `target`, with a column and -1 for no."""
     content = read_matlab(path)
     try:

@@ -7,7 +7,6 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 from sklearn.base import clone
 
 from alr.data.memo import Memo
@@ -17,15 +16,16 @@ from alr.errors import InputError
 from alr.multilabel.base import Classifier
 from alr.multilabel.metrics import evaluate
 from alr.multilabel.study.dataset import LabelledTable
+from alr.numerics.arrays import Ints
 from alr.parameters import Checked, integer, positive
 
 
 class Split(NamedTuple):
     """Row numbers."""
 
-    test: NDArray[np.int64]
-    labelled: NDArray[np.int64]
-    unlabelled: NDArray[np.int64]
+    test: Ints
+    labelled: Ints
+    unlabelled: Ints
 
 
 @dataclass(eq=False)
@@ -125,5 +125,5 @@ class FewLabels(Checked):
         return math.ceil(round(self.test_share * rows, 6))  # 0.2 * 15 is just above 3
 
 
-def _order(rows: int, seed: int, repeat: int, purpose: str) -> NDArray[np.int64]:
+def _order(rows: int, seed: int, repeat: int, purpose: str) -> Ints:
     return Seeds((seed, repeat, rows)).stream(purpose).permutation(rows)

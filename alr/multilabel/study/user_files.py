@@ -7,12 +7,12 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import sparse
 
 from alr.errors import InputError, unknown_name
 from alr.multilabel.study import formats
 from alr.multilabel.study.dataset import LabelledTable
+from alr.numerics.arrays import Floats
 from alr.tables.numbers import read_numbers
 from alr.tables.options import TableOptions
 from alr.tables.reader import read_table
@@ -22,7 +22,7 @@ from alr.tables.table import distinct
 _WORDS = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0, "": np.nan, "?": np.nan}
 _ADVICE = "Name them with --target, as in --target 'sport,news' or --target 'Class*'."
 
-FileContent = tuple[sparse.csr_array, NDArray[np.float64], list[str], list[str]]
+FileContent = tuple[sparse.csr_array, Floats, list[str], list[str]]
 
 _log = logging.getLogger(__name__)
 
@@ -107,7 +107,7 @@ def _matching(wanted: list[str], names: list[str], known: Any = None) -> list[st
 
 
 def _checked(
-    name: str, X: sparse.csr_array, Y: NDArray[np.float64], features: list[str], labels: list[str]
+    name: str, X: sparse.csr_array, Y: Floats, features: list[str], labels: list[str]
 ) -> LabelledTable:
     if len(labels) < 2 or not features:
         raise InputError(

@@ -1,11 +1,11 @@
 """Optimal designs for any covariance. On a large pool, they work on a shortlist of its rows."""
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 
-from alr.data.memo import definition
+from alr.data.memo import Value, definition
 from alr.data.pool import Labels, Pool
 from alr.numerics.compiled import Floats, Ints
 from alr.numerics.distances import first_highest
@@ -16,8 +16,6 @@ from alr.samplers.designs.shortlist import Shortlist
 SHORTLIST = 1500  # a pool up to this size is searched whole
 MOST_CONDITIONED = 3000  # more labelled rows are stood in for by a sample of this size
 MOST_FOR_RIDGE = 64  # rows in all; larger sets are dear to judge, and have few optima to compare
-
-Value = TypeVar("Value")
 
 
 class Design(NamedTuple):

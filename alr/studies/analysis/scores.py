@@ -6,10 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from alr.engine.stored import Run
-from alr.numerics.arrays import Floats
+from alr.numerics.arrays import Flags, Floats
 from alr.report.wording import counted, prose_list, spans
 from alr.stats.curves import finished
 
@@ -46,7 +45,7 @@ class SetScores:
     info: dict[str, Any]
     cells: dict[Pairing, int]
     values: dict[str, Floats]
-    planned: NDArray[np.bool_]
+    planned: Flags
     seconds: Floats
     memo: dict[Any, Any] = field(default_factory=dict)
 
@@ -70,7 +69,7 @@ class SetScores:
             return np.full((self.planned.shape[1], len(budgets)), np.nan)
         return self.values[metric][self.cells[cell]][:, np.searchsorted(self.budgets, budgets)]
 
-    def done(self, cell: Pairing) -> NDArray[np.bool_]:
+    def done(self, cell: Pairing) -> Flags:
         """Return the repeats on which a cell has results."""
         return finished(self.of(cell, "rmse", self.budgets))
 
