@@ -12,7 +12,6 @@ from alr.numerics.arrays import Singles
 from alr.parameters import positive
 
 
-@estimator
 class Prior(Classifier):
     """A baseline that scores each label by its frequency, whatever the features.
 

@@ -21,7 +21,6 @@ def _check_candidates(name: str, value: int) -> None:
         raise InputError(f"{name} may be at most {MAX_CANDIDATES:,}, not {value:,}.")
 
 
-@dataclass(kw_only=True)
 class Method(HypothesisModel, ABC):
     """The base class of the ways to fit hypotheses and choose batches.
 
@@ -67,7 +66,6 @@ class Method(HypothesisModel, ABC):
         """
 
 
-@dataclass(kw_only=True)
 class A1(Method):
     """Random selection.
 
@@ -93,7 +91,6 @@ class A1(Method):
         return pool.rng.choice(pool.unlabelled, k, replace=False)
 
 
-@dataclass(kw_only=True)
 class A2(Method):
     """Margin sampling: choose the items nearest to the SVM's boundary.
 
@@ -313,7 +310,6 @@ class A6(_Hierarchical):
         return np.lexsort([rng.random(p.shape[1]), *np.round(keys, self.decimals)])
 
 
-@dataclass(kw_only=True)
 class A7(A6):
     """Boosted SVMs on each view, and hierarchical sampling of the items where the views disagree.
 

@@ -35,7 +35,6 @@ class _Committee(ModelBased):
         )
 
 
-@dataclass(kw_only=True)
 class QBC(_Committee):
     """Query by committee: choose the row on whose value the committee disagrees most.
 
@@ -72,7 +71,6 @@ class QBC(_Committee):
         return pool.by_block(lambda block: _variance(committee.predict(block)))
 
 
-@dataclass(kw_only=True)
 class EMCM(_Committee):
     """Expected model change maximisation: choose the row that would move a linear model most.
 

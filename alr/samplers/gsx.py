@@ -1,7 +1,5 @@
 """Greedy sampling on the features."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from alr.data.pool import Labels, Pool
@@ -10,7 +8,6 @@ from alr.numerics.distances import TIE, first_highest, squared_distance
 from alr.samplers.base import Sampler
 
 
-@dataclass(kw_only=True)
 class GSx(Sampler):
     """Greedy sampling on the features, which is a farthest-first traversal.
 

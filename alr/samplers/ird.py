@@ -1,7 +1,5 @@
 """Informativeness, representativeness and diversity for a linear model, and its ablation."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from alr.data.pool import NO_LABELS, Labels, Pool
@@ -14,7 +12,6 @@ from alr.samplers.irdm import IRDM
 MIN_VARIANCE_SHARE = 1e-13
 
 
-@dataclass(kw_only=True)
 class IRD(IRDM):
     """Informativeness, representativeness and diversity: a label-free design for a linear model.
 
@@ -69,7 +66,6 @@ class IRD(IRDM):
         return first, others, pool.derived(pool.X[others], ("without", first.tobytes()))
 
 
-@dataclass(kw_only=True)
 class ID(IRD):
     """The ablation of `IRD` without representativeness: only the distance to the hyperplane counts.
 

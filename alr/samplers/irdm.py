@@ -60,7 +60,6 @@ class IRDM(Sampler):
         return rows
 
 
-@dataclass(kw_only=True)
 class IDM(IRDM):
     """The ablation of `IRDM` without representativeness (iDM): only diversity counts.
 

@@ -1,7 +1,5 @@
 """The Kennard-Stone algorithm."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from alr.data.pool import Labels, Pool
@@ -14,7 +12,6 @@ from alr.samplers.gsx import farthest_first, squares_from, squares_from_mean
 OUTER_ROWS = 5_000
 
 
-@dataclass(kw_only=True)
 class KennardStone(Sampler):
     """The Kennard-Stone algorithm, which is a farthest-first traversal from the most distant pair.
 

@@ -1,7 +1,5 @@
 """Largest cluster, maximum distance."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from alr.data.pool import Labels, Pool
@@ -11,7 +9,6 @@ from alr.numerics.distances import TIE, first_highest, squared_distance
 from alr.samplers.base import Sampler
 
 
-@dataclass(kw_only=True)
 class LCMD(Sampler):
     """Largest cluster, maximum distance: split the group of rows that is most spread out.
 

@@ -41,7 +41,6 @@ class _LinearDesign(Sampler):
         return design.choose(pool, n, labels)
 
 
-@dataclass(kw_only=True)
 class DOptimal(_LinearDesign):
     """Maximise the determinant of a linear model's information, by exchanging rows.
 
@@ -65,7 +64,6 @@ class DOptimal(_LinearDesign):
     integrated = False
 
 
-@dataclass(kw_only=True)
 class IOptimal(_LinearDesign):
     """Minimise the mean over the pool of a linear model's variance, by exchanging rows.
 

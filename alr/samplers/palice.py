@@ -1,7 +1,5 @@
 """P-ALICE: importance sampling for a linear model."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from alr.data.pool import Labels, Pool
@@ -14,7 +12,6 @@ EXPONENTS = np.array([*range(0, 40, 10), *range(40, 60), *range(60, 101, 10)]) /
 DIAGONAL_SHIFT = 1e-6
 
 
-@dataclass(kw_only=True)
 class PALICE(Sampler):
     """P-ALICE: draw rows by importance sampling, for a linear model.
 

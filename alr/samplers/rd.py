@@ -1,14 +1,11 @@
 """Representativeness and diversity, by k-means."""
 
-from dataclasses import dataclass
-
 from alr.data.pool import Labels, Pool
 from alr.numerics.compiled import Ints
 from alr.samplers.base import Sampler
 from alr.samplers.clusters import cluster
 
 
-@dataclass(kw_only=True)
 class RD(Sampler):
     """Representativeness and diversity: from each k-means cluster, take the row nearest its centre.
 

@@ -1,7 +1,5 @@
 """Random sampling."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from alr.data.pool import Labels, Pool
@@ -9,7 +7,6 @@ from alr.numerics.arrays import Ints
 from alr.samplers.base import Sampler
 
 
-@dataclass(kw_only=True)
 class RS(Sampler):
     """Random sampling: take the first unlabelled rows of one random order.
 

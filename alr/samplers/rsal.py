@@ -1,7 +1,5 @@
 """Residual active learning."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from alr.data.pool import Labels, Pool
@@ -14,7 +12,6 @@ from alr.samplers.model_based import ModelBased
 CONSTANT_BELOW = 1e-7
 
 
-@dataclass(kw_only=True)
 class RSAL(ModelBased):
     """Residual active learning: choose the row with the largest predicted error.
 

@@ -85,7 +85,6 @@ class CutMix(DNN):
         return network(data.as_rows(partners.swap(data.tensor(data.dense(batch)))))
 
 
-@estimator
 class HiddenMix(CutMix):
     """A network trained as `CutMix`, but on mixtures of the codes and not of the features.
 
