@@ -19,14 +19,10 @@ Entry = dict[str, Any]
 
 def printed_name(key: str, entry: Entry, default: Entry, varied: Entry | None = None) -> str:
     """Return the entry's name, with each parameter that is varied or differs from its file's."""
-    usual = _flat(constructor_part(default))
-    changed = {
-        k: v for k, v in _flat(constructor_part(entry)).items() if (k, v) not in usual.items()
-    }
-    renamed = entry.get("name") != default.get("name")
-    shown = (varied or {}) | {
-        k: v for k, v in changed.items() if not renamed and k not in (varied or {})
-    }
+    usual, given = _flat(constructor_part(default)), _flat(constructor_part(entry))
+    shown = dict(varied or {})
+    if entry.get("name") == default.get("name"):
+        shown |= {k: v for k, v in given.items() if k not in shown and (k, v) not in usual.items()}
     listed = ", ".join(f"{k}={_printed(v)}" for k, v in shown.items())
     return f"{entry.get('name', key)}({listed})" if shown else str(entry.get("name", key))
 

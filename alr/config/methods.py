@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import Any
 
 from alr.config.sources import Sources, constructor_part, read_yaml
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError, check_name
 from alr.parameters import as_list
 
 
@@ -48,8 +48,7 @@ def build_method(group: str, method: Any, config_dir: Path | str | None = None) 
     twin = Path("conf", group, f"{name}.yaml")
     is_apart = is_built_in and folder is None and not (twin.is_file() and name in read_yaml(twin))
     sources = Sources() if is_apart else Sources.find(folder)
-    if name not in files:
-        raise unknown_name(group, name, files)
+    check_name(group, name, files)
     if is_built_in:  # its file needs nothing of Hydra's, which is slow to import
         return _instantiate(_single_variant(name, read_yaml(files[name])[name]))
     from alr.config.components import build_component

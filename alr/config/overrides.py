@@ -11,7 +11,7 @@ from hydra.core.override_parser.types import Glob, Override
 from hydra.errors import HydraException
 
 from alr.config.sources import GROUPS, Sources
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError, check_name, unknown_name
 
 MAX_SWEEP_POINTS = 10_000
 
@@ -32,8 +32,7 @@ def chosen_names(override: Override, choices: list[str]) -> list[str]:
     if not names or override.is_delete():
         raise InputError(f"{override.input_line}: name a {group} from {', '.join(choices)}.")
     for name in names:
-        if name not in choices:
-            raise unknown_name(group, name, choices)
+        check_name(group, name, choices)
     return names
 
 

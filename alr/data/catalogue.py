@@ -11,7 +11,7 @@ import numpy as np
 import yaml
 
 from alr.data.dataset import Dataset
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError, check_name
 from alr.files import ROOT, cache_folder
 from alr.numerics.arrays import Floats
 
@@ -30,23 +30,15 @@ def catalogue() -> dict[str, dict[str, Any]]:
 
 def load_builtin(name: str) -> Dataset:
     """Load a set of the catalogue, and check its fingerprint or, if it has none, its shape."""
-    if name not in catalogue():
-        raise unknown_name("data set", name, catalogue())
+    check_name("data set", name, catalogue())
     entry = catalogue()[name]
     path = locate(name, entry)
     try:
         X, y, features = _read(path, entry)
     except (ValueError, IndexError, csv.Error) as error:
         raise InputError(f"{path} cannot be read as {name}: {error}. {_how(entry)}") from None
-    dataset = Dataset(
-        name,
-        X,
-        y,
-        features,
-        entry.get("components"),
-        credit=entry["credit"],
-        licence=entry["licence"],
-    )
+    origin = {key: entry[key] for key in ("credit", "licence")}
+    dataset = Dataset(name, X, y, features, entry.get("components"), **origin)
     if entry.get("shape", list(X.shape)) != list(X.shape):
         raise InputError(f"{path} has {len(X)} rows and {features} features. {_how(entry)}")
     if entry.get("fingerprint", dataset.fingerprint) != dataset.fingerprint:
@@ -78,9 +70,8 @@ def locate(name: str, entry: dict[str, Any]) -> Path:
     downloader = pooch.HTTPDownloader(timeout=DOWNLOAD_TIMEOUT_SECONDS)
     folder = cache_folder() / "data"
     try:
-        return Path(
-            pooch.retrieve(entry["url"], entry["sha256"], entry["file"], folder, None, downloader)
-        )
+        url, sha256, file = entry["url"], entry["sha256"], entry["file"]
+        return Path(pooch.retrieve(url, sha256, file, folder, downloader=downloader))
     except (OSError, ValueError) as error:
         cause = "its hash is wrong" if type(error) is ValueError else type(error).__name__
         raise MissingDataError(

@@ -10,7 +10,7 @@ from typing import Any
 
 import numpy as np
 
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError, check_name
 from alr.gp.distributions import Bernoulli, Distribution, LogNormal, Normal
 from alr.gp.kernels import Cauchy, Kernel, Linear
 from alr.numerics.compiled import Floats
@@ -84,8 +84,7 @@ def updated(old: Any, new: Any, path: str = "prior") -> Any:
     if isinstance(new, Mapping) and not isinstance(old, Real):
         parts = dict(vars(old) if is_dataclass(old) else old)
         for name, value in new.items():
-            if name not in parts:
-                raise unknown_name(f"setting of {path} named", name, parts)
+            check_name(f"setting of {path} named", name, parts)
             parts[name] = updated(parts[name], value, f"{path}.{name}")
         return replace(old, **parts) if isinstance(old, Hyperprior | Distribution) else parts
     if not (

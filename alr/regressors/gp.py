@@ -1,6 +1,7 @@
 """A mixture of Gaussian processes that needs no tuning."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -9,11 +10,12 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.data.validation import check_count, check_features, check_labels, check_level
+from alr.data.validation import check_features, check_labels, check_level
 from alr.errors import InputError
 from alr.gp.fit import GPFit
 from alr.gp.prior import Hyperprior, updated
 from alr.numerics.compiled import Floats
+from alr.parameters import integer
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets
 
@@ -27,6 +29,7 @@ class GPFits(NamedTuple):
         return np.array([fit.posterior.mean(query.X) for fit in self.fits])
 
 
+@dataclass(eq=False, repr=False)
 class GP(Regressor):
     """The mean of many Gaussian processes, drawn by how well they explain the labels.
 
@@ -67,20 +70,13 @@ class GP(Regressor):
     True
     """
 
-    fits_: GPFits
-
-    def __init__(
-        self,
-        prior: Mapping[str, Any] | None = None,
-        n_steps: int = 1200,
-        discount_lone_labels: bool = True,
-    ) -> None:
-        self.prior = prior
-        self.n_steps = n_steps
-        self.discount_lone_labels = discount_lone_labels
+    prior: Mapping[str, Any] | None = None
+    n_steps: int = integer(1200)
+    discount_lone_labels: bool = True
+    fits_: GPFits = field(init=False, repr=False, compare=False)
 
     def check_parameters(self) -> None:
-        check_count("n_steps", self.n_steps)
+        super().check_parameters()
         self._prior()
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> GPFits:

@@ -1,6 +1,6 @@
 """Ridge regression as MATLAB's `ridge(y, X, r, 0)`."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
@@ -49,6 +49,7 @@ class Ridge(Regressor):
     """
 
     r: float = positive(0.1)
+    fits_: LinearFits = field(init=False, repr=False, compare=False)
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> LinearFits:
         noise = pool.shared("rounding", lambda: _rounding(pool.X))
@@ -57,16 +58,12 @@ class Ridge(Regressor):
     @property
     def coef_(self) -> Floats:
         """The weights, in the units of the features."""
-        return self._hyperplane().weights[0]
+        return self.fits_.weights[0]
 
     @property
     def intercept_(self) -> float:
         """The estimate at the origin."""
-        return float(self._hyperplane().intercepts[0])
-
-    def _hyperplane(self) -> LinearFits:
-        assert isinstance(self.fits_, LinearFits)
-        return self.fits_
+        return float(self.fits_.intercepts[0])
 
 
 def _rounding(X: Floats) -> Floats:

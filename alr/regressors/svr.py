@@ -95,9 +95,8 @@ class SVR(Regressor):
             parts = sets.slices()
             for model in np.flatnonzero(np.isnan(intercepts)):
                 part = parts[model]
-                coefficients[part], intercepts[model] = self._libsvm(
-                    pool.X[sets.rows[part]], sets.targets[part]
-                )
+                X, y = pool.X[sets.rows[part]], sets.targets[part]
+                coefficients[part], intercepts[model] = self._libsvm(X, y)
         return KernelFits(pool.X, sets, coefficients, intercepts, gamma)
 
     def _libsvm(self, X: Floats, y: Floats) -> tuple[Floats, float]:

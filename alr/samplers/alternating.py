@@ -14,7 +14,6 @@ def sweeps(
     clusters: Clusters,
     visited: Ints,
     fixed: Floats,
-    *,
     hyperplane: bool,
     representative: bool,
     max_sweeps: int,

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from alr.data.pool import Labels, Pool
 from alr.data.seeds import RandomState, Seeds
 from alr.data.validation import check_count, check_features, check_labels, check_same_order
-from alr.errors import InputError, unknown_name
+from alr.errors import InputError, check_name
 from alr.numerics.arrays import Ints
 from alr.parameters import Checked
 
@@ -144,7 +144,6 @@ class Sampler(Checked, ABC):
             This sampler.
         """
         for name, value in params.items():
-            if name not in self.get_params():
-                raise unknown_name("parameter", name, self.get_params())
+            check_name("parameter", name, self.get_params())
             setattr(self, name, value)
         return self

@@ -44,12 +44,9 @@ def check_sampler(sampler: Any) -> None:
             for fault in _faults(sampler, X, n, y):
                 faults.setdefault(fault, case)
         except Exception as error:
-            named = (
-                ""
-                if type(error).__module__ == "alr.errors"
-                else f"It raised {type(error).__name__}: "
-            )
-            faults.setdefault(f"{named}{error}", case)
+            is_ours = type(error).__module__ == "alr.errors"
+            fault = str(error) if is_ours else f"It raised {type(error).__name__}: {error}"
+            faults.setdefault(fault, case)
     if faults:
         lines = "\n".join(f"- With {case}: {fault}" for fault, case in faults.items())
         raise AssertionError(f"{type(sampler).__name__} has faults:\n{lines}")

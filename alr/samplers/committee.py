@@ -30,9 +30,8 @@ class _Committee(ModelBased):
 
         picks, bounds = pool.shared(("bootstrap", m, size, with_full_model), draw)
         picks = labels.rows.argsort()[picks]  # so that the order of labelling does not matter
-        return learner.fit_many(
-            pool, TrainingSets(labels.rows[picks], labels.values[picks], bounds)
-        )
+        sets = TrainingSets(labels.rows[picks], labels.values[picks], bounds)
+        return learner.fit_many(pool, sets)
 
 
 class QBC(_Committee):

@@ -42,22 +42,14 @@ class IRDM(Sampler):
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
         clusters = cluster(pool, len(labels.rows) + n)
-        return self._optimise(
-            clusters, clusters.largest_without(labels.rows, n), pool.X[labels.rows]
-        )
+        visited = clusters.largest_without(labels.rows, n)
+        return self._optimise(clusters, visited, pool.X[labels.rows])
 
     def _optimise(
         self, clusters: Clusters, visited: Ints, fixed: Floats, hyperplane: bool = False
     ) -> Ints:
-        *_, rows = sweeps(
-            clusters,
-            visited,
-            fixed,
-            hyperplane=hyperplane,
-            representative=self.representative,
-            max_sweeps=self.max_sweeps,
-        )
-        return rows
+        sets = sweeps(clusters, visited, fixed, hyperplane, self.representative, self.max_sweeps)
+        return list(sets)[-1]
 
 
 class IDM(IRDM):

@@ -48,9 +48,8 @@ class Design(NamedTuple):
             sets, values = exchange.optima(count, pool.seeds.stream("design", len(known), count))
             if self.suits_ridge and len(sets) > 1 and len(known) + count <= MOST_FOR_RIDGE:
                 values = self._values_with_ridge(pool, known, candidates[sets])
-            known = np.concatenate(
-                [known, candidates[exchange.in_greedy_order(sets[first_highest(values)])]]
-            )
+            best = exchange.in_greedy_order(sets[first_highest(values)])
+            known = np.concatenate([known, candidates[best]])
         return known[len(labels.rows) :]
 
     def variance_removed(self, pool: Pool, labelled: Ints, rows: Ints) -> Floats:

@@ -36,11 +36,9 @@ class Shortlist(NamedTuple):
     def first(self, count: int, free: Flags) -> Ints:
         """Return the first `count` of the `free` rows to be drawn, or all if they are fewer."""
         rows = np.flatnonzero(free)
-        return (
-            rows
-            if len(rows) <= count
-            else rows[np.argpartition(self.priorities[rows], count)[:count]]
-        )
+        if len(rows) <= count:
+            return rows
+        return rows[np.argpartition(self.priorities[rows], count)[:count]]
 
 
 def scaling_of(pool: Pool) -> Scaling:
