@@ -138,9 +138,8 @@ class LapRLS(BaseRegressor):
         targets = np.zeros(size)
         targets[labelled] = labels - intercept
         solve = self._solve_exactly if self.solver == "exact" else self._iterate
-        self.function_ = Expansion(
-            *solve(rows, labelled, targets, graph), self.sigma_**2, intercept
-        )
+        centres, alpha = solve(rows, labelled, targets, graph)
+        self.function_ = Expansion(centres, alpha, self.sigma_**2, intercept)
         return self
 
     def _centre_count(self, rows: int) -> int:

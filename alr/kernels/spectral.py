@@ -85,9 +85,8 @@ class _Spectral(Checked, BaseEstimator):
                     raise InputError("Training diverged. Scale the features, or lower rate.")
                 if nuclear and self.lam1:
                     exact = W.astype(np.float64)
-                    W[:] = np.dot(
-                        thresholding_matrix(exact @ exact.T, self.rate * self.lam1, 0), exact
-                    )
+                    shrink = thresholding_matrix(exact @ exact.T, self.rate * self.lam1, 0)
+                    W[:] = np.dot(shrink, exact)
 
     def _start(
         self, rng: np.random.Generator, maps: int, inputs: int, outputs: int

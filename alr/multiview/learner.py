@@ -111,9 +111,8 @@ class Learner:
             rows, ends = self._rows[codes >= 0], sorted({int(kept[end - 1]) for end in self._ends})
             count = len(labels.classes) if len(labels.classes) > 2 else 1
             boosters, fitted = [Booster(self.method) for _ in range(count)], 0
-        rows = np.concatenate(
-            [rows, np.flatnonzero((labels.codes >= 0) & (self._labels.codes < 0))]
-        )
+        new = np.flatnonzero((labels.codes >= 0) & (self._labels.codes < 0))
+        rows = np.concatenate([rows, new])
         ends = sorted({*ends, len(rows)} - {0})
         for end in ends[fitted:]:
             self._fit_round(boosters, rows[:end], labels.codes)

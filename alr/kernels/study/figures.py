@@ -25,11 +25,10 @@ _STYLES = {
 
 def scaling_plot(part: PartResults) -> Plot:
     """Plot mean error and median time against the number of labelled rows."""
+    errors, times = _panels(part, "error", "mean"), _panels(part, "fit_seconds", "median")
     blocks = [
-        Block("Labelled rows", "Test RMSE", _panels(part, "error", "mean"), log_x=True),
-        Block(
-            "Labelled rows", "Seconds to fit", _panels(part, "fit_seconds", "median"), True, True
-        ),
+        Block("Labelled rows", "Test RMSE", errors, log_x=True),
+        Block("Labelled rows", "Seconds to fit", times, log_x=True, log_y=True),
     ]
     notes = [
         "Blocks are solved one after another. A method marked unlabelled also has as many "

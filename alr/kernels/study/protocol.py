@@ -100,9 +100,8 @@ class KernelStudy:
 
 
 def _part_names(parts: Any) -> list[str]:
-    names = [
-        str(part).upper() for part in (parts if isinstance(parts, list | tuple) else str(parts))
-    ]
+    letters = parts if isinstance(parts, list | tuple) else str(parts)
+    names = [str(letter).upper() for letter in letters]
     for name in names or [""]:
         check_name("part", name, PARTS)
     return names

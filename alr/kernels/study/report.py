@@ -94,17 +94,14 @@ def _section(letter: str, part: PartResults) -> Section:
         times = attempt(tables.relative_time_table, part)
         items.append(Exhibit("table-6", "Time as a multiple of SM's", times, "Table 6"))
     elif letter == "D":
-        items.append(
-            Exhibit("d-scaling", "Error and time against rows", figures.scaling_plot(part))
-        )
+        scaling = figures.scaling_plot(part)
+        items.append(Exhibit("d-scaling", "Error and time against rows", scaling))
     elif letter == "E":
         steps = attempt(figures.iterations_plot, part)
         items.append(Exhibit("e-iterations", "Iterations by preconditioner", steps))
+    tests = attempt(tables.tests_table, part)
     folded = {
-        "tests": (
-            f"Paired t of {part.methods[0]} against the others",
-            attempt(tables.tests_table, part),
-        ),
+        "tests": (f"Paired t of {part.methods[0]} against the others", tests),
         "seconds": ("Median seconds for the final fit", tables.seconds_table(part)),
     }
     if number:
@@ -117,8 +114,6 @@ def _unconverged(parts: dict[str, PartResults]) -> list[str]:
     warnings = []
     for part in parts.values():
         for method, rows in part.frame[~part.frame["converged"]].groupby("method"):
-            where = prose_list(dict.fromkeys(rows["dataset"]))
-            warnings.append(
-                f"{method} did not converge in {counted(len(rows), 'fit')}, on {where}."
-            )
+            fits, where = counted(len(rows), "fit"), prose_list(dict.fromkeys(rows["dataset"]))
+            warnings.append(f"{method} did not converge in {fits}, on {where}.")
     return warnings

@@ -59,9 +59,8 @@ class TrainingRows(NamedTuple):
 
     def constant(self) -> Floats:
         """Return the commonest class, or the mean."""
-        return np.asarray(
-            np.bincount(self.y.astype(int)).argmax() if self.classes else self.y.mean(0)
-        )
+        value = np.bincount(self.y.astype(int)).argmax() if self.classes else self.y.mean(0)
+        return np.asarray(value)
 
 
 class Split(NamedTuple):
@@ -84,14 +83,13 @@ def draw_split(dataset: LabelledSet, part: str, seeds: Seeds) -> Split:
         training, test = np.split(order, [shares.training_rows(rows)])
         labelled = np.arange(len(training)) < shares.labelled_rows(rows)
         if dataset.classes and shares.labelled < 1:
-            labelled = (
-                _shares_of_class(y[training]).argsort(kind="stable").argsort() < labelled.sum()
-            )
+            ranks = _shares_of_class(y[training]).argsort(kind="stable").argsort()
+            labelled = ranks < labelled.sum()
         if not dataset.classes or np.ptp(y[training[labelled]]):
             break
     else:
         raise InputError(f"The labelled rows of {dataset.name} hold one class only.")
-    X = _scaled(dataset.X, training, dataset.scaled)
+    X = dataset.X if dataset.scaled else _scaled(dataset.X, training)
     known, others = training[labelled], training[~labelled]
     return Split(TrainingRows(X[np.r_[known, others]], y[known], dataset.classes), X[test], y[test])
 
@@ -104,10 +102,8 @@ def _shares_of_class(y: Floats) -> Floats:
     return shares
 
 
-def _scaled(X: Floats, training: Ints, as_it_is: bool) -> Floats:
+def _scaled(X: Floats, training: Ints) -> Floats:
     """Map each column's training range to [-1, 1], and fill empty cells with its mean."""
-    if as_it_is:
-        return X
     known = X[training]
     low, high = np.fmin.reduce(known), np.fmax.reduce(known)
     factor = np.divide(2, high - low, out=np.zeros_like(low), where=high > low)

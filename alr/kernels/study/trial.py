@@ -65,12 +65,10 @@ class Trial:
             self.close()
             self._part, self._memo = method.part, Memo()
         wanted = self._repeat < self._effort.most_repeats.get(method.part, np.inf)
-        split = self._memo.shared(
-            "split", partial(draw_split, self._dataset, self._part, self._seeds)
-        )
-        found = [
-            self._score(method, split, n) for n in sizes(method, len(self._dataset.y)) if wanted
-        ]
+        draw = partial(draw_split, self._dataset, self._part, self._seeds)
+        split = self._memo.shared("split", draw)
+        counts = sizes(method, len(self._dataset.y)) if wanted else []
+        found = [self._score(method, split, count) for count in counts]
         return {
             table: {
                 name: pa.array([one[name] for one in found], kind) for name, kind in own.items()

@@ -33,10 +33,8 @@ class ConsistencyDNN(DNN):
         """Return the gradient of each row's consistency loss by the logits of `augmented`."""
         raise NotImplementedError
 
-    def _updates(
-        self, network: Network, data: TrainingSet, random: np.random.Generator
-    ) -> Iterator[Step]:
-        augment = self._augmentation(data, random)
+    def _updates(self, network: Network, data: TrainingSet) -> Iterator[Step]:
+        augment = self._augmentation(data, data.seeds.stream("perturbation"))
         for labelled, unlabelled in self._batches(data):
             with torch.no_grad():
                 clean, copies = network(data.rows(unlabelled)).sigmoid_(), augment(unlabelled)

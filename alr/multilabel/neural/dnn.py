@@ -140,12 +140,10 @@ class DNN(Classifier):
 
     def _train_further(self, network: Network, data: TrainingSet) -> Network:
         """Train on after the warm-up, and return the network that is to predict."""
-        self._train(network, data, self._updates(network, data, data.seeds.stream("perturbation")))
+        self._train(network, data, self._updates(network, data))
         return network
 
-    def _updates(
-        self, network: Network, data: TrainingSet, random: np.random.Generator
-    ) -> Iterator[Step]:
+    def _updates(self, network: Network, data: TrainingSet) -> Iterator[Step]:
         for labelled, _ in self._batches(data):
             yield self._supervised(network(data.rows(labelled)), data.labels(labelled))
 

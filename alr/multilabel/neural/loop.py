@@ -7,6 +7,8 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
+from torch.optim import AdamW, Optimizer
+from torch.optim.lr_scheduler import OneCycleLR
 from tqdm.auto import tqdm
 
 from alr.errors import InputError
@@ -34,9 +36,7 @@ class Phase(NamedTuple):
     def run(self, module: torch.nn.Module, steps: Iterable[Step], progress: bool | None) -> None:
         """Update the module's weights after each of the steps."""
         weights = list(module.parameters())
-        optimiser = torch.optim.AdamW(
-            weights, self.learning_rate, weight_decay=self.weight_decay, fused=True
-        )
+        optimiser = AdamW(weights, self.learning_rate, weight_decay=self.weight_decay, fused=True)
         schedule = None if self.rise is None else self._cycle(optimiser, self.rise)
         hidden = None if progress is None else not progress
         with torch.enable_grad(), tqdm(steps, self.name, self.steps, disable=hidden) as bar:
@@ -59,15 +59,11 @@ class Phase(NamedTuple):
                 f"{self.learning_rate:g}. Lower it, or the weights of the losses."
             )
 
-    def _cycle(
-        self, optimiser: torch.optim.Optimizer, rise: float
-    ) -> torch.optim.lr_scheduler.OneCycleLR:
+    def _cycle(self, optimiser: Optimizer, rise: float) -> OneCycleLR:
         steps = max(self.steps, 1)
         if rise * steps in (1, steps):  # PyTorch would divide by the length of an empty stage
             rise -= 1e-9
-        return torch.optim.lr_scheduler.OneCycleLR(
-            optimiser, self.learning_rate, total_steps=steps, pct_start=rise
-        )
+        return OneCycleLR(optimiser, self.learning_rate, total_steps=steps, pct_start=rise)
 
 
 def shuffled(rows: int, size: int, epochs: int, random: np.random.Generator) -> Iterator[Ints]:

@@ -71,9 +71,8 @@ class CutMix(DNN):
 
     _AFTER_WARM_UP = (*DNN._AFTER_WARM_UP, "alpha")
 
-    def _updates(
-        self, network: Network, data: TrainingSet, random: np.random.Generator
-    ) -> Iterator[Step]:
+    def _updates(self, network: Network, data: TrainingSet) -> Iterator[Step]:
+        random = data.seeds.stream("perturbation")
         for batch, _ in self._batches(data):
             partners = Partners(len(batch), self.alpha, random)
             logits = self._mixed_logits(network, data, batch, partners)

@@ -40,9 +40,8 @@ def _beside(
 ) -> ReportTable:
     """Return our means, next to the published ones, on the sets that `paper` has as columns."""
     paper = paper.loc[methods]
-    means, spreads = (
-        results.table(metric, of).loc[methods, paper.columns] for of in ("mean", "std")
-    )
+    means = results.table(metric).loc[methods, paper.columns]
+    spreads = results.table(metric, "std").loc[methods, paper.columns]
     groups = [(name, means[name], spreads[name], paper[name]) for name in paper.columns]
     if len(groups) > 1:
         ours, theirs = (one.mean(axis=1, skipna=False) for one in (means, paper))
@@ -50,18 +49,15 @@ def _beside(
     columns = [ReportColumn("Method", methods)]
     for name, ours, spread, theirs in groups:
         remarks = ["" if np.isnan(value) else f"sd {value:.3f}" for value in spread]
-        columns.append(
-            ReportColumn("Here", ours.to_numpy(), ".4f", name, _best(ours, metric), None, remarks)
-        )
+        bold = _best(ours, metric)
+        columns.append(ReportColumn("Here", ours.to_numpy(), ".4f", name, bold, remarks=remarks))
         if theirs.notna().any():
-            columns.append(
-                ReportColumn("Paper", theirs.to_numpy(), ".4f", name, _best(theirs, metric))
-            )
+            bold = _best(theirs, metric)
+            columns.append(ReportColumn("Paper", theirs.to_numpy(), ".4f", name, bold))
     better = "Higher" if sign(metric) > 0 else "Lower"
     repeats = counted(results.manifest["repeats"], "split")
-    return ReportTable(
-        columns, [f"{better} is better, and the best is bold. Ours are from {repeats}."]
-    )
+    note = f"{better} is better, and the best is bold. Ours are from {repeats}."
+    return ReportTable(columns, [note])
 
 
 def _best(values: pd.Series, metric: str) -> np.ndarray:

@@ -39,29 +39,22 @@ def _part(results: MultiLabelResults, study_title: str) -> Part:
         f"{manifest['seed']}, and {100 * manifest['protocol']['labelled_share']:g}% of the rows "
         "labelled."
     )
-    first, *others = [
-        Exhibit(
-            f"table-{2 + index // 3}-{metric.replace('_', '-')}",
-            title,
-            attempt(exhibits.metric_table, results, metric),
-            f"Table {2 + index // 3}{'abc'[index % 3]}",
-            headline=metric == PRECISION,
-        )
-        for index, (metric, title) in enumerate(TITLES.items())
-    ]
-    groups = [results.sets[i : i + _PANELS] for i in range(0, len(results.sets), _PANELS)]
-    charts = [
-        Exhibit(
-            f"precision-{number}",
-            f"Average precision on {prose_list(sets)}",
-            attempt(exhibits.precision_chart, results, sets),
-        )
-        for number, sets in enumerate(groups, 1)
-    ]
+    tables = []
+    for index, (metric, title) in enumerate(TITLES.items()):
+        number, letter = 2 + index // 3, "abc"[index % 3]
+        name, label = f"table-{number}-{metric.replace('_', '-')}", f"Table {number}{letter}"
+        table = attempt(exhibits.metric_table, results, metric)
+        tables.append(Exhibit(name, title, table, label, headline=metric == PRECISION))
+    charts = []
+    for number, start in enumerate(range(0, len(results.sets), _PANELS), 1):
+        sets = results.sets[start : start + _PANELS]
+        title = f"Average precision on {prose_list(sets)}"
+        chart = attempt(exhibits.precision_chart, results, sets)
+        charts.append(Exhibit(f"precision-{number}", title, chart))
     claims = Exhibit("claims", "The paper's claims", attempt(claims_table, results))
     sections = [
-        Section("Results", [_METHODS, first, *charts, claims]),
-        Section("The other metrics", [*[_DOUBTS] * bool(results.paper_names), *others]),
+        Section("Results", [_METHODS, tables[0], *charts, claims]),
+        Section("The other metrics", [*[_DOUBTS] * bool(results.paper_names), *tables[1:]]),
         _ablations(results),
         _provenance(results),
     ]
@@ -75,16 +68,11 @@ def _ablations(results: MultiLabelResults) -> Section:
         "differs from Proposed only in predicting with the student."
     )
     title = "Average precision with a part removed or changed"
-    table = attempt(exhibits.ablation_table, results)
-    sweeps = [
-        Exhibit(
-            f"sweep-{parameter}",
-            f"Average precision against {symbol}",
-            attempt(exhibits.sweep_chart, results, parameter),
-        )
-        for parameter, (symbol, _) in SWEEPS.items()
-    ]
-    return Section("Ablations", [about, Exhibit("table-4", title, table, "Table 4"), *sweeps])
+    items = [Exhibit("table-4", title, attempt(exhibits.ablation_table, results), "Table 4")]
+    for parameter, (symbol, _) in SWEEPS.items():
+        chart = attempt(exhibits.sweep_chart, results, parameter)
+        items.append(Exhibit(f"sweep-{parameter}", f"Average precision against {symbol}", chart))
+    return Section("Ablations", [about, *items])
 
 
 def _provenance(results: MultiLabelResults) -> Section:

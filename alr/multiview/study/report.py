@@ -45,41 +45,25 @@ def _claims_section(results: RetrievalResults) -> Section:
         "six others."
     )
     title = f"The paper's claims, as differences in precision at {results.top}"
+    queried, last = (attempt(claims.verdicts_table, results, one) for one in (QUERIED, LAST))
+    tests = attempt(claims.claim_tests_table, results)
+    mean, alone = f"mean of {results.queried}", f"round {results.rounds} alone"
     exhibits = [
-        Exhibit(
-            "claims",
-            f"{title} (points, mean of {results.queried})",
-            attempt(claims.verdicts_table, results, QUERIED),
-            headline=True,
-        ),
+        Exhibit("claims", f"{title} (points, {mean})", queried, headline=True),
         Exhibit("orderings", "The methods, best first", attempt(claims.orderings_table, results)),
-        Exhibit(
-            "claims-last-round",
-            f"{title} (points, round {results.rounds} alone)",
-            attempt(claims.verdicts_table, results, LAST),
-            folded=True,
-        ),
-        Exhibit(
-            "paired-tests",
-            f"Paired tests of the claims (mean of {results.queried})",
-            attempt(claims.claim_tests_table, results),
-            folded=True,
-        ),
+        Exhibit("claims-last-round", f"{title} (points, {alone})", last, folded=True),
+        Exhibit("paired-tests", f"Paired tests of the claims ({mean})", tests, folded=True),
     ]
     paragraphs = [" ".join([opening, *known]), *claims.summary(results)]
     return Section("Which claims hold", [*paragraphs, *exhibits])
 
 
 def _tables_section(results: RetrievalResults) -> Section:
-    exhibits = [
-        Exhibit(
-            f"table-{experiment.table}",
-            f"Precision at {results.top}, averaged over {experiment.title} (%)",
-            attempt(tables.sweep_table, results, experiment),
-            f"Table {experiment.table}",
-        )
-        for experiment in (results.by_label_size, results.by_batch_size)
-    ]
+    exhibits = []
+    for experiment in (results.by_label_size, results.by_batch_size):
+        title = f"Precision at {results.top}, averaged over {experiment.title} (%)"
+        table, number = attempt(tables.sweep_table, results, experiment), experiment.table
+        exhibits.append(Exhibit(f"table-{number}", title, table, f"Table {number}"))
     title = f"Precision at each size (mean of {results.queried})"
     sizes = Exhibit("sizes", title, attempt(figures.sweep_curves, results))
     return Section("The two tables", [*exhibits, sizes])
@@ -88,32 +72,18 @@ def _tables_section(results: RetrievalResults) -> Section:
 def _curves_section(results: RetrievalResults) -> Section:
     sizes, curves = results.single.title, "Precision against the number of items returned"
     over = f"with {sizes} (%, mean of {results.queried})"
+    plots = {own.name: figures.precision_curves(results, own) for own in results.sets}
+    points = tables.curves_table(results)
+    precision, average = (tables.single_table(results, measure) for measure in (0, 1))
     exhibits: list[Exhibit | str] = [
-        *(
-            Exhibit(
-                f"curves-{own.name}",
-                f"{curves}, {own.name}",
-                figures.precision_curves(results, own),
-            )
-            for own in results.sets
-        ),
-        Exhibit(
-            "curve-points",
-            "The curves' points and intervals (%)",
-            tables.curves_table(results),
-            folded=True,
-        ),
+        *(Exhibit(f"curves-{name}", f"{curves}, {name}", plot) for name, plot in plots.items()),
+        Exhibit("curve-points", "The curves' points and intervals (%)", points, folded=True),
         Exhibit("rounds", "Precision after each round", figures.learning_curves(results)),
-        Exhibit(
-            "precision",
-            f"Precision at {results.top} {over}",
-            tables.single_table(results, 0),
-            headline=True,
-        ),
+        Exhibit("precision", f"Precision at {results.top} {over}", precision, headline=True),
         Exhibit("gains", "Gain over random selection", attempt(figures.gain_chart, results)),
         f"Precision at {results.top} soon nears 100% on easy classes. Average precision, which "
         "takes in the whole ranking, then still tells methods apart.",
-        Exhibit("average-precision", f"Average precision {over}", tables.single_table(results, 1)),
+        Exhibit("average-precision", f"Average precision {over}", average),
     ]
     return Section(f"With {sizes}", exhibits)
 

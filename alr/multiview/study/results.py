@@ -82,12 +82,9 @@ class RetrievalResults:
         start, batch = self.protocol["label_size"], self.protocol["batch_size"]
         self.rounds, self.top = self.protocol["rounds"], self.protocol["top"]
         self.single = Experiment(f"{start} first labels, batches of {batch}", [(start, batch)])
-        self.by_label_size = Experiment(
-            "label sizes", [(size, batch) for size in self.protocol["label_sizes"]], 1
-        )
-        self.by_batch_size = Experiment(
-            "batch sizes", [(start, size) for size in self.protocol["batch_sizes"]], 2
-        )
+        starts, batches = self.protocol["label_sizes"], self.protocol["batch_sizes"]
+        self.by_label_size = Experiment("label sizes", [(size, batch) for size in starts], 1)
+        self.by_batch_size = Experiment("batch sizes", [(start, size) for size in batches], 2)
         frames = dict(iter(results.groupby("dataset", observed=True)))
         infos = [info for info in run.manifest["datasets"] if info["name"] in frames]
         self.sets = [self._set(info, frames[info["name"]]) for info in infos]

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from alr.engine.results import median_times
-from alr.multiview.study.results import LAST, Experiment, RetrievalResults
+from alr.multiview.study.results import LAST, QUERIED, Experiment, RetrievalResults
 from alr.report.document import Omitted, ReportColumn, ReportTable, text_columns
 from alr.report.provenance import time_table
 from alr.report.wording import p_value
@@ -35,13 +35,10 @@ def sweep_table(results: RetrievalResults, experiment: Experiment) -> ReportTabl
     if not experiment.sizes:
         raise Omitted(f"The run has no sweep over {experiment.title}.")
     rows = results.rows()
-    last = [mean_of(own.sample(method, experiment, LAST)) for own, method in rows]
-    queried = [mean_of(own.sample(method, experiment)) for own, method in rows]
     columns, notes = _names(results), [_INTERVALS]
-    for group, means in (
-        (f"Round {results.rounds}", last),
-        (f"Mean of {results.queried}", queried),
-    ):
+    groups = {f"Round {results.rounds}": LAST, f"Mean of {results.queried}": QUERIED}
+    for group, rounds in groups.items():
+        means = [mean_of(own.sample(method, experiment, rounds)) for own, method in rows]
         spread = ReportColumn("SD", [one.sd for one in means], ".2f", group)
         columns += [mean_column("Mean", means, group=group), spread]
     paper = [own.published(experiment).get(method, np.nan) for own, method in rows]
