@@ -112,14 +112,10 @@ def gain_matrix(scores: Scores, comparisons: Mapping[str, Comparison]) -> Report
 
 
 def ratio_plot(
-    scores: Scores,
-    lineup: Lineup,
-    baseline: Pairing,
-    statistic: Statistic = "mean",
-    metrics: Sequence[str] = MAIN_METRICS,
+    scores: Scores, lineup: Lineup, baseline: Pairing, statistic: Statistic = "mean"
 ) -> Plot:
     """Plot each sampler's AUC ratio on each data set and on average."""
-    comparisons = [compare(scores, lineup, baseline, metric, statistic) for metric in metrics]
+    comparisons = [compare(scores, lineup, baseline, metric, statistic) for metric in MAIN_METRICS]
     notes = comparison_notes(scores, comparisons)
     sets = [own.name for own in scores.sets if any(own.name in one.sets for one in comparisons)]
     averaged = len(sets) > 1

@@ -30,12 +30,10 @@ def curve_plot(
     for metric in metrics:
         panels = []
         for own in scores.sets:
-            curves = {
-                name: summary_curve(own.of(cell, metric, own.budgets))
-                for name, cell in lineup.items()
-            }
+            curves = {name: own.of(cell, metric, own.budgets) for name, cell in lineup.items()}
+            means = {name: summary_curve(curve) for name, curve in curves.items()}
             x = np.array(own.budgets, float)
-            if series := {name: (x, y) for name, y in curves.items() if np.isfinite(y).all()}:
+            if series := {name: (x, y) for name, y in means.items() if np.isfinite(y).all()}:
                 panels.append(Panel(own.name, series))
         if panels:
             log_y = metric not in HIGHER_IS_BETTER
@@ -59,9 +57,8 @@ def auc_table(scores: Scores, lineup: Lineup, metrics: Sequence[str]) -> ReportT
             remarks = [f"n = {count}" * int(0 < count < counts.max()) for count in counts]
             whole = np.where(counts == counts.max(), areas, np.nan)
             bold = best(whole, highest=metric in HIGHER_IS_BETTER)
-            columns.append(
-                ReportColumn(own.name, areas, significant, TITLES[metric], bold, None, remarks)
-            )
+            column = ReportColumn(own.name, areas, significant, TITLES[metric], bold, None, remarks)
+            columns.append(column)
     if all(np.isnan(column.values).all() for column in columns[1:]):
         raise Omitted(_NO_RESULTS)
     notes = [scores.window_note()]

@@ -129,9 +129,8 @@ def _rank_table(
             columns += _pair_columns(title, one, pairs, f"Against {baseline}")
         if not np.isnan(p):
             tests.append(f"Friedman's test on {title}: statistic {statistic:.1f}, p = {p:.2g}.")
-    return ReportTable(
-        columns, [*(tests or ["Friedman's test needs three samplers that differ."]), *notes]
-    )
+    tests = tests or ["Friedman's test needs three samplers that differ."]
+    return ReportTable(columns, [*tests, *notes])
 
 
 def _pair_table(names: list[str], rankings: dict[str, Ranking], notes: list[str]) -> ReportTable:

@@ -25,11 +25,9 @@ def savings_table(scores: Scores, lineup: Lineup, baseline: Pairing) -> ReportTa
     others = {name: cell for name, cell in lineup.items() if cell != baseline}
     if not others:
         raise Omitted("The run has nothing to compare with the baseline.")
-    columns = [ReportColumn("Sampler", list(others))]
+    columns, cells = [ReportColumn("Sampler", list(others))], list(others.values())
     for metric in MAIN_METRICS:
-        own, notes = savings_columns(
-            scores, list(others.values()), baseline, metric, TITLES[metric]
-        )
+        own, notes = savings_columns(scores, cells, baseline, metric, TITLES[metric])
         columns += own
     return ReportTable(columns, notes)
 

@@ -118,13 +118,9 @@ class Scores:
     def about(self) -> str:
         """Return the size of the analysis, and the budgets of its AUCs."""
         seeds = sorted({seed for seed, _ in self.repeats})
-        counts = [
-            (self.sets, "data set"),
-            (self.samplers(), "sampler"),
-            (self.regressors, "regressor"),
-        ]
+        counts = {"data set": self.sets, "sampler": self.samplers(), "regressor": self.regressors}
         return (
-            f"{prose_list(counted(len(items), noun) for items, noun in counts)}; "
+            f"{prose_list(counted(len(items), noun) for noun, items in counts.items())}; "
             f"{counted(len(self.repeats), 'repeat')} from seed{'s' * (len(seeds) > 1)} "
             f"{spans(seeds)}. {self.window_note()}"
         )

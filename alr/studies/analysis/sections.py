@@ -53,14 +53,12 @@ def further_metrics_section(
 
 def time_exhibits(scores: Scores, regressors: Sequence[str], tag: str = "") -> list[Exhibit]:
     """Return each sampler's selection time, as a figure and a table."""
-    plot, table = (
-        attempt(build, scores, regressors) for build in (time_plot, selection_time_table)
-    )
+    plot = attempt(time_plot, scores, regressors)
+    table = attempt(selection_time_table, scores, regressors)
+    title = "Selection time for one split (ms)"
     return [
         Exhibit("selection-time", "Selection time", plot, tag=tag),
-        Exhibit(
-            "selection-times", "Selection time for one split (ms)", table, tag=tag, folded=True
-        ),
+        Exhibit("selection-times", title, table, tag=tag, folded=True),
     ]
 
 

@@ -1,6 +1,7 @@
 """The report of the modern study, which keeps the sampler's gain apart from the regressor's."""
 
 from collections.abc import Sequence
+from itertools import product
 
 from alr.engine.stored import Run
 from alr.report.document import Exhibit, Omitted, Part, Section, attempt
@@ -46,9 +47,8 @@ def _part(scores: Scores, title: str) -> Part:
         Exhibit("gains", "What the sampler gains and what the regressor gains", plot),
         *auc_exhibits(scores, lineups if bare else {}, headline=True),
     ]
-    labels = Exhibit(
-        "labels-needed", f"Labels needed to match {REFERENCE}", attempt(labels_table, scores)
-    )
+    needed = attempt(labels_table, scores)
+    labels = Exhibit("labels-needed", f"Labels needed to match {REFERENCE}", needed)
     sets = Exhibit("data-sets", "The data sets", provenance.sizes_table(scores))
     sections = [
         Section("Results", opening),
@@ -68,31 +68,22 @@ def _part(scores: Scores, title: str) -> Part:
 
 
 def _gains_section(scores: Scores) -> Section:
-    items = [
-        Exhibit(
-            f"gain-{change}-{metric}",
-            f"{title} (% of the {metric.upper()} AUC)",
-            attempt(gains_table, scores, change, metric),
-            headline=(change, metric) == ("sampler", "rmse"),
-            folded=metric != "rmse",
-        )
-        for metric in ("rmse", "cc")
-        for change, title in _GAINS.items()
-    ]
+    items = []
+    for metric, change in product(("rmse", "cc"), _GAINS):
+        name, title = f"gain-{change}-{metric}", f"{_GAINS[change]} (% of the {metric.upper()} AUC)"
+        table = attempt(gains_table, scores, change, metric)
+        headline = (change, metric) == ("sampler", "rmse")
+        items.append(Exhibit(name, title, table, headline=headline, folded=metric != "rmse"))
     return Section("Sampler and regressor", items)
 
 
 def _budgets_section(scores: Scores) -> Section:
     larger = {budget for one in scores.sets for budget in one.budgets if budget > one.window[-1]}
-    items = [
-        Exhibit(
-            f"gain-at-{budget}",
-            f"Improvement over {REFERENCE} with {budget} labels each (%)",
-            attempt(gains_table, scores, "both", "rmse", budget),
-            folded=len(larger) > 4,
-        )
-        for budget in sorted(larger)
-    ]
+    items = []
+    for budget in sorted(larger):
+        title = f"Improvement over {REFERENCE} with {budget} labels each (%)"
+        table = attempt(gains_table, scores, "both", "rmse", budget)
+        items.append(Exhibit(f"gain-at-{budget}", title, table, folded=len(larger) > 4))
     about = "A set stops at the budgets that its pool allows, so these tables differ in their sets."
     differ = len({one.budgets for one in scores.sets}) > 1
     return Section("Larger budgets", [*[about] * differ, *items])

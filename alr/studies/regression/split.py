@@ -41,10 +41,8 @@ def draw_split(dataset: Dataset, seeds: Seeds, share: float, max_rows: int | Non
     if dataset.components is not None:
         axes = principal_axes(pool)[1][:, : dataset.components]
         pool, test = pool @ axes, test @ axes
-    y = dataset.y
-    return Split(
-        Pool(pool, seeds, indicators), y[pool_rows], pool_rows, Pool(test, seeds), y[test_rows]
-    )
+    pool_y, test_y = dataset.y[pool_rows], dataset.y[test_rows]
+    return Split(Pool(pool, seeds, indicators), pool_y, pool_rows, Pool(test, seeds), test_y)
 
 
 def _sides(dataset: Dataset, seeds: Seeds, share: float) -> tuple[Ints, Ints]:

@@ -60,9 +60,8 @@ def judge(scores: Scores, claim: Claim) -> Finding:
         gains = {name: comparison.gain(name)[0] for name in lineup} | {claim.baseline: 0.0}
         tiers = [sorted(tier, key=lambda name: -gains[name]) for tier in claim.tiers]
         borders = [(upper[-1], lower[0]) for upper, lower in pairwise(tiers)]
-        holds = len(comparison.sets) == len(scores.sets) and all(
-            gains[a] > gains[b] for a, b in borders
-        )
+        on_every_set = len(comparison.sets) == len(scores.sets)
+        holds = on_every_set and all(gains[a] > gains[b] for a, b in borders)
         deciding = dict.fromkeys(name for border in borders for name in border)
         figures = ", ".join(f"{name} {gains[name]:.1f}" for name in deciding)
         evidence.append(f"{TITLES[metric]}{'' if holds else ' fails'}: {figures}.")
