@@ -34,10 +34,8 @@ def estimate_in_file(problem: Problem, model: Model) -> tuple[list[Column], list
 def _verdict(result: Estimate, problem: Problem) -> list[str]:
     """Say how far to trust the estimates, and which measurements they leave out."""
     measured = np.flatnonzero(~np.isnan(problem.y))
-    numbers, used = (
-        problem.table.row_numbers[problem.rows],
-        np.setdiff1d(measured, result.discounted),
-    )
+    numbers = problem.table.row_numbers[problem.rows]
+    used = np.setdiff1d(measured, result.discounted)
     error, of_mean = result.error_without_discounted, result.error_of_mean_without_discounted
     lines, rows = [], row_list(numbers[result.discounted])
     if len(result.discounted):

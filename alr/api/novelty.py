@@ -32,17 +32,15 @@ def unlabelled_levels(encoder: Encoder, labelled: Floats) -> list[Level]:
 
 def has_level(X: Floats, levels: list[Level]) -> Flags:
     """Tell which encoded rows are of one of these categories."""
-    return (X[:, [level.column for level in levels]] == [level.value for level in levels]).any(
-        axis=1
-    )
+    columns, values = [level.column for level in levels], [level.value for level in levels]
+    return (X[:, columns] == values).any(axis=1)
 
 
 def leaves_a_constant(encoder: Encoder, X: Floats) -> Flags:
     """Tell which encoded rows differ in a column that was constant in fitting, and warn of them."""
     columns = np.flatnonzero(encoder.low == encoder.high)
     differs = np.abs(X[:, columns] - encoder.low[columns]) > 1e-9 * np.abs(encoder.low[columns])
-    if names := [
-        quoted(name) for name in np.take(encoder.names, columns[differs.any(axis=0)]).tolist()
-    ]:
+    changed = np.take(encoder.names, columns[differs.any(axis=0)]).tolist()
+    if names := list(map(quoted, changed)):
         warn(f"Constant in fitting, so another value only widens the interval: {listed(names)}.")
     return np.count_nonzero(differs, axis=1) > 0

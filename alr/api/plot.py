@@ -58,17 +58,10 @@ def draw_choice(
     shown = f"{len(X):,}" if len(X) == len(sample) else f"{len(sample):,} of {len(X):,}"
     axes.scatter(pool[:, 0], pool[:, 1], s=10, c="#bdbdbd", linewidths=0, label=f"rows ({shown})")
     if len(known):
-        axes.scatter(
-            known[:, 0],
-            known[:, 1],
-            s=30,
-            c="#0072b2",
-            marker="s",
-            label=f"measured ({len(labelled):,})",
-        )
-    axes.scatter(
-        new[:, 0], new[:, 1], s=60, c="#d55e00", edgecolors="white", label=f"chosen ({len(new):,})"
-    )
+        label = f"measured ({len(labelled):,})"
+        axes.scatter(known[:, 0], known[:, 1], s=30, c="#0072b2", marker="s", label=label)
+    label = f"chosen ({len(new):,})"
+    axes.scatter(new[:, 0], new[:, 1], s=60, c="#d55e00", edgecolors="white", label=label)
     if len(new) <= _MOST_CAPTIONS:
         for caption, point in zip(captions, new, strict=True):
             axes.annotate(str(caption), point, (4, 4), textcoords="offset points", fontsize=8)

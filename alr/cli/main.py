@@ -34,10 +34,8 @@ def main(argv: Sequence[str] | None = None) -> int:
     command = importlib.import_module(f"alr.cli.{name}")
     parser = argparse.ArgumentParser(prog=f"alr {name}", description=command.__doc__)
     command.add_arguments(parser)
-    command_line = [storable(argument) for argument in arguments]
-    args = parser.parse_intermixed_args(
-        arguments[1:], argparse.Namespace(command_line=command_line)
-    )
+    known = argparse.Namespace(command_line=[storable(argument) for argument in arguments])
+    args = parser.parse_intermixed_args(arguments[1:], known)
     if isinstance(sys.stdout, io.TextIOWrapper):  # users' names are not limited to their locale
         sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")
     _send_notes_to_stderr()

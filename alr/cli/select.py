@@ -4,7 +4,6 @@ Rows that have a value in the --target column count as measured, and shape the c
 """
 
 import argparse
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -67,13 +66,7 @@ def main(args: argparse.Namespace) -> int:
 class _WriteExample(argparse.Action):
     """Like --help, it acts at once and needs no other argument."""
 
-    def __call__(
-        self,
-        parser: argparse.ArgumentParser,
-        namespace: argparse.Namespace,
-        values: str | Sequence[Any] | None,
-        option_string: str | None = None,
-    ) -> None:
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> None:
         from alr.api.example import ANSWERS, TABLE, write_example
 
         try:

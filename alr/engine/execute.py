@@ -67,9 +67,8 @@ def execute(
     manifests = []
     for plan, place in zip(plans, folders, strict=True):
         place.mkdir(exist_ok=True)
-        manifests.append(
-            manifest_of(plan, record_failures(plan, place, finished, failures), command)
-        )
+        failed = record_failures(plan, place, finished, failures)
+        manifests.append(manifest_of(plan, failed, command))
     _make_way(folder, dict(zip(folders, manifests, strict=True)))
     return [publish(*entry, parts) for entry in zip(plans, manifests, folders, strict=True)]
 

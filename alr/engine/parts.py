@@ -74,9 +74,8 @@ class Parts:
     def _read(self, path: Path, columns: list[str] | None = None) -> pa.Table | None:
         content = path.read_bytes()  # apart, so that a failing disk is not taken for a bad file
         try:
-            return pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True).read(
-                columns
-            )
+            file = pq.ParquetFile(pa.BufferReader(content), page_checksum_verification=True)
+            return file.read(columns)
         except (OSError, pa.ArrowException):
             aside = path.replace(path.with_suffix(".damaged"))
             _log.warning("%s is truncated or damaged, so its work counts as missing.", aside)

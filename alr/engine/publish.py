@@ -133,9 +133,8 @@ def _write_tables(plan: Plan, parts: Parts, paths: Mapping[str, Path], run_id: s
             for name in set(TABLES) & set(records.column_names):
                 nested = records[name].take(rows).combine_chunks()
                 table = names.take(pc.list_parent_indices(nested))
-                for field, column in zip(
-                    nested.type.value_type, nested.flatten().flatten(), strict=True
-                ):
+                columns = nested.flatten().flatten()
+                for field, column in zip(nested.type.value_type, columns, strict=True):
                     table = table.append_column(field.name, column)
                 if name not in writers:
                     schema = table.schema.with_metadata({"alr_run": run_id})
@@ -169,10 +168,6 @@ def _in_grid_order(
         if (key, repeat) in row_of
     ]
     rows, positions, repeat_column = np.array(found, np.int32).reshape(-1, 3).T
-    columns = {
-        field: pa.array([cell.names[field] for _, cell in cells])
-        .dictionary_encode()
-        .take(positions)
-        for field in cells[0][1].names
-    }
+    names = {field: [cell.names[field] for _, cell in cells] for field in cells[0][1].names}
+    columns = {k: pa.array(own).dictionary_encode().take(positions) for k, own in names.items()}
     return rows, pa.table(columns | {"repeat": repeat_column})

@@ -40,9 +40,6 @@ _MANIFEST_KEYS = {
 class NewerFormatError(InputError):
     """A later release wrote this run, so this one must neither read nor replace it."""
 
-    def __init__(self, folder: Path, version: int) -> None:
-        super().__init__(f"{folder} has format {version}, which needs a newer alr.")
-
 
 @dataclass(frozen=True)
 class Run:
@@ -62,7 +59,7 @@ class Run:
         except (ValueError, KeyError, TypeError) as error:
             raise cls(folder, {}).damaged(MANIFEST, repr(error)) from None
         if version > FORMAT_VERSION:
-            raise NewerFormatError(folder, version)
+            raise NewerFormatError(f"{folder} has format {version}, which needs a newer alr.")
         run = cls(folder, manifest)
         for key, kind in _MANIFEST_KEYS.items():
             if not isinstance(manifest.get(key), kind):
@@ -102,9 +99,8 @@ class Run:
         try:
             file = pq.ParquetFile(pa.OSFile(os.fsencode(path)), page_checksum_verification=True)
         except (OSError, pa.ArrowException) as error:
-            raise self.damaged(
-                path.name, str(error) if path.exists() else "it is missing"
-            ) from None
+            cause = str(error) if path.exists() else "it is missing"
+            raise self.damaged(path.name, cause) from None
         if (file.schema_arrow.metadata or {}).get(b"alr_run") != self.manifest["id"].encode():
             file.close()
             raise self.damaged(path.name, f"it is not the file that {MANIFEST} describes")

@@ -139,9 +139,8 @@ def _as_table(records: Mapping[str, Record], cells: Mapping[str, Cell], repeat: 
         names = list(parts[0])
         values = [_joined([part[name] for part in parts]) for name in names]
         offsets = np.cumsum([0, *(len(part[names[0]]) for part in parts)], dtype=np.int32)
-        columns[table] = pa.ListArray.from_arrays(
-            offsets, pa.StructArray.from_arrays(values, names)
-        )
+        rows = pa.StructArray.from_arrays(values, names)
+        columns[table] = pa.ListArray.from_arrays(offsets, rows)
     return pa.table(columns)
 
 

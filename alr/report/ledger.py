@@ -51,9 +51,8 @@ class Ledger:
         """Read a folder's ledger, or return an empty one if it is missing or damaged."""
         try:
             stored = json.loads((folder / LEDGER).read_bytes())
-            files = {
-                name: stored["files"][name] for name in filter(_OWN_PATH.fullmatch, stored["files"])
-            }
+            names = filter(_OWN_PATH.fullmatch, stored["files"])
+            files = {name: stored["files"][name] for name in names}
             return cls(stored["stamp"], str(stored["summary"]), files)
         except (OSError, ValueError, KeyError, TypeError):
             return _UNREADABLE

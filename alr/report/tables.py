@@ -112,10 +112,8 @@ def to_text(table: ReportTable, caption: str) -> str:
     names, *others = table.columns
     pieces = [[names]]
     for column in others:
-        if (
-            len(pieces[-1]) > 1
-            and max(map(len, _lines(ReportTable([*pieces[-1], column])))) > _TABLE_WIDTH
-        ):
+        widened = ReportTable([*pieces[-1], column])
+        if len(pieces[-1]) > 1 and max(map(len, _lines(widened))) > _TABLE_WIDTH:
             pieces.append([names])
         pieces[-1].append(column)
     return "\n\n".join([caption, *("\n".join(_lines(ReportTable(piece))) for piece in pieces)])

@@ -52,9 +52,8 @@ def as_table(X: Any, wanted: Collection[str] = ()) -> Table:
         names, cells = list(map(str, X.columns)), [values for _, values in X.items()]
     uses = Counter(names)
     names = [name if uses[name] == 1 else f"{name} (column {j})" for j, name in enumerate(names)]
-    cells = [
-        own if name in wanted or not wanted else [] for name, own in zip(names, cells, strict=True)
-    ]
+    if wanted:
+        cells = [own if name in wanted else [] for name, own in zip(names, cells, strict=True)]
     return Table(Path("X"), list(map(_column, names, cells)), np.arange(X.shape[0]))
 
 

@@ -36,14 +36,12 @@ def spread_out(column: Column, width: int = 0) -> list[Column]:
     values = np.full((width, len(lists)), np.nan)
     items = pc.list_flatten(lists).cast(pa.float64(), safe=False)
     values[:, rows] = items.to_numpy().reshape(-1, width).T
-    return [
-        Column(
-            pa.chunked_array([pa.array(cells, from_pandas=True)]),
-            name=f"{column.name}[{position}]",
-            origin=Origin(column.name, position, width),
-        )
-        for position, cells in enumerate(values)
-    ]
+    parts = []
+    for position, own in enumerate(values):
+        cells = pa.chunked_array([pa.array(own, from_pandas=True)])
+        origin = Origin(column.name, position, width)
+        parts.append(Column(cells, name=f"{column.name}[{position}]", origin=origin))
+    return parts
 
 
 def _parsed(column: Column, width: int) -> pa.ChunkedArray | None:

@@ -48,12 +48,10 @@ def keep_data(table: Table, expected: Sequence[str]) -> None:
         table.notes.append("the header is one cell short, so the first column names the rows")
         headers, names, width = ["", *headers[:-1]], ["", *names[:-1]], width + 1
     _check_widths(table, width)
-    columns = name_columns(
-        [replace(c, header=n) for c, n in zip(table.columns, names, strict=True)]
-    )
+    headed = [replace(c, header=n) for c, n in zip(table.columns, names, strict=True)]
     table.columns = [
         replace(column, header=header)
-        for column, header in zip(columns, headers, strict=True)
+        for column, header in zip(name_columns(headed), headers, strict=True)
         if header.strip() or matching(column.text, r"\S").any()
     ]
     table.set_aside(np.arange(len(table)) < start - at - 1, "units")

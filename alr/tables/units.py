@@ -45,9 +45,8 @@ def usual_units(cell_units: pa.Array, counts: Ints) -> tuple[str, ...]:
     """Return the unit of most cells, followed by any that means the same. 5 g is no 5 mg."""
     units, codes = distinct(pa.chunked_array([cell_units]))
     uses, money = np.bincount(codes, counts, len(units)), matching(units, f"^{CURRENCY}$")
-    commonest, currency = (
-        units[at].as_py() for at in (uses.argmax(), np.argmax(money * (uses + 1)))
-    )
+    commonest = units[uses.argmax()].as_py()
+    currency = units[np.argmax(money * (uses + 1))].as_py()
     if money.any() and commonest in ("", currency):  # a lone currency may be left unsaid
         return (commonest, "" if commonest else currency)
     return (commonest,)
@@ -59,6 +58,5 @@ def _attached(part: CellParts) -> Flags:
 
 def _unit(part: CellParts) -> pa.Array:
     """Without spaces or a plural, so that 1 day goes with 7 days."""
-    return pc.replace_substring_regex(
-        pc.utf8_trim_whitespace(part["unit"]), r"^(\pL{3,}|hr|lb|wk|yr)s$", r"\1"
-    )
+    unit = pc.utf8_trim_whitespace(part["unit"])
+    return pc.replace_substring_regex(unit, r"^(\pL{3,}|hr|lb|wk|yr)s$", r"\1")

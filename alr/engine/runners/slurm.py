@@ -66,12 +66,8 @@ class Slurm:
             jobs = executor.map_array(_Job(folder, limits, self.cpus_per_task), shares)
         except (ValueError, submitit.core.utils.FailedJobError) as error:
             raise InputError(f"Slurm refused the jobs: {str(error).strip()}") from None
-        _log.info(
-            "Submitted %d Slurm jobs as %s; logs in %s.",
-            len(jobs),
-            _array_id(jobs),
-            executor.folder,
-        )
+        array = _array_id(jobs)
+        _log.info("Submitted %d Slurm jobs as %s; logs in %s.", len(jobs), array, executor.folder)
         return jobs
 
     def _wait(
