@@ -1,1 +1,1 @@
-"""What a user with a table of their own calls from Python."""
+"""What the commands and Python's users call: selecting, fitting, running and reporting."""

@@ -1,1 +1,1 @@
-"""Data sets, users' tables, encoding and scaling."""
+"""Data sets, scaling, pools and random streams."""
