@@ -48,6 +48,18 @@ class Scaling(NamedTuple):
         return scaled
 
 
+def column_ranges(X: Floats) -> tuple[Floats, Floats]:
+    """Return each column's least and greatest value besides NaN."""
+    group = max(1, 512 // X.shape[1])  # NumPy reduces long rows several times faster than short
+    whole, rest = np.split(X, [len(X) // group * group])
+    long = whole.reshape(-1, group * X.shape[1])
+    low, high = (
+        f.reduce(np.vstack([f.reduce(long, initial=np.nan).reshape(group, -1), rest]))
+        for f in (np.fmin, np.fmax)
+    )
+    return low, high
+
+
 def two_valued(X: Floats) -> Flags:
     """Which columns hold exactly two different values, besides NaN.
 

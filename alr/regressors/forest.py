@@ -30,8 +30,9 @@ def _mean_estimate(trees: Nodes, block: Pool) -> Floats:
     return totals / len(trees)
 
 
-def _deviation(trees: Nodes, block: Pool) -> Floats:
-    return np.std([_mean_estimate(tree, block) for tree in trees[:, None]], axis=0)
+def _moments(trees: Nodes, block: Pool) -> Floats:
+    by_tree = np.array([_mean_estimate(tree, block) for tree in trees[:, None]])
+    return np.c_[by_tree.mean(axis=0), by_tree.std(axis=0)]
 
 
 @dataclass(eq=False, repr=False)
@@ -75,11 +76,10 @@ class Forest(Regressor):
             some label, so it stands for that of a new measurement.
         """
         query = self._query(X)
-        estimates = self.fits_.predict(query)[0]
-        if return_std:
-            (trees,) = cast(Forests, self.fits_).forests
-            return estimates, query.by_block(partial(_deviation, trees))
-        return estimates
+        if not return_std:
+            return self.fits_.predict(query)[0]
+        (trees,) = cast(Forests, self.fits_).forests
+        return tuple(query.by_block(partial(_moments, trees)).T.copy())
 
     def fit_many(self, pool: Pool, sets: TrainingSets) -> Forests:
         forests = []

@@ -7,7 +7,7 @@ import pyarrow.compute as pc
 from alr.errors import InputError
 from alr.tables.cell_text import holds_lists_of_numbers
 from alr.tables.limits import check_size
-from alr.tables.table import Column, Origin, matching
+from alr.tables.table import Column, Origin, matching, may_hold
 from alr.tables.wording import quoted
 
 # Typed as text, a few whole numbers are a name: citations [3, 4], or a crystal's face [1 0 0].
@@ -46,7 +46,8 @@ def spread_out(column: Column, width: int = 0) -> list[Column]:
 
 def _parsed(column: Column, width: int) -> pa.ChunkedArray | None:
     """Read lists as Python, NumPy and alr print them. None unless every filled cell is one."""
-    if not (width or matching(column.rows(slice(_SAMPLE_CELLS)).text, _LIST_START).any()):
+    head = column.rows(slice(_SAMPLE_CELLS)).text
+    if not (width or (may_hold(head, b"[") and matching(head, _LIST_START).any())):
         return None
     text = pc.utf8_trim_whitespace(column.text)
     if not matching(text, r"(?s)^(\[.*\])?$").all():

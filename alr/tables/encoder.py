@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from alr.data.pool import Pool
-from alr.data.scaling import Scaling, two_valued
+from alr.data.scaling import Scaling, column_ranges, two_valued
 from alr.data.seeds import Seeds
 from alr.errors import InputError
 from alr.numerics.arrays import Flags, Floats
@@ -171,7 +171,7 @@ def fit_encoder(
         indicators[start : start + feature.width] |= kind is Kind.CATEGORY
         fitted.append(replace(feature, values=np.empty(0), kind=kind))
         start += feature.width
-    low, high = np.fmin.reduce(X), np.fmax.reduce(X)
+    low, high = column_ranges(X)
     return Encoder(tuple(fitted), tuple(columns), has_names, Scaling.of(X), low, high, indicators)
 
 

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from alr.data.scaling import column_ranges
 from alr.numerics.arrays import Flags, Floats
 from alr.tables.numbers import DASH, NO_VALUE
 from alr.tables.wording import row_list, warn
@@ -71,8 +72,8 @@ def empty_with_warning(values: Floats, codes: Flags, owner: str) -> None:
 
 def doubtful_columns(X: Floats, measured: Flags) -> Flags:
     """Mark the few columns of a matrix that may hold codes or be a second response."""
-    has_codes = _is_code(np.fmin.reduce(X)) | _is_code(np.fmax.reduce(X))
-    unmeasured_zeros = ~X.all(axis=0) & X.all(axis=0, where=measured[:, None])
+    has_codes = _is_code(np.array(column_ranges(X))).any(axis=0)
+    unmeasured_zeros = measured.any() and np.einsum("ij->j", X == 0) & X[measured].all(axis=0)
     return has_codes | unmeasured_zeros | np.isnan(np.einsum("ij->j", X))
 
 

@@ -15,7 +15,7 @@ from alr.tables.encoding import Feature, Kind
 from alr.tables.limits import MOST_CATEGORIES
 from alr.tables.numbers import NO_VALUE, Numbers, means_no_value, read_numbers
 from alr.tables.spellings import category_key, spelling_notes
-from alr.tables.table import Column, Origin, distinct, matching
+from alr.tables.table import Column, Origin, distinct, matching, only_figures
 from alr.tables.units import CURRENCY
 from alr.tables.wording import folded, listed, quoted
 
@@ -164,6 +164,8 @@ def _is_numeric(column: Column, numbers: Numbers) -> bool:
 def _is_surely_text(column: Column) -> bool:
     """Spares a long column of words a search for numbers in every cell."""
     head = column.rows(slice(_SAMPLE_CELLS)).text
-    if column.is_numeric or matching(head, _NUMBER_START).any() or matching(head, NO_VALUE).all():
+    if column.is_numeric or only_figures(head):  # compiling a pattern for each column is slow
+        return False
+    if matching(head, _NUMBER_START).any() or matching(head, NO_VALUE).all():
         return False
     return not matching(column.text, _NUMBER_START).any()

@@ -2,7 +2,7 @@ import numpy as np
 from sklearn.decomposition import PCA
 
 from alr.data import memo
-from alr.data.scaling import Scaling, principal_axes
+from alr.data.scaling import Scaling, column_ranges, principal_axes
 
 
 def test_a_shared_step_is_computed_once_and_counts_for_each_user(monkeypatch):
@@ -47,3 +47,10 @@ def test_principal_axes_equal_scikit_learn_s():
     (variances, axes), pca = principal_axes(X), PCA().fit(X)
     np.testing.assert_allclose(variances, pca.explained_variance_)
     np.testing.assert_allclose(np.abs(pca.components_ @ axes), np.eye(4), atol=1e-10)
+
+
+@pytest.mark.parametrize("shape", [(1, 1), (5, 3), (1000, 3), (7, 600)])
+def test_column_ranges_pass_over_nan(shape):
+    X = np.random.default_rng(0).normal(size=shape)
+    X[1::3, 0] = np.nan
+    np.testing.assert_array_equal(column_ranges(X), [np.nanmin(X, axis=0), np.nanmax(X, axis=0)])
