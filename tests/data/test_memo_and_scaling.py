@@ -1,4 +1,5 @@
 import numpy as np
+import pytest
 from sklearn.decomposition import PCA
 
 from alr.data import memo
