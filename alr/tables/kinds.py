@@ -35,7 +35,8 @@ def read_columns(
 ) -> dict[Column, Numbers | None]:
     """Spread out lists, and read each column's numbers. Text and `declared` categories get None."""
     categories = {*declared, *(column for column in columns if column.order)}
-    parts = [part for c in columns for part in ([c] if c in categories else spread_out(c))]
+    whole = categories | {column for column in columns if column.is_numeric}
+    parts = [part for c in columns for part in ([c] if c in whole else spread_out(c))]
     others = [part for part in parts if part not in categories]
     with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow lets go of Python's lock
         readings = zip(others, threads.map(read_quantities, others), strict=True)
