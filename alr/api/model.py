@@ -176,12 +176,12 @@ class Model(RegressorMixin, BaseEstimator):
             With `return_std`, the regressor's standard deviations, which are larger for a row with
             an empty cell or an unseen category.
         """
+        check_is_fitted(self)
         if not return_std:
-            check_is_fitted(self)
             return self._predict(self._prepare(self.encoder_.encode(X)[0]))
-        rows, added = self._encode(X)
         if (source := source_of_std(self.regressor_)) is None:
             raise InputError(f"The predict of {type(self.regressor_).__name__} has no return_std.")
+        rows, added = self._encode(X)
         values, deviations = self._call(source.predict, rows, return_std=True)
         return values, np.sqrt(deviations**2 + added)
 

@@ -130,14 +130,16 @@ class Unskewed(Standardised):
 
 
 def sample_rows(pool: Pool) -> Floats:
-    """Return enough of a pool to learn its shape from, which is all of a small one.
-
-    A column that is constant in the sample would be ignored, whatever the labels say of it. So a
-    row is added for each that varies elsewhere, such as a rare category.
-    """
+    """Return enough of a pool to learn its shape from, which is all of a small one."""
     size = int(np.clip(4_000_000 // pool.X.shape[1], 1_000, 20_000))
-    if len(pool) <= size:
-        return pool.X
+    return pool.X if len(pool) <= size else pool.shared("sample", lambda: _sample(pool, size))
+
+
+def _sample(pool: Pool, size: int) -> Floats:
+    """Draw rows, and add one for each column that varies only elsewhere, such as a rare category.
+
+    A column that is constant in the sample would be ignored, whatever the labels say of it.
+    """
     sample = pool.X[pool.seeds.stream("prior").choice(len(pool), size, replace=False)]
     unseen, added = np.flatnonzero(np.ptp(sample, axis=0) == 0), []
     for start in range(0, len(pool), size):

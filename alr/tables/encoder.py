@@ -150,7 +150,8 @@ class Encoder:
             yield replace(feature, values=values)
 
     def _empty_the_codes(self, X: Floats) -> None:
-        outside = (np.fmin.reduce(X) < self.low) | (np.fmax.reduce(X) > self.high)
+        low, high = column_ranges(X)
+        outside = (low < self.low) | (high > self.high)
         owners = [feature for feature in self.features for _ in range(feature.width)]
         for j in np.flatnonzero(outside):
             if owners[j].has_codes and not owners[j].levels:
