@@ -14,7 +14,7 @@ from sklearn.utils.validation import check_is_fitted
 from alr.api import defaults
 from alr.api.estimates import Estimate, Prediction, cross_validate
 from alr.api.imputation import Gaps
-from alr.api.novelty import has_level, leaves_a_constant, unlabelled_levels
+from alr.api.novelty import has_level, unlabelled_levels
 from alr.config.methods import build_method
 from alr.data.pool import Labels, Pool
 from alr.data.replicates import conditions
@@ -269,8 +269,7 @@ class Model(RegressorMixin, BaseEstimator):
         check_is_fitted(self)
         rows, unseen = self.encoder_.encode(X)
         gaps, novel = self._doubts(rows)
-        novel |= unseen | leaves_a_constant(self.encoder_, rows)
-        return rows, self._variances(self._prepare(rows), gaps, novel)[1]
+        return rows, self._variances(self._prepare(rows), gaps, novel | unseen)[1]
 
     def _doubts(self, X: Floats) -> tuple[Gaps, Flags]:
         """Find the empty cells of encoded rows, and the rows of a category that has no label."""

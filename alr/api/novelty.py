@@ -1,13 +1,10 @@
-"""Values of a column that no labelled row has, and about which the labels therefore say nothing."""
+"""Categories that no labelled row has, and about which the labels therefore say nothing."""
 
 from typing import NamedTuple
-
-import numpy as np
 
 from alr.numerics.arrays import Flags, Floats
 from alr.tables.encoder import Encoder
 from alr.tables.encoding import Kind
-from alr.tables.wording import listed, quoted, warn
 
 
 class Level(NamedTuple):
@@ -34,13 +31,3 @@ def has_level(X: Floats, levels: list[Level]) -> Flags:
     """Tell which encoded rows are of one of these categories."""
     columns, values = [level.column for level in levels], [level.value for level in levels]
     return (X[:, columns] == values).any(axis=1)
-
-
-def leaves_a_constant(encoder: Encoder, X: Floats) -> Flags:
-    """Tell which encoded rows differ in a column that was constant in fitting, and warn of them."""
-    columns = np.flatnonzero(encoder.low == encoder.high)
-    differs = np.abs(X[:, columns] - encoder.low[columns]) > 1e-9 * np.abs(encoder.low[columns])
-    changed = np.take(encoder.names, columns[differs.any(axis=0)]).tolist()
-    if names := list(map(quoted, changed)):
-        warn(f"Constant in fitting, so another value only widens the interval: {listed(names)}.")
-    return np.count_nonzero(differs, axis=1) > 0

@@ -92,7 +92,8 @@ class Encoder:
         matrix : ndarray of shape (n_rows, n_encoded)
             A new, unscaled matrix, with NaN for empty cells.
         unseen : ndarray of bool, of shape (n_rows,)
-            The rows that hold an unknown category. It is encoded as empty, with a warning.
+            The rows that hold an unknown category, which is encoded as empty, or another value in
+            a column that was constant. Either gives a warning.
         """
         if self.has_names and hasattr(X, "columns"):
             rows = read_container(X, set(self.sources))
@@ -104,7 +105,7 @@ class Encoder:
             rows = side_by_side(list(self._read_features(rows, unseen)))
         rows[:, np.isnan(self.low)] = np.nan
         self._empty_the_codes(rows)
-        return rows, unseen
+        return rows, unseen | self._leave_a_constant(rows)
 
     def _by_position(self, rows: Floats | Table) -> Floats | Table:
         """Give the rows the fitted table's names, unless they are the encoded matrix already."""
@@ -148,6 +149,15 @@ class Encoder:
                 )
                 unseen |= unknown
             yield replace(feature, values=values)
+
+    def _leave_a_constant(self, X: Floats) -> Flags:
+        """Tell which rows differ in a column that was constant in fitting, and warn of them."""
+        columns = np.flatnonzero(self.low == self.high)
+        differs = np.abs(X[:, columns] - self.low[columns]) > 1e-9 * np.abs(self.low[columns])
+        if changed := np.take(self.names, columns[differs.any(axis=0)]).tolist():
+            names = listed(list(map(quoted, changed)))
+            warn(f"Constant in fitting, so another value only widens the interval: {names}.")
+        return np.count_nonzero(differs, axis=1) > 0
 
     def _empty_the_codes(self, X: Floats) -> None:
         low, high = column_ranges(X)

@@ -248,6 +248,8 @@ def test_another_value_in_a_column_that_was_constant_widens_the_interval():
     with pytest.warns(UserWarning, match="Constant in fitting.*'temperature'"):
         usual, hot = model.predict(X[:2].assign(temperature=[25, 80]), return_std=True)[1]
     assert usual < X.dose.std() / 2 < hot
+    with pytest.warns(UserWarning, match="Constant in fitting"):
+        model.predict(X.assign(temperature=80))
 
 
 @pytest.mark.filterwarnings("ignore:y has -999")
