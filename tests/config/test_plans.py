@@ -144,5 +144,5 @@ def test_a_sweep_over_a_glob():
 def test_list_shows_built_in_and_own_parts(tmp_path, capsys):
     assert main(["list", "--config-dir", str(user_sampler(tmp_path, "mine", "pass"))]) == 0
     listing = capsys.readouterr().out
-    for word in ("thesis", "wine_white", "RD-EMCM", "svr", "slurm", "mine_sampler.Sampler"):
+    for word in ("thesis", "wine_white", "rd_emcm", "svr", "slurm", "mine_sampler.Sampler"):
         assert word in listing

@@ -90,4 +90,5 @@ def test_the_list_is_brief_on_the_suite_and_shows_a_user_s_namesake(tmp_path, ca
     assert re.search(r"\n  wheat +mine\.csv \[", listed)
     brief = re.findall(r"  the suite's .*?: (.*(?:\n    .*)*)", listed)
     assert sorted(re.findall(r"\w+", " ".join(brief))) == sorted(set(suite()) - {"wheat"})
-    assert re.search(r"with study=kernels: .*(\n    .*)*space_ga", listed)
+    assert main(["list", "kernels", "-cd", str(tmp_path)]) == 0
+    assert re.search(r"with study=kernels: .*(\n    .*)*space_ga", capsys.readouterr().out)

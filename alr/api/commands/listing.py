@@ -5,34 +5,56 @@ from typing import Any, NamedTuple
 
 from alr.config.sources import BUILT_IN, GROUPS, LIST_GROUPS, Sources, read_yaml
 from alr.data.catalogue import catalogue, suite
+from alr.files import PACKAGE
 
 
-class Choices(NamedTuple):
-    """The names that one config group accepts."""
+class Choice(NamedTuple):
+    """A name that a config group accepts."""
 
-    descriptions: dict[str, str]  # of the names that have a file
-    by_study: dict[str, list[str]]  # the names that only a study's own file defines
-    by_part: dict[str, list[str]]  # the suite's sets among the descriptions, by kind and role
+    group: str
+    name: str
+    about: str = ""
+    heading: str = ""  # its part of the suite, or the study whose own file defines it
+    companion: str | None = None  # the companion study that it belongs to
+    is_users: bool = False
 
 
-def list_choices(config_dir: Path | None = None) -> dict[str, Choices]:
-    """Return the choices of each config group, the user's own included."""
-    sources, choices = Sources.find(config_dir), {}
-    studies = {name: read_yaml(path) for name, path in sources.files("study").items()}
+def list_choices(config_dir: Path | None = None) -> list[Choice]:
+    """Return the choices of each config group in turn, the user's own included."""
+    sources, choices = Sources.find(config_dir), []
+    study_files = sources.files("study")
+    studies = {name: read_yaml(path) for name, path in study_files.items()}
+    companions = {name: _companion(path) for name, path in study_files.items()}
     for group in GROUPS:
         files = sources.files(group)
-        choices[group] = Choices({}, {}, {})
         for name, path in files.items():
-            origin = "" if path.parent == BUILT_IN[group] else f" [{path}]"
-            choices[group].descriptions[name] = (_describe(group, name, path) + origin).strip()
-            if group == "dataset" and not origin and (entry := suite().get(name)):
-                part = f"{entry['kind']}, {entry['role']}"
-                choices[group].by_part.setdefault(part, []).append(name)
+            about = _describe(group, name, path)
+            if path.parent != BUILT_IN[group]:
+                choices.append(Choice(group, name, f"{about} [{path}]".strip(), is_users=True))
+            elif group == "dataset" and (entry := suite().get(name)):
+                part = f"the suite's ({entry['kind']}, {entry['role']})"
+                choices.append(Choice(group, name, about, part))
+            else:
+                companion = companions[name] if group == "study" else None
+                choices.append(Choice(group, name, about, companion=companion))
         for study, content in studies.items() if group in LIST_GROUPS else ():
             entries = content.get(group) or {}
-            if names := [name for name in entries if name not in files or _loads(entries, name)]:
-                choices[group].by_study[study] = names
+            choices += [
+                Choice(group, name, heading=f"with study={study}", companion=companions[study])
+                for name in entries
+                if name not in files or _loads(entries, name)
+            ]
     return choices
+
+
+def _companion(study_file: Path) -> str | None:
+    """The companion that a built-in study belongs to: `kernels` for kernels_full.yaml.
+
+    A companion has a package of its name, with its study in the folder `study`.
+    """
+    family = study_file.stem.partition("_")[0]
+    is_built_in = study_file.parent == BUILT_IN["study"]
+    return family if is_built_in and (PACKAGE / family / "study").is_dir() else None
 
 
 def _loads(entries: Any, name: str) -> bool:
