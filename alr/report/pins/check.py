@@ -29,12 +29,12 @@ def check_runs(runs: Sequence[Run], file: PinFile) -> list[Check]:
     checks, unused = [], list(file.runs)
     for run in runs:
         pins = min(file.runs, key=lambda pins: _distance(run, pins))
-        if differences := _setup_differences(run, pins):
-            summary = f"It is not the pinned experiment: {'; '.join(differences)}."
+        if unlike := _setup_differences(run, pins):
+            summary = f"It is not the pinned experiment: {'; '.join(unlike)}."
             check = Check(TITLE, Status.FAILED, summary)
         else:
             check = _check_run(run, pins, file.tolerance)
-        if not differences or len(file.runs) == 1:
+        if not unlike or len(file.runs) == 1:
             unused = [other for other in unused if other is not pins]
         title = TITLE if len(runs) == 1 else f"{TITLE} of {run.folder.name}"
         checks.append(Check(title, check.status, check.summary, check.findings))
@@ -149,18 +149,19 @@ def _setup_differences(run: Run, pins: Pins) -> list[str]:
     manifest = run.manifest
     ours = {"seed": manifest["seed"], "repeats": min(manifest["repeats"], pins.repeats)}
     pinned = {"seed": pins.seed, "repeats": pins.repeats}
-    return _differences(ours, pinned) + _differences(manifest["protocol"], pins.protocol)
+    return differences(ours, pinned) + differences(manifest["protocol"], pins.protocol)
 
 
 def _data_differences(run: Run, pins: Pins) -> list[str]:
     return [
-        f"{name} is not the pinned data: {'; '.join(differences)}."
+        f"{name} is not the pinned data: {'; '.join(unlike)}."
         for name, facts in data_facts(run).items()
-        if (differences := _differences(facts, pins.datasets.get(name, facts)))
+        if (unlike := differences(facts, pins.datasets.get(name, facts)))
     ]
 
 
-def _differences(ours: Mapping[str, Any], pinned: Mapping[str, Any]) -> list[str]:
+def differences(ours: Mapping[str, Any], pinned: Mapping[str, Any]) -> list[str]:
+    """Name each setting that is not as pinned, with both values."""
     return [
         f"{key} is {ours.get(key)}, pinned {pinned.get(key)}"
         for key in {**pinned, **ours}

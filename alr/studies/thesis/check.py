@@ -7,6 +7,7 @@ could be both fair and tight.
 from collections.abc import Iterable, Sequence
 
 from alr.engine.stored import Run
+from alr.report import layers
 from alr.report.verdict import Check, Finding, Status, Verdict
 from alr.report.wording import p_value, prose_list
 from alr.stats.curves import Statistic
@@ -39,8 +40,7 @@ def _obstacle(scores: Scores, cells: Iterable[Pairing] = ()) -> tuple[Status, st
     """Return what stops these cells from being judged. One that was to run and has gaps fails."""
     if reason := design_difference(scores):
         return Status.NOT_APPLIED, reason
-    if len(scores.repeats) < REPEATS:
-        reason = f"It needs {REPEATS} repeats, and the run has {len(scores.repeats)}."
+    if reason := layers.too_few_repeats(len(scores.repeats), REPEATS):
         return Status.NOT_APPLIED, reason
     absent, broken = [], []
     for cell in sorted(cells):
@@ -56,7 +56,7 @@ def _obstacle(scores: Scores, cells: Iterable[Pairing] = ()) -> tuple[Status, st
 
 
 def _check_published(scores: Scores) -> Check:
-    title = "Published numbers"
+    title = layers.PUBLISHED_TITLE
     cells = [Pairing(name, regressor) for regressor, names in SAMPLERS.items() for name in names]
     if obstacle := _obstacle(scores, cells):
         return Check(title, *obstacle)
@@ -67,21 +67,24 @@ def _check_published(scores: Scores) -> Check:
 
 def _cells(scores: Scores, statistic: Statistic) -> list[Finding]:
     cells = [cell for cell in published.improvements() if cell.statistic == statistic]
-    misses = []
+    compared = []
     for cell in cells:
         lineup = scores.lineup(cell.regressor, [cell.sampler])
         baseline = Pairing(BASELINE, cell.regressor)
         comparison = compare(scores, lineup, baseline, cell.metric, statistic)
-        ours = comparison.gain(cell.sampler)[0]
-        if comparison.sets != scores.set_names or abs(ours - cell.percent) > cell.tolerance:
-            misses.append(
-                f"Table {cell.table}, {TITLES[cell.metric]}, {cell.sampler}: {ours:.2f}, published "
-                f"{cell.percent:.2f}, tolerance {cell.tolerance:g}."
-                + "".join(f" {note}" for note in comparison.notes)
+        compared.append(
+            layers.PublishedCell(
+                f"Table {cell.table}, {TITLES[cell.metric]}, {cell.sampler}",
+                comparison.gain(cell.sampler)[0],
+                cell.percent,
+                cell.tolerance,
+                complete=comparison.sets == scores.set_names,
+                notes=comparison.notes,
             )
+        )
     tables = prose_list(dict.fromkeys(cell.table for cell in cells))
     what = f"cells of tables {tables} are within tolerance"
-    return _tally(len(cells), CELLS_NEEDED[statistic], what, misses)
+    return layers.cell_findings(compared, what, len(cells) - CELLS_NEEDED[statistic])
 
 
 def _decisions(scores: Scores) -> list[Finding]:
@@ -101,30 +104,20 @@ def _decisions(scores: Scores) -> list[Finding]:
                 f"Table {one.table}, {TITLES[one.metric]}, {one.sampler} against {one.against}: "
                 f"p {p_value(p)}{' and worse' * worse}, published {p_value(one.p_one_sided)}."
             )
-    return _tally(len(decisions), DECISIONS_NEEDED, "decisions of tables 4-6 and 4-7 agree", misses)
-
-
-def _tally(total: int, needed: int, what: str, misses: list[str]) -> list[Finding]:
-    enough = total - len(misses) >= needed
-    count = Finding(Status.of(enough), f"{total - len(misses)} of {total} {what}; {needed} must.")
-    return [count, *(Finding(Status.MISSED if enough else Status.FAILED, miss) for miss in misses)]
+    what = "decisions of tables 4-6 and 4-7 agree"
+    return layers.tally(len(decisions), DECISIONS_NEEDED, what, misses)
 
 
 def _check_claims(scores: Scores) -> Check:
-    title = "Claims"
     if obstacle := _obstacle(scores):
-        return Check(title, *obstacle)
+        return Check(layers.CLAIMS_TITLE, *obstacle)
     findings = []
     for claim in claims():
         if obstacle := _obstacle(scores, claim.cells):
             findings.append(Finding(obstacle[0], str(claim), obstacle[1]))
         else:
             findings.append(judge(scores, claim))
-    statuses = [finding.status for finding in findings]
-    if Status.overall(statuses) is Status.NOT_APPLIED:
-        return Check(title, Status.NOT_APPLIED, "The run lacks cells that each claim needs.")
     summary = (
-        f"{statuses.count(Status.PASSED)} of {len(statuses)} hold. Under each are the deciding "
-        "samplers' improvements in percent, over RS or over RS's start."
+        "Under each are the deciding samplers' improvements in percent, over RS or over RS's start."
     )
-    return Check(title, Status.overall(statuses), summary, findings)
+    return layers.check_claims(findings, summary, len(scores.repeats), REPEATS)

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from alr.report.verdict import Finding, Status
+from alr.report.layers import claim_finding
+from alr.report.verdict import Finding
 from alr.studies.analysis.comparison import compare
 from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Pairing, Scores
 from alr.studies.thesis.layout import BASELINE, RIDGE, SAMPLERS, STARTS
@@ -66,6 +67,4 @@ def judge(scores: Scores, claim: Claim) -> Finding:
         figures = ", ".join(f"{name} {gains[name]:.1f}" for name in deciding)
         evidence.append(f"{TITLES[metric]}{'' if holds else ' fails'}: {figures}.")
         verdicts.append(holds)
-    status = Status.of(all(verdicts)) if claim.required or all(verdicts) else Status.MISSED
-    evidence += [] if claim.required else ["The check does not require this claim."]
-    return Finding(status, str(claim), " ".join(evidence))
+    return claim_finding(str(claim), all(verdicts), " ".join(evidence), claim.required)

@@ -1,9 +1,10 @@
 """The third layer of the check: our own AUCs for seed 0, which catch small regressions."""
 
 from alr.files import PUBLISHED
-from alr.report.pins.check import TITLE, check_cells
+from alr.report.pins.check import TITLE
 from alr.report.pins.file import PinFile
 from alr.report.pins.numbers import CellName, Numbers, cell_axes, cell_numbers, failed_cells
+from alr.report.pins.shipped import check_shared
 from alr.report.verdict import Check, Status
 from alr.studies.analysis.scores import AUC_BUDGETS, MAIN_METRICS, Scores
 from alr.studies.thesis.layout import REPEATS, follows_protocol, protocol_difference
@@ -27,12 +28,8 @@ def check_pins(scores: Scores) -> Check:
     pinned = {
         name: {metric: numbers[metric] for metric in MAIN_METRICS}
         for name, numbers in pins.cells.items()
-        if name[0] in same_data and (name in ours or name in failed)
     }
-    if not pinned:
-        return Check(TITLE, Status.NOT_APPLIED, "No cell of the run has a pin for the same data.")
-    failed = {name: error for name, error in failed.items() if name in pinned}
-    return check_cells(ours, pinned, failed, file.tolerance)
+    return check_shared(ours, pinned, failed, same_data, file.tolerance)
 
 
 def _numbers(scores: Scores) -> tuple[dict[CellName, Numbers], dict[CellName, str]]:

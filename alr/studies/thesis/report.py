@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from alr.engine.stored import Run
 from alr.report.document import Exhibit, Omitted, Part, Section, attempt
-from alr.report.verdict import Status
+from alr.report.layers import verdict_section
 from alr.studies.analysis import provenance
 from alr.studies.analysis.focus import focus_exhibits
 from alr.studies.analysis.references import reference_warnings
@@ -72,11 +72,6 @@ def _part(scores: Scores, title: str) -> Part:
 
 
 def _opening(scores: Scores, headlines: list[Exhibit]) -> Section:
-    """Open with the verdict or, if the run is nothing that could be checked, with its results."""
-    outcome = verdict(scores)
     title = "Improvement over RS: this run beside the published tables 4-2 and 4-3"
     beside = Exhibit("beside-published", title, attempt(beside_plot, scores), tag=additions.TAG)
-    if outcome.status is not Status.NOT_APPLIED:
-        return Section("Verdict", [outcome, beside, *headlines])
-    reasons = " ".join(dict.fromkeys(check.summary for check in outcome.checks))
-    return Section("Results", [beside, *headlines, f"No check applies to this run. {reasons}"])
+    return verdict_section(verdict(scores), [beside, *headlines])
