@@ -73,7 +73,7 @@ class Logistic(Classifier):
     Parameters
     ----------
     C : float, default=1
-        The inverse of the penalty on the squared weights, as in scikit-learn.
+        The inverse of the penalty on the squared weights.
 
     Attributes
     ----------
@@ -94,8 +94,10 @@ class Logistic(Classifier):
         X = X[: len(Y)].astype(np.float64)
         self.coef_ = np.zeros((Y.shape[1], X.shape[1]))
         self.intercept_ = np.where(Y.all(axis=0), np.inf, -np.inf)
+        # Weighting every row by C is the same as passing C, which scikit-learn 1.10 deprecates.
+        weights = np.full(len(Y), float(self.C))
         for label in np.flatnonzero(Y.any(axis=0) & ~Y.all(axis=0)):
-            model = linear_model.LogisticRegression(C=self.C, max_iter=1000).fit(X, Y[:, label])
+            model = linear_model.LogisticRegression(max_iter=1000).fit(X, Y[:, label], weights)
             self.coef_[label], self.intercept_[label] = model.coef_[0], model.intercept_[0]
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:

@@ -43,6 +43,13 @@ def test_logistic_gives_0_and_1_to_labels_that_never_and_always_occur():
     assert found == pytest.approx(np.column_stack([expected, [0] * 60, [1] * 60]), abs=1e-4)
 
 
+@pytest.mark.parametrize("C", [0.1, 10])
+def test_logistic_stops_where_the_penalised_loss_is_flat(C):
+    model = Logistic(C=C).fit(X, Y)
+    residuals = Y[:24] - model.predict_proba(X[:24])
+    assert residuals.T @ UNIT[:24] == pytest.approx(model.coef_ / C, abs=5e-3)
+
+
 def test_kernel_ridge_takes_the_penalty_that_refitting_without_each_row_favours():
     squares = cdist(UNIT, UNIT[:24], "sqeuclidean")
     kernel = np.exp(-squares / squares[:24].mean())
