@@ -22,8 +22,7 @@ def own_measurements(new: Problem, measured: Problem, believed: Target) -> tuple
         return own, []
     column = table.column(name)
     numbers, sides = read_censored(column)
-    fitted = next(one for one in measured.target_columns if one.name == name)
-    units = read_censored(fitted)[0].notation.units
+    units = read_censored(measured.column_of(believed))[0].notation.units
     if numbers.counts()[0] and not set(numbers.notation.units) <= set(units):
         raise InputError(
             f"Column {quoted(column.name)} of {table.path.name} has "

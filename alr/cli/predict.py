@@ -24,9 +24,6 @@ from alr.errors import InputError
 
 if TYPE_CHECKING:
     from alr.api.commands.file_prediction import FilePrediction
-    from alr.tables.new_rows import NewRows
-    from alr.tables.options import TableOptions
-    from alr.tables.problem import Problem
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -55,16 +52,20 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def main(args: argparse.Namespace) -> int:
     """Print the table with an estimate for each row."""
     from alr.api.commands.file_prediction import FilePrediction
+    from alr.api.commands.prediction_input import read_files
     from alr.api.model import Model
     from alr.config.methods import build_method
 
     _check_files(args)
     build_method("regressor", args.regressor, args.config_dir)  # a bad name fails before the read
-    ranges, options = [*map(parse_range, args.range)], table_options(args)
+    for text in args.range:
+        parse_range(text)
     for text in args.spec:
         parse_spec(text)
-    measured, new = _read_files(args, options)
-    model = Model(args.regressor, args.config_dir, ranges_by_target(ranges, measured))
+    measured, new = read_files(
+        args.file, args.target, table_options(args), args.cost, args.new, args.for_sheet
+    )
+    model = Model(args.regressor, args.config_dir, ranges_by_target(args.range, measured))
     spec = spec_by_target(args.spec, measured)
     say(*measured.notes, *(new.notes if new else ()))
     prediction = FilePrediction.of(measured, model, new, spec)
@@ -74,32 +75,6 @@ def main(args: argparse.Namespace) -> int:
     if args.report:
         _write_page(prediction, args.report, args.id)
     return 0
-
-
-def _read_files(
-    args: argparse.Namespace, options: "TableOptions"
-) -> tuple["Problem", "NewRows | None"]:
-    """Rows that nobody will measure have no cost, so NEW may lack a column that is named as one."""
-    from alr.tables.costs import is_named_like_a_cost
-    from alr.tables.new_rows import MissingFeaturesError, read_new_rows
-    from alr.tables.problem import read_problem
-
-    measured = read_problem(args.file, args.target, options, cost=args.cost, guesses_cost=True)
-    try:
-        return measured, args.new and read_new_rows(args.new, measured, options, args.for_sheet)
-    except MissingFeaturesError as error:
-        asked_for = measured.table.named([*options.keep, *options.category, *options.order])
-        unasked = set(measured.encoder.sources) - {column.name for column in asked_for}
-        costs = set(filter(is_named_like_a_cost, unasked))
-        if args.cost or len(error.names) > 1 or error.names[0] not in costs or costs == unasked:
-            raise
-        (cost,) = error.names
-    measured = read_problem(args.file, args.target, options, cost=cost)
-    measured.notes.append(
-        f"  {cost} is taken for the cost, since {args.new.name} lacks it. If it is an input, add "
-        "it there."
-    )
-    return measured, read_new_rows(args.new, measured, options, args.for_sheet)
 
 
 def _write_page(prediction: "FilePrediction", path: Path, id_: str | None) -> None:

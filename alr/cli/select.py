@@ -53,7 +53,6 @@ def main(args: argparse.Namespace) -> int:
     from alr.api.commands.file_selection import Request, select_in_file
     from alr.api.costs import check_total
     from alr.api.selection import build_sampler
-    from alr.data.censoring import Range
     from alr.data.validation import check_count
     from alr.tables.output import check_destination
     from alr.tables.problem import read_problem
@@ -71,11 +70,13 @@ def main(args: argparse.Namespace) -> int:
         check_destination(args.output, args.file)
     if args.plot:
         check_destination(args.plot, args.file, _PLOT_SUFFIXES)
-    if (stated := [*map(parse_range, args.range)]) and not args.target:
+    for text in args.range:
+        parse_range(text)
+    if args.range and not args.target:
         raise InputError("--range needs a --target.")
     sampler = build_sampler(args.sampler, args.regressor, args.config_dir)
     problem = read_problem(args.file, args.target, table_options(args), args.exclude, args.cost)
-    ranges = {name: Range(*ends) for name, ends in ranges_by_target(stated, problem).items()}
+    ranges = ranges_by_target(args.range, problem)
     say(*problem.notes)
     request = Request(args.n, sampler, args.seed, args.plot, args.budget, ranges)
     columns, outlook = select_in_file(problem, request)

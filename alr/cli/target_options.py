@@ -3,7 +3,7 @@
 import argparse
 import math
 import re
-from collections.abc import Hashable, Sequence
+from collections.abc import Callable, Hashable, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -11,14 +11,15 @@ from alr.errors import InputError
 
 if TYPE_CHECKING:
     from alr.api.commands.file_prediction import Spec
+    from alr.data.censoring import Range
     from alr.tables.problem import Problem
 
-_NUMBER = r"\s*([-+]?(?:\d+(?:\.\d+)?|(?<!\.)\.\d+)(?:[eE][-+]?\d{1,4})?)?\s*"  # 0...5 is unclear
-_SHARE = rf"{_NUMBER}(?:%\s*)?"
+_NUMBER = r"[-+]?(?:\d+(?:\.\d+)?|(?<!\.)\.\d+)(?:[eE][-+]?\d{1,4})?"  # 0...5 is unclear
+_END = rf"\s*(?:({_NUMBER})\s*(?:%\s*)?)?"
 _SIGN = "(>=|<=|=>|=<|≥|≤|>|<)"
-_COMPARISON = re.compile(rf"(.*?){_SIGN}{_SHARE}", re.S)
+_COMPARISON = re.compile(rf"(.*?){_SIGN}{_END}", re.S)
 _OPPOSITE = str.maketrans("<>≤≥", "><≥≤")
-_LEADING_LIMIT = re.compile(rf"{_SHARE}{_SIGN}(.*)", re.S)
+_LEADING_LIMIT = re.compile(rf"{_END}{_SIGN}(.*)", re.S)
 
 
 class Limits(NamedTuple):
@@ -36,34 +37,45 @@ def add_range_option(parser: argparse.ArgumentParser) -> None:
         metavar="COL=LOW..HIGH",
         action="append",
         default=[],
-        help="the values that a target can have, as in yield=0..100 or mass=0.., or any, as in "
-        "shift=.. (default: gp guesses)",
+        help="the values that a target can have, as in yield=0..100%% or mass=0.., or any, as "
+        "in shift=.. (default: gp guesses)",
     )
 
 
-def parse_range(text: str) -> Limits:
-    """Read a value of `--range`.
+def parse_range(text: str, divisor: int = 1) -> Limits:
+    """Read a value of `--range`, and divide its numbers, which may have a per cent sign.
 
     >>> parse_range("mass=0.5..")
     Limits(column='mass', low=0.5, high=inf)
     """
     from alr.tables.wording import quoted
 
-    if limits := _between(text, _NUMBER):
+    if limits := _between(text, divisor):
         return limits
     raise InputError(
         f"--range cannot be {quoted(text)}. Give the lower end first, with decimal points "
-        "and no unit, as in yield=0..100, mass=0.5.. or loss=..0."
+        "and no unit but %, as in yield=0..100, mass=0.5.. or loss=..0."
     )
 
 
-def ranges_by_target(
-    ranges: Sequence[Limits], problem: "Problem"
-) -> dict[str, tuple[float, float]]:
-    """Match the values of `--range` to the file's targets."""
-    found = {_target_of("--range", column, problem): (low, high) for column, low, high in ranges}
-    if len(found) < len(ranges):
-        raise InputError("Give --range only once for each target.")
+def ranges_by_target(texts: Sequence[str], problem: "Problem") -> dict[str, "Range"]:
+    """Match the values of `--range` to the file's targets, with a note on a doubtful unit."""
+    from alr.data.censoring import Range
+    from alr.tables.percent import stores_fractions
+
+    found = {}
+    for text in texts:
+        name, low, high = _as_stored("--range", parse_range, text, problem)
+        if name in found:
+            raise InputError("Give --range only once for each target.")
+        found[name] = Range(low, high)
+        is_large = any(1 < abs(end) < math.inf for end in (low, high))
+        is_bare = "%" not in text.rpartition("=")[2]
+        if is_large and is_bare and stores_fractions(problem.table, problem.table.column(name)):
+            problem.notes.append(
+                f"  the range of {name} is {Range(100 * low, 100 * high)} in per cent, since the "
+                "workbook stores 70% as 0.7. If you meant per cent, put % after it."
+            )
     return found
 
 
@@ -87,7 +99,7 @@ def parse_spec(text: str, divisor: int = 1) -> Limits:
     if ends:
         lows, highs = zip(*ends, strict=True)
         return Limits(column.strip(), max(lows), min(highs))
-    limits = _between(text, _SHARE, divisor)
+    limits = _between(text, divisor)
     if limits and (math.isfinite(limits.low) or math.isfinite(limits.high)):
         return limits
     raise InputError(
@@ -103,9 +115,7 @@ def spec_by_target(texts: Sequence[str], problem: "Problem") -> "Spec | None":
 
     found: dict[Hashable, Range] = {}
     for text in texts:
-        name = _target_of("--spec", column := parse_spec(text).column, problem)
-        is_in_percent = text.count("%") > column.count("%")
-        _, low, high = parse_spec(text, _percent_divisor(name, problem) if is_in_percent else 1)
+        name, low, high = _as_stored("--spec", parse_spec, text, problem)
         before = found.get(name, ANY_VALUE)
         found[name] = Range(max(low, before.low), min(high, before.high))
         if found[name].low > found[name].high:
@@ -113,16 +123,23 @@ def spec_by_target(texts: Sequence[str], problem: "Problem") -> "Spec | None":
     return Spec(found, " and ".join(" ".join(text.split()) for text in texts)) if found else None
 
 
-def _percent_divisor(name: str, problem: "Problem") -> int:
+def _as_stored(
+    option: str, parse: Callable[[str, int], Limits], text: str, problem: "Problem"
+) -> Limits:
+    """Return an option's limits under its target's name, in the numbers that the file stores."""
     from alr.tables.percent import percent_divisor
     from alr.tables.wording import quoted
 
-    if divisor := percent_divisor(problem.table, problem.table.column(name)):
-        return divisor
-    raise InputError(
-        f"--spec has a %, but alr cannot tell that {quoted(name)} is in per cent. Write the limit "
-        "as the file stores its values: a workbook stores 70% as 0.7."
-    )
+    column = parse(text, 1).column
+    name = _target_of(option, column, problem)
+    is_in_percent = text.count("%") > column.count("%")
+    divisor = percent_divisor(problem.table, problem.table.column(name)) if is_in_percent else 1
+    if divisor is None:
+        raise InputError(
+            f"{option} has a %, but alr cannot tell that {quoted(name)} is in per cent. Write the "
+            "limit as the file stores its values: a workbook stores 70% as 0.7."
+        )
+    return parse(text, divisor)._replace(column=name)
 
 
 def _divided(number: str, divisor: int) -> float:
@@ -137,9 +154,9 @@ def _ends(sign: str, number: float) -> tuple[float, float]:
     return (limit, way) if way > 0 else (way, limit)
 
 
-def _between(text: str, number: str, divisor: int = 1) -> Limits | None:
+def _between(text: str, divisor: int) -> Limits | None:
     column, _, ends = text.rpartition("=")
-    if found := re.fullmatch(rf"{number}\.\.{number}", ends):
+    if found := re.fullmatch(rf"{_END}\.\.{_END}", ends):
         low, high = _divided(found[1] or "-inf", divisor), _divided(found[2] or "inf", divisor)
         limits = Limits(column, low, high)
         return limits if limits.low < limits.high else None

@@ -6,7 +6,7 @@ from contextlib import closing
 
 import numpy as np
 
-from alr.tables.numbers import read_numbers
+from alr.tables.censoring import read_censored
 from alr.tables.table import Column, Table
 
 _LITERAL = r'"[^"]*"|[\\_*].|\[[^]]*\]'  # in a number format, where % does not scale
@@ -14,14 +14,22 @@ _LITERAL = r'"[^"]*"|[\\_*].|\[[^]]*\]'  # in a number format, where % does not 
 
 def percent_divisor(table: Table, column: Column) -> int | None:
     """Return 100 for cells that store 70% as 0.7, 1 if it is read as 70, and else None."""
-    if read_numbers(column).notation.unit == "%":
+    numbers = read_censored(column)[0]
+    if numbers.notation.unit == "%" or np.isnan(numbers.values).all():  # none to disagree with
         return 1
-    if table.sheet is not None:
-        if table.path.suffix.lower() not in (".xlsx", ".xlsm"):
-            return None  # its formats cannot be read
-        if "%" in re.sub(_LITERAL, "", _number_format(table, column)):
-            return 100
-    return 1 if "%" in column.header else None
+    if stores_fractions(table, column):
+        return 100
+    are_formats_known = table.sheet is None or _shows_formats(table)
+    return 1 if are_formats_known and "%" in column.header else None
+
+
+def stores_fractions(table: Table, column: Column) -> bool:
+    """Tell whether a column is known to have a workbook's per cent format."""
+    return _shows_formats(table) and "%" in re.sub(_LITERAL, "", _number_format(table, column))
+
+
+def _shows_formats(table: Table) -> bool:
+    return table.sheet is not None and table.path.suffix.lower() in (".xlsx", ".xlsm")
 
 
 def _number_format(table: Table, column: Column) -> str:

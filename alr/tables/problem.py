@@ -52,6 +52,10 @@ class Problem(EncodedRows):
         """The usable rows' numbers, as a spreadsheet shows them."""
         return self.table.row_numbers[self.rows]
 
+    def column_of(self, target: Target) -> Column:
+        """Return a target's cells, in all the table's rows."""
+        return next(column for column in self.target_columns if column.name == target.name)
+
 
 def read_problem(
     path: Path,
@@ -124,13 +128,14 @@ def interpret(
     )
 
 
-def check_range(problem: Problem, target: Target, column: Column, target_range: Range) -> None:
+def check_range(problem: Problem, target: Target, target_range: Range) -> None:
     """Refuse a measurement outside the stated range, in the file's terms."""
     if len(outside := problem.rows[target_range.excludes(target.y)]):
+        cell = problem.column_of(target).cell(int(outside[0]))
         raise InputError(
             f"{target.name} is outside its --range, {target_range}, in "
-            f"{row_list(problem.table.row_numbers[outside])}, such as "
-            f"{quoted(column.cell(int(outside[0])))}. Correct that, or widen the range."
+            f"{row_list(problem.table.row_numbers[outside])}, such as {quoted(cell)}. "
+            "Correct that, or widen the range."
         )
 
 

@@ -127,6 +127,23 @@ def test_a_limit_in_per_cent(run):
     assert "cannot tell" in run("predict t.xlsx --target y --spec y>=47%", status=2)[1]
 
 
+def test_a_range_in_per_cent(run):
+    def ends(file, stated):
+        table, err = run(f"predict {file} --target y --regressor ridge --range {stated}")
+        return table.y_estimate.max(), "stores 70% as 0.7" in err
+
+    y = Y.clip(42, 50)
+    write_workbook(y / 100, "0%")
+    assert ends("t.xlsx", "y=42..50%") == ends("t.xlsx", "0.42..0.5") == (0.5, False)
+    largest, is_noted = ends("t.xlsx", "0..100")
+    assert largest > 0.5 and is_noted and not ends("t.xlsx", "0..200%")[1]
+    X.assign(y=y.map("{:g}%".format)).to_csv("t.csv", index=False)
+    assert ends("t.csv", "y=42%..50%") == ends("t.csv", "y=42..50") == (50, False)
+    select = "select t.csv -n 2 --sampler rs --target y --range y=0..100%"
+    assert len(run(select, X.assign(y=np.nan))[0]) == 2
+    assert "--range has a %, but alr cannot tell" in run(select, X.assign(y=y), status=2)[1]
+
+
 @pytest.mark.parametrize("text", ["y>=.5", ".5<=y", "y=>0.5", "0.5 =< y", "y=.5.."])
 def test_ways_to_write_a_limit(text):
     assert parse_spec(text) == ("y", 0.5, np.inf)

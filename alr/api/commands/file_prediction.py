@@ -53,8 +53,8 @@ class FilePrediction:
         """Fit the model. The matrices of both files are prepared in place."""
         names = [target.name for target in measured.targets]
         ranges = for_each_target("target_range", model.target_range, names)
-        for own in zip(measured.targets, measured.target_columns, ranges, strict=True):
-            _check_labels(measured, *own[:2], Range.of(own[2]))
+        for target, ends in zip(measured.targets, ranges, strict=True):
+            _check_labels(measured, target, Range.of(ends))
         fits, notes = model.fit_encoded(measured), []
         if new is not None:
             rows = fits[0].model.inputs.rows(new.X, new.unseen, [f.model.coverage for f in fits])
@@ -134,11 +134,11 @@ def _on_far_limits(target: Target, limits: Range) -> str:
     )
 
 
-def _check_labels(problem: Problem, target: Target, column: Column, target_range: Range) -> None:
+def _check_labels(problem: Problem, target: Target, target_range: Range) -> None:
     """Refuse what the model would, but in the file's terms."""
     if np.count_nonzero(target.measured) < 2:
         raise InputError(
             f"Estimates need at least 2 rows with a value of {target.name}, and better 10. "
             "'alr select' says which rows to measure."
         )
-    check_range(problem, target, column, target_range)
+    check_range(problem, target, target_range)

@@ -47,8 +47,9 @@ def select_in_file(problem: Problem, request: Request) -> tuple[list[Column], li
     targets, budget = problem.targets, None
     eligible = still_to_measure(targets, problem.available)
     n = check_request(n, sampler, len(targets), eligible, total is not None)
-    for target, column in zip(targets, problem.target_columns, strict=False):
-        check_range(problem, target, column, Range.of(ranges.get(str(target.name))))
+    stated = [ranges.get(str(target.name)) for target in targets]
+    for target, ends in zip(targets, stated, strict=True):
+        check_range(problem, target, Range.of(ends))
     if problem.costs and total is not None:
         costs = problem.costs.checked(problem.table, problem.rows, eligible)
         budget = budget_for(costs, total, eligible)
@@ -61,7 +62,6 @@ def select_in_file(problem: Problem, request: Request) -> tuple[list[Column], li
         sampler = shared_fits.reusing(sampler, fits, pool)
     else:
         pool = problem.into_pool(Seeds.of(seed))
-    stated = [ranges.get(str(target.name)) for target in targets]
     chosen = choose_rows(pool, n, sampler, targets, eligible, budget, stated)
     labelled = np.flatnonzero(fully_measured(targets))
     if plot:

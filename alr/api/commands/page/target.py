@@ -82,10 +82,10 @@ def suspects(fit: TableFit, result: Estimate, measured: Problem, id_: str | None
         return ["No measurement is far from what the others predict."]
     found = found[np.argsort(-np.abs(result.misses[found]), kind="stable")][:_MOST_LISTED]
     rows = np.flatnonzero(fit.target.measured)[found]
-    cells = next(one for one in measured.target_columns if one.name == fit.target.name)
+    cells = measured.column_of(fit.target).rows(measured.rows[rows])
     columns = [
         *naming_columns(measured, rows, id_),
-        ReportColumn("Measured", cells.rows(measured.rows[rows]).text.to_pylist()),
+        ReportColumn("Measured", cells.text.to_pylist()),
         ReportColumn("Expected", fit.held_out.values[found], format_for(result.expected_error)),
         ReportColumn("Used", np.where(np.isin(rows, result.discounted), "no", "yes")),
     ]
