@@ -39,7 +39,7 @@ class LapRLS(BaseRegressor):
         How many random rows span the Nyström approximation: a count, or a share up to 1.0. The
         default is N/10 up to 1,000, or 4√N up to 4,096 if that is more.
     sigma : float, optional
-        The width of the kernel exp(-|x - x'|² / 2 `sigma`²). The default is the rows'
+        The width of the kernel exp(-|x - x'|² / 2 sigma²). The default is the rows'
         root-mean-square distance from their mean.
     lam_a : float, default=0.03
         The weight of the ambient penalty, which is the squared norm of f.

@@ -87,7 +87,7 @@ class KRR(_BlockRidge):
     Parameters
     ----------
     sigma : float, optional
-        The width of the kernel exp(-|x - x'|² / 2 `sigma`²). The default is the rows'
+        The width of the kernel exp(-|x - x'|² / 2 sigma²). The default is the rows'
         root-mean-square distance from their mean.
     lam : float, optional
         The weight of the squared norm. The default is 0.01/√n.
@@ -142,7 +142,7 @@ class NystromKRR(_BlockRidge):
     centres : int, optional
         The number of centres, which all blocks share. The default is 4√n, up to 4,096.
     sigma : float, optional
-        The width of the kernel exp(-|x - x'|² / 2 `sigma`²). The default is the rows'
+        The width of the kernel exp(-|x - x'|² / 2 sigma²). The default is the rows'
         root-mean-square distance from their mean.
     lam : float, optional
         The weight of the squared norm. The default is 0.01/√n.
@@ -199,7 +199,7 @@ class RandomFeatureKRR(_BlockRidge):
     features : int, optional
         The number of features, which all blocks share. The default is 4n^0.625, up to 4,096.
     sigma : float, optional
-        The width of the kernel exp(-|x - x'|² / 2 `sigma`²). The default is the rows'
+        The width of the kernel exp(-|x - x'|² / 2 sigma²). The default is the rows'
         root-mean-square distance from their mean.
     lam : float, optional
         The weight of the squared norm. The default is 0.01/√n.
