@@ -134,3 +134,12 @@ def test_the_curves_of_a_known_line():
     assert by_salt["KI"] - by_salt["KCl"] == pytest.approx(8, rel=0.1)
     curve = learning_curve(model)
     assert list(curve) == [9, 13, 18] and 0.3 < curve[18] < curve[9]
+
+
+def test_limits_that_every_estimate_meets_do_not_lower_the_learning_curve():
+    random = np.random.default_rng(0)
+    x = np.r_[random.uniform(0, 1, 20), random.uniform(-9, -8, 60)]
+    y = np.where(x > 0, (10 + 5 * x + random.normal(size=80)).astype(str), "<500").tolist()
+    table, y = x[:, None], [cell if cell[0] == "<" else float(cell) for cell in y]
+    (model,) = alr.fit(table, y).targets_.values()
+    assert learning_curve(model)[64] == pytest.approx(alr.estimate(table, y).error, rel=0.3)

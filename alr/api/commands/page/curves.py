@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from alr.api.accuracy.importance import FEWEST_CONDITIONS
+from alr.api.models.detection_limits import met_limits
 from alr.api.models.target_model import TargetModel
 from alr.numerics.arrays import Floats
 from alr.tables.encoding import Feature
@@ -26,7 +27,9 @@ def learning_curve(model: TargetModel) -> dict[int, float]:
         for seen in parts:
             if (regressor := model.refitted(seen)) is not None:
                 estimates = model.predict(evidence.X[~seen], regressor)
-                squares.append(evidence.squared_error(estimates, ~seen) / len(estimates))
+                met = met_limits(estimates, evidence.y[~seen], evidence.sides[~seen])
+                if scored := np.count_nonzero(~met):  # as in the held-out error, the last point
+                    squares.append(evidence.squared_error(estimates, ~seen) / scored)
         if squares:
             errors[round(parts.sum(axis=1).mean())] = float(np.sqrt(np.mean(squares)))
     return errors
