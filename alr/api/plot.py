@@ -7,7 +7,9 @@ import numpy as np
 from matplotlib.figure import Figure
 from numpy.typing import ArrayLike
 
+from alr.api.choice import fully_measured
 from alr.data.scaling import Scaling
+from alr.errors import InputError
 from alr.numerics.arrays import Floats, Ints
 from alr.tables.frames import read_frame
 
@@ -26,8 +28,8 @@ def plot_choice(X: Any, rows: ArrayLike, y: ArrayLike | None = None) -> Figure:
         The features, as for `select`. At most 5,000 of the rows are drawn.
     rows : array-like of int, of shape (n_chosen,)
         The positions of the chosen rows.
-    y : array-like of shape (n_rows,), optional
-        The labels, with NaN where a row has none.
+    y : array-like of shape (n_rows,) or (n_rows, n_targets), optional
+        The labels, with NaN where a row has none. A row counts as measured if it has them all.
 
     Returns
     -------
@@ -42,8 +44,10 @@ def plot_choice(X: Any, rows: ArrayLike, y: ArrayLike | None = None) -> Figure:
     >>> figure.savefig(getfixture("tmp_path") / "choice.png")
     """
     encoded = read_frame(X, y)
-    chosen = np.asarray(rows, np.int64)
-    labelled = np.flatnonzero(~np.isnan(encoded.y))
+    given, count = np.asarray(rows), len(encoded.X)
+    if given.ndim != 1 or given.dtype == bool or not np.isin(given, np.arange(count)).all():
+        raise InputError(f"rows must be positions in X, from 0 to {count - 1}.")
+    chosen, labelled = given.astype(np.int64), np.flatnonzero(fully_measured(encoded.targets))
     return draw_choice(encoded.X, encoded.names, chosen, labelled, captions=chosen)
 
 

@@ -156,6 +156,18 @@ def test_the_plot_marks_each_group(columns):
     assert [text.get_text() for text in figure.axes[0].texts] == ["4", "7", "8"]
 
 
+def test_the_plot_takes_the_labels_of_several_targets():
+    X = pool()
+    figure = alr.plot_choice(X, [4], np.c_[labels(X, [0, 1, 2]), labels(X, [1, 2, 4])])
+    assert [len(dots.get_offsets()) for dots in figure.axes[0].collections] == [40, 2, 1]
+
+
+@pytest.mark.parametrize("rows", [np.arange(40) > 37, [40], [1.5], [[1, 2]]])
+def test_the_plot_refuses_rows_that_are_no_positions(rows):
+    with pytest.raises(alr.InputError, match="positions in X, from 0 to 39"):
+        alr.plot_choice(pool(), rows)
+
+
 def test_candidates_that_are_no_positions_are_refused():
     X = pd.DataFrame({"dose": np.arange(6.0)})[::-1]
     for candidates in (np.array([0, 0, 1, 1, 0, 1]), X.index[:3]):
