@@ -7,8 +7,8 @@ import numpy as np
 from alr.data.validation import LARGEST_VALUE, as_numbers, check_same_order
 from alr.errors import InputError
 from alr.numerics.arrays import Flags, Floats
-from alr.regions.decimals import is_number
 from alr.samplers.designs.budget import Budget
+from alr.tables.numbers import is_number
 from alr.tables.wording import amount, row_list, warn
 
 

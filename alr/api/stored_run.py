@@ -1,7 +1,6 @@
 """`alr run` from Python, and a finished run or sweep as data frames."""
 
 import os
-import warnings
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from alr.report.pins.numbers import cell_axes
 from alr.report.provenance import missing_method_warnings, missing_sets
 from alr.report.wording import counted, prose_list, spans
 from alr.tables.options import TableOptions
+from alr.tables.wording import warn
 
 Location = str | os.PathLike[str]
 
@@ -215,7 +215,7 @@ def run(
     done = run_grid(
         overrides, _path(out), config_dir=configs, multirun=multirun, table=table, command=command
     )
-    return _opened(done.folder, configs)
+    return open_run(done.folder, configs)
 
 
 def open_run(folder: Location, config_dir: Location | None = None) -> StoredRun:
@@ -238,13 +238,9 @@ def open_run(folder: Location, config_dir: Location | None = None) -> StoredRun:
     >>> import alr
     >>> alr.open_run("reports/thesis").tables["table-4-2"]  # doctest: +SKIP
     """
-    return _opened(folder, config_dir)
-
-
-def _opened(folder: Location, config_dir: Location | None) -> StoredRun:
     stored = StoredRun(folder, config_dir)
     for gap in stored._gaps():
-        warnings.warn(gap, stacklevel=3)
+        warn(gap)
     return stored
 
 

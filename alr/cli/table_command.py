@@ -37,6 +37,7 @@ def deliver(columns: Sequence["Column"], problem: "Problem", output: Path | None
     try:
         write_table(columns, output, problem.table.delimiter, problem.decimal)
     except OSError as error:
-        advice = " If it is open in a spreadsheet, close it." if error.errno == 13 else ""
+        is_locked = isinstance(error, PermissionError)
+        advice = " If it is open in a spreadsheet, close it." if is_locked else ""
         raise OSError(f"{output} was not written: {error.strerror or error}.{advice}") from None
     say(f"Wrote {output}.")

@@ -71,7 +71,7 @@ def _settings(region: Region, n: int | None, seeds: Seeds) -> list[Settings]:
         Linked(part, n or USUAL_ROWS, seeds).settings
         if part.constraints
         else partial(free_settings, part.factors[0])
-        for part in list(region.parts())
+        for part in region.parts()
     ]
     parts = [make(FINENESS[0]) for make in makers]
     adjustable = {factor.name for factor in region.factors if factor.needs_step}

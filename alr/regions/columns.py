@@ -27,7 +27,7 @@ def as_frame(found: Candidates, targets: list[str]) -> pd.DataFrame:
             columns[factor.name] = column.text.to_pylist()
         else:
             columns[factor.name] = pd.Categorical.from_codes(values.astype(int), factor.labels)
-    return pd.DataFrame(columns).assign(**dict.fromkeys(targets, np.nan))
+    return pd.DataFrame(columns | dict.fromkeys(targets, np.nan))
 
 
 def as_columns(

@@ -6,7 +6,6 @@ import re
 from collections.abc import Iterable, Iterator
 from decimal import Decimal
 from fractions import Fraction
-from numbers import Real
 
 import numpy as np
 
@@ -17,11 +16,6 @@ from alr.tables.wording import quoted
 UNSIGNED = r"(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?"
 NUMBER = rf"[-+]?{UNSIGNED}"
 _LARGEST_EXPONENT = 30
-
-
-def is_number(value: object) -> bool:
-    """Whether a Python value is a number. True and False are names."""
-    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
 
 
 def exact(value: object, owner: str) -> Fraction:

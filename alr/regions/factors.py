@@ -8,8 +8,9 @@ from fractions import Fraction
 from typing import Any
 
 from alr.errors import InputError
-from alr.regions.decimals import NUMBER, exact, is_number, spelled
+from alr.regions.decimals import NUMBER, exact, spelled
 from alr.regions.limits import MOST_LEVELS, MOST_ROWS, check_limit
+from alr.tables.numbers import is_number
 from alr.tables.spellings import category_key
 from alr.tables.wording import listed, quoted
 

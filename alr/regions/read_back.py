@@ -11,7 +11,7 @@ from alr.tables.problem import Problem, read_problem
 from alr.tables.wording import listed, quoted
 
 
-def options_to_read(path: Path, found: Candidates, targets: list[str]) -> list[str]:
+def factors_to_keep(path: Path, found: Candidates, targets: list[str]) -> list[str]:
     """Return the factors that need `--keep`, which as a rule are none. Raise if that is no cure."""
     if len(found) < 2:
         return []

@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Collection
-from numbers import Real
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +14,7 @@ from alr.errors import InputError
 from alr.numerics.arrays import Floats
 from alr.tables.cell_text import stored_order
 from alr.tables.limits import check_size
+from alr.tables.numbers import is_number
 from alr.tables.table import Column, Table
 from alr.tables.wording import quoted
 
@@ -24,8 +24,6 @@ def read_container(X: Any, wanted: Collection[str] = ()) -> Table | Floats:
 
     If only some columns are `wanted`, the others keep their names and get no cells.
     """
-    if isinstance(X, Table):
-        return X
     is_lazy = hasattr(type(X), "collect") or hasattr(type(X), "compute")  # a column may be so named
     if is_lazy and (hasattr(X, "columns") or not hasattr(X, "__array__")):
         raise InputError(f"X is a lazy {type(X).__name__}. Collect or compute it first.")
@@ -98,11 +96,7 @@ def _column(name: str, values: Any) -> Column:
         try:
             values = pa.array(values, from_pandas=True)
         except (pa.ArrowException, TypeError):  # numbers among text, as a workbook may have
-            stored = np.array([cell if _is_number(cell) else np.nan for cell in values], float)
+            stored = np.array([cell if is_number(cell) else np.nan for cell in values], float)
             values = pa.array(["" if cell is None else str(cell) for cell in values])
     cells = values if isinstance(values, pa.ChunkedArray) else pa.chunked_array([values])
     return Column(cells, name=name, stored=stored, order=stored_order(cells))
-
-
-def _is_number(cell: object) -> bool:
-    return isinstance(cell, Real) and not isinstance(cell, bool)

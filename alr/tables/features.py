@@ -20,7 +20,7 @@ from alr.tables.options import TableOptions
 from alr.tables.spellings import likely_typos
 from alr.tables.table import Column, Table, distinct, matching
 from alr.tables.targets import Target
-from alr.tables.usable import ends_in_totals, in_rows, without_features
+from alr.tables.usable import in_rows, usable_rows, without_features
 from alr.tables.wording import counted, listed, quoted
 
 _MOST_LEFT_OUT = 100  # that a note names: each is a decision that the user may want to undo
@@ -178,22 +178,15 @@ class FeatureReader:
                 self._leave_out(column, "mostly empty")
 
     def _usable_rows(self, measured: Flags) -> Flags:
-        usable = np.ones(len(self.table), bool)
+        bad = np.zeros(len(self.table), bool)
         for column, numbers in self._numbers.items():
             if column not in self.targets and numbers.bad.any():
                 self._refuse_mixed(column, numbers)
-                note_bad_cells(self.table, "set aside", column, numbers.bad & usable)
-                usable &= ~numbers.bad
+                note_bad_cells(self.table, "set aside", column, numbers.bad & ~bad)
+                bad |= numbers.bad
         if not self._features:
-            return usable
-        blank = usable & without_features(self._features.values(), measured)
-        self.table.note_rows("set aside", blank, "no features")
-        usable &= ~blank
-        if usable[-1] and ends_in_totals(self._features.values()):
-            usable[-1] = False
-            self.table.notes.append(f"set aside: row {self.table.row_numbers[-1]} (totals)")
-        if not usable.any():
-            raise InputError(f"No row can be used: {'; '.join(self.table.notes)}.")
+            return ~bad
+        usable = usable_rows(self.table, self._features.values(), bad, measured, "no features")
         self.table.note_rows("measured, but not used", measured & ~usable, "set aside")
         return usable
 

@@ -25,7 +25,7 @@ from alr.tables.problem import Problem
 from alr.tables.reader import read_table
 from alr.tables.table import Column, Table, matching
 from alr.tables.targets import Target
-from alr.tables.usable import ends_in_totals, without_features
+from alr.tables.usable import usable_rows
 from alr.tables.wording import counted, listed, quoted
 
 _FEWEST_APART = 3  # one or two rows outside the range say nothing of the unit
@@ -82,7 +82,8 @@ def read_new_rows(
         features.append(replace(feature, values=values))
     kept = [replace(f, values=low) for f, low, high in ends if low == high and not f.levels]
     unseen |= _leaves_a_constant(table, [*measured.constants, *kept])
-    rows = _usable_rows(table, features, bad)
+    why_blank, every_row = "no features that the measured file has", np.ones(len(table), bool)
+    rows = np.flatnonzero(usable_rows(table, features, bad, every_row, why_blank))
     X = side_by_side([replace(feature, values=feature.values[rows]) for feature in features])
     targets = tuple(Target.unmeasured(target.name, len(rows)) for target in measured.targets)
     apart = {}
@@ -95,9 +96,19 @@ def read_new_rows(
             )
     notes = [f"{path.name}: {counted(len(rows), 'row')} to estimate"]
     notes += [f"  {note}" for note in _describe(table, gaps, rows, targets) + table.notes]
-    everywhere = np.ones(len(rows), bool)
     return NewRows(
-        encoder, X, targets, table, rows, everywhere, [], decimal, notes, [], unseen[rows], apart
+        encoder,
+        X,
+        targets,
+        table,
+        rows,
+        every_row[rows],
+        [],
+        decimal,
+        notes,
+        [],
+        unseen[rows],
+        apart,
     )
 
 
@@ -199,18 +210,6 @@ def _note_unseen(table: Table, column: Column, rows: Flags, reason: str) -> None
     if rows.any():
         example = f"{quoted(column.cell(int(rows.argmax())))} in {column.name}"
         table.note_rows("only guessed, with a wide interval", rows, f"{example} {reason}")
-
-
-def _usable_rows(table: Table, features: list[Feature], bad: Flags) -> Ints:
-    blank = ~bad & without_features(features, measured=np.ones(len(table), bool))
-    table.note_rows("set aside", blank, "no features that the measured file has")
-    usable = ~(bad | blank)
-    if usable[-1] and ends_in_totals(features):
-        usable[-1] = False
-        table.notes.append(f"set aside: row {table.row_numbers[-1]} (totals)")
-    if not usable.any():
-        raise InputError(f"No row of {table.path.name} can be used: {'; '.join(table.notes)}.")
-    return np.flatnonzero(usable)
 
 
 def _describe(

@@ -3,6 +3,8 @@
 import re
 from contextlib import suppress
 from dataclasses import dataclass, field
+from decimal import Decimal
+from numbers import Real
 from typing import NamedTuple
 
 import numpy as np
@@ -66,6 +68,11 @@ class Numbers:
         """How many cells are numbers, and how many are bad."""
         unknown = int(np.count_nonzero(np.isnan(self.values)))
         return len(self.values) - unknown, int(np.count_nonzero(self.bad))
+
+
+def is_number(value: object) -> bool:
+    """Whether a Python value is a number. True and False are names."""
+    return isinstance(value, Real | Decimal) and not isinstance(value, bool)
 
 
 def looks_numeric(cell: str) -> bool:

@@ -3,6 +3,7 @@
 import difflib
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
@@ -154,11 +155,21 @@ class Table:
         return [part for name in names for part in ([name] if self.has(name) else name.split(","))]
 
     def _matches(self, name: str) -> list[Column]:
-        return (
-            [column for column in self.columns if column.header.strip() == name.strip() != ""]
-            or [column for column in self.columns if folded(column.header) == folded(name) != ""]
-            or [column for column in self.columns if folded(column.name) == folded(name)]
-        )
+        """An exact header comes first, then one in another letter case, then a column's name."""
+        keys = ("exact", name.strip()), ("header", folded(name)), ("name", folded(name))
+        found = next((self._positions[key] for key in keys if key in self._positions), [])
+        return [self.columns[position] for position in found]
+
+    @cached_property
+    def _positions(self) -> dict[tuple[str, str], list[int]]:
+        """Once columns have names, they keep them and their places, though not their cells."""
+        positions: dict[tuple[str, str], list[int]] = {}
+        for position, column in enumerate(self.columns):
+            header, name = column.header.strip(), folded(column.name)
+            for key in ("exact", header), ("header", folded(header)), ("name", name):
+                if key[1]:
+                    positions.setdefault(key, []).append(position)
+        return positions
 
 
 def may_hold(text: pa.ChunkedArray, *pieces: bytes) -> bool:

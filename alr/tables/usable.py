@@ -5,11 +5,28 @@ from dataclasses import replace
 
 import numpy as np
 
+from alr.errors import InputError
 from alr.numerics.arrays import Flags
 from alr.tables.encoding import Feature, Kind
+from alr.tables.table import Table
 
 _SHORTEST_CHECKED_SUM = 4
 _LEAST_TOTAL = 2.5  # times the largest row; a twofold series ends in the sum of the rest too
+
+
+def usable_rows(
+    table: Table, features: Collection[Feature], bad: Flags, measured: Flags, why_blank: str
+) -> Flags:
+    """Mark the rows that are neither `bad`, blank nor totals, with notes on the last two."""
+    blank = ~bad & without_features(features, measured)
+    table.note_rows("set aside", blank, why_blank)
+    usable = ~(bad | blank)
+    if usable[-1] and _ends_in_totals(features):
+        usable[-1] = False
+        table.notes.append(f"set aside: row {table.row_numbers[-1]} (totals)")
+    if not usable.any():
+        raise InputError(f"No row of {table.path.name} can be used: {'; '.join(table.notes)}.")
+    return usable
 
 
 def without_features(features: Collection[Feature], measured: Flags) -> Flags:
@@ -30,7 +47,7 @@ def without_features(features: Collection[Feature], measured: Flags) -> Flags:
     return blank
 
 
-def ends_in_totals(features: Collection[Feature]) -> bool:
+def _ends_in_totals(features: Collection[Feature]) -> bool:
     """Whether the last row is the sum of the others, in most columns that could tell."""
     columns = (feature.values for feature in features if not feature.levels)
     telling = [v for v in columns if np.nan_to_num(v[-1]) and np.count_nonzero(v[:1000]) > 2]

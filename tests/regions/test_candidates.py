@@ -221,3 +221,8 @@ def test_an_empty_region_names_only_the_constraints_at_fault(culprit, message):
 def test_a_level_that_the_constraints_rule_out_is_named():
     with pytest.warns(UserWarning, match="No row has time = 20"):
         alr.candidates({"temp": (60, 120), "time": [5, 10, 20]}, where="temp + 4*time <= 130")
+
+
+def test_a_target_may_have_any_name():
+    table = alr.candidates({"a": [1, 2]}, target="self")
+    assert list(table) == ["a", "self"] and table["self"].isna().all()

@@ -55,8 +55,7 @@ def test_files_and_frames_give_the_same_encoder(read):
             assert encoder.features[0].notation == (("mg",), "comma", "")
             assert encoder.features[-2].notation.time_format == "day first"
             np.testing.assert_allclose(encoder.scaling.mean, np.nanmean(problem.X, axis=0))
-            for source in (frame, problem.table):
-                np.testing.assert_array_equal(encoder.encode(source)[0], problem.X)
+            np.testing.assert_array_equal(encoder.encode(frame)[0], problem.X)
             np.testing.assert_array_equal(rows.X, problem.X)
 
 

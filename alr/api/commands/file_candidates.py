@@ -16,7 +16,7 @@ from alr.errors import InputError
 from alr.files import written_whole
 from alr.regions.candidates import Candidates, find_candidates
 from alr.regions.columns import as_columns
-from alr.regions.read_back import options_to_read
+from alr.regions.read_back import factors_to_keep
 from alr.regions.region import Region, check_column_names
 from alr.regions.summary import column_lines, headline, shortfalls
 from alr.shell import command_line
@@ -40,7 +40,7 @@ def write_candidates(
     columns, notes = as_columns(found, targets, suffix not in (".xlsx", ".parquet"))
     with tempfile.TemporaryDirectory() as folder:
         write_table(columns, trial := Path(folder, f"candidates{suffix}"))
-        to_keep = options_to_read(trial, found, targets)
+        to_keep = factors_to_keep(trial, found, targets)
         if path:
             with written_whole(path) as draft:
                 shutil.copyfile(trial, draft)
