@@ -112,8 +112,7 @@ class BaseClassifier(Checked, ClassifierMixin, BaseEstimator):
         ndarray of shape (n_rows,)
             The class of highest score.
         """
-        scores = self._scores(read_rows(self, X))
-        return self.classes_[scores.argmax(axis=1)]
+        return self._from_scores(self._scores(read_rows(self, X)))
 
     def score(self, X: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
         """Return the accuracy on the rows that have a label.
@@ -136,6 +135,9 @@ class BaseClassifier(Checked, ClassifierMixin, BaseEstimator):
 
     def _scores(self, X: Floats) -> Floats:
         raise NotImplementedError
+
+    def _from_scores(self, scores: Floats) -> NDArray[Any]:
+        return self.classes_[scores.argmax(axis=1)]
 
     def _encode(self, labels: NDArray[Any]) -> Ints:
         check_classification_targets(labels)
@@ -204,7 +206,10 @@ class VectorRegressor(BaseRegressor):
         return ((labels - self.mean_) / self.scale_).reshape(len(labels), -1)
 
     def _estimate(self, X: Floats) -> Floats:
-        return self.mean_ + self.scale_ * self._scores(X).reshape(len(X), *self.mean_.shape)
+        return self._from_scores(self._scores(X))
+
+    def _from_scores(self, scores: Floats) -> Floats:
+        return self.mean_ + self.scale_ * scores.reshape(len(scores), *self.mean_.shape)
 
 
 def _score(estimator: Any, metric: Any, X: ArrayLike, y: ArrayLike, weights: Any) -> float:

@@ -20,7 +20,7 @@ from alr.kernels.gaussian import kernels_by_width, row_blocks
 from alr.kernels.labels import BaseClassifier, read_labelled
 from alr.kernels.matrices import tail_sum
 from alr.kernels.mirror_descent import descend
-from alr.numerics.arrays import Floats
+from alr.numerics.arrays import Floats, Ints
 from alr.parameters import checked, choice, integer, non_negative, positive
 
 
@@ -122,8 +122,8 @@ class MKL(BaseClassifier):
             tails = memo.shared(("tails", self.zeta, *taus), lambda: _tails(stack, self.zeta))
         scales = n / tails if self.method == "conv" else np.ones(len(taus))
         shrinkage = tails * (0.0 if self.method == "conv" else self.beta / n)
-        rng = Seeds.of(self.random_state).stream("order")
-        order = np.concatenate([rng.permutation(n) for _ in range(self.epochs)])
+        seeds = Seeds.of(self.random_state)
+        order = memo.shared((seeds, self.epochs), lambda: _order(seeds, n, self.epochs))
         q = float(self.q or max(2, 2 * np.log(len(taus))))
         average = self.method == "conv" if self.average is None else self.average
         steps, alpha = len(order) // 2 if average else 1, 1 / (self.C * n)
@@ -146,13 +146,18 @@ class MKL(BaseClassifier):
         return scores
 
 
+def _order(seeds: Seeds, rows: int, epochs: int) -> Ints:
+    rng = seeds.stream("order")
+    return np.concatenate([rng.permutation(rows) for _ in range(epochs)])
+
+
 def _stack(X: Floats, taus: Floats) -> Floats:
     """Return all kernels, laid out so that what one update reads lies together."""
-    stack = np.empty((len(X), len(taus), len(X)))
+    stack = np.empty((len(X), len(X), len(taus)))
     for position, K in kernels_by_width(X, X, taus):
-        stack[:, position] = K
+        stack[:, :, position] = K
     return stack
 
 
 def _tails(stack: Floats, zeta: int) -> Floats:
-    return np.array([tail_sum(np.ascontiguousarray(K), zeta) for K in stack.swapaxes(0, 1)])
+    return np.array([tail_sum(np.ascontiguousarray(K), zeta) for K in np.moveaxis(stack, 2, 0)])

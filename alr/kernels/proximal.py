@@ -1,4 +1,4 @@
-"""Proximal gradient steps for a linear model with a graph penalty and a singular-value penalty."""
+"""Proximal gradient steps for linear models with a graph penalty and a singular-value penalty."""
 
 import numpy as np
 
@@ -14,52 +14,67 @@ def proximal_epoch(
     Y: Floats,
     hinge: bool,
     order: Ints,
-    rates: Floats,
-    penalty: Floats,
-    tau_s: float,
-    kept: int,
-    radius: float,
-) -> Floats:
-    """Return W after one step for each rate, on consecutive batches of the rows in `order`.
+    decays: Floats,
+    Q: Floats,
+    settings: Floats,
+) -> None:
+    """Take a step for each decay, on consecutive batches of the rows in `order`.
 
-    `penalty` is τ_A I + τ_I Q.
+    `W` is a stack of models, each with a row for each output, which share the matrix products.
+    Each has a row of `settings`: τ_A, τ_I, τ_S, how many singular values it keeps, and the rate
+    that the decays multiply. `Q` may be empty if no τ_I is above 0.
 
     Under the `hinge`, the one column of `Y` holds the classes.
     """
-    outputs = W.shape[1]
-    for step, rate in enumerate(rates):
-        first, last = step * len(order) // len(rates), (step + 1) * len(order) // len(rates)
-        batch = np.empty((last - first, X.shape[1]))
+    models, outputs, width = W.shape
+    stacked, smoothing = W.reshape(-1, width), np.zeros((models * outputs, width))
+    for step, decay in enumerate(decays):
+        first, last = step * len(order) // len(decays), (step + 1) * len(order) // len(decays)
+        batch = np.empty((last - first, width))
         for b in range(len(batch)):
-            for j in range(X.shape[1]):
+            for j in range(width):
                 batch[b, j] = X[order[first + b], j]
-        score_gradient = np.dot(batch, W)
+        scores = np.dot(batch, stacked.T)
         for b in range(len(batch)):
-            _to_gradient(score_gradient[b], Y[order[first + b]], hinge)
-        loss_gradient, penalty_gradient = np.dot(batch.T, score_gradient), np.dot(penalty, W)
-        for j in range(len(W)):
-            for k in range(outputs):
-                W[j, k] -= rate * (loss_gradient[j, k] / len(batch) + 2 * penalty_gradient[j, k])
-        if tau_s > 0:
-            W = np.dot(W, thresholding_matrix(np.dot(W.T, W), rate * tau_s, kept))
-        flat = W.reshape(-1)
-        norm = np.sqrt(np.dot(flat, flat))
-        if norm > radius:
-            for j in range(len(flat)):
-                flat[j] *= radius / norm
-    return W
+            _to_gradients(scores[b].reshape(models, outputs), Y[order[first + b]], hinge)
+        gradient = np.dot(scores.T, batch)
+        if len(Q):
+            np.dot(stacked, Q, smoothing)
+        for model in range(models):
+            tau_a, tau_i, tau_s, kept, rate = settings[model]
+            length = rate * decay
+            for k in range(model * outputs, (model + 1) * outputs):
+                for j in range(width):
+                    penalty = 2 * (tau_a * stacked[k, j] + tau_i * smoothing[k, j])
+                    stacked[k, j] -= length * (gradient[k, j] / len(batch) + penalty)
+            _project(W[model], length * tau_s, int(kept), 1 / np.sqrt(tau_a))
 
 
 @compiled
-def _to_gradient(scores: Floats, target: Floats, hinge: bool) -> None:
-    """Overwrite a row's scores with the gradient of its loss."""
-    if not hinge:
-        for k in range(len(scores)):
-            scores[k] = 2 * (scores[k] - target[k])
-        return
-    own = int(target[0])
-    rival = best_rival(scores, own)
-    violated = 1.0 if scores[own] - scores[rival] < 1 else 0.0
-    for k in range(len(scores)):
-        scores[k] = 0.0
-    scores[own], scores[rival] = -violated, violated
+def _project(W: Floats, amount: float, kept: int, radius: float) -> None:
+    """Lower the trailing singular values by `amount`, and then scale W into a ball."""
+    flat = W.reshape(-1)
+    if amount > 0:
+        shrunk = np.dot(thresholding_matrix(np.dot(W, W.T), amount, kept), W).reshape(-1)
+        for j in range(len(flat)):
+            flat[j] = shrunk[j]
+    norm = np.sqrt(np.dot(flat, flat))
+    if norm > radius:
+        for j in range(len(flat)):
+            flat[j] *= radius / norm
+
+
+@compiled
+def _to_gradients(scores: Floats, target: Floats, hinge: bool) -> None:
+    """Overwrite each model's scores for one row with the gradient of its loss."""
+    models, outputs = scores.shape
+    for model in range(models):
+        if hinge:
+            own = int(target[0])
+            rival = best_rival(scores[model], own)
+            violated = 1.0 if scores[model, own] - scores[model, rival] < 1 else 0.0
+            for k in range(outputs):
+                scores[model, k] = violated * ((k == rival) - (k == own))
+        else:
+            for k in range(outputs):
+                scores[model, k] = 2 * (scores[model, k] - target[k])

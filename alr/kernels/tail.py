@@ -1,12 +1,13 @@
 """Linear models that are smooth on the graph of all rows, with small trailing singular values."""
 
-import math
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
 
 from alr.data.memo import Memo
@@ -17,8 +18,8 @@ from alr.kernels.gaussian import typical_width
 from alr.kernels.graph import laplacian
 from alr.kernels.labels import BaseClassifier, VectorRegressor, read_training
 from alr.kernels.matrices import leading_sum
-from alr.kernels.proximal import proximal_epoch
-from alr.numerics.arrays import Flags, Floats
+from alr.kernels.tail_problem import TailProblem
+from alr.numerics.arrays import Floats
 from alr.parameters import checked, integer, non_negative, positive
 
 
@@ -37,32 +38,50 @@ class _Tail(BaseEstimator):
     max_gib: float = positive(MAX_GIB)
     random_state: RandomState = None
 
-    def _train(self, X: Floats, labelled: Flags, Y: Floats, outputs: int, memo: Memo) -> None:
+    def _fit(self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None, memo: Memo | None) -> Self:
+        problem = self._problem(X, y, pool, memo or Memo(), bool(self.tau_i))
+        (self.weights_,) = problem.solve([problem.settings(**self._stackable())])
+        return self
+
+    def _predict_each(
+        self, options: list[dict[str, Any]], X: Floats, y: Floats, X_new: Floats, memo: Memo
+    ) -> Iterator[tuple[list[int], NDArray[Any]]]:
+        """Fit with each option of `_stackable` parameters, at far less cost than one by one.
+
+        Yield the positions of the options that give one model, and its predictions.
+        """
+        own = self._stackable()
+        graph = any((own | option)["tau_i"] for option in options)
+        problem, positions = self._problem(X, y, None, memo, graph), defaultdict(list)
+        for position, option in enumerate(options):
+            positions[problem.settings(**own | option)].append(position)
+        inputs = self._inputs(X_new)
+        for same, W in zip(positions.values(), problem.solve(list(positions)), strict=True):
+            yield same, self._from_scores(inputs @ W)
+
+    def _stackable(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("tau_a", "tau_i", "tau_s", "theta", "rate")}
+
+    def _problem(
+        self, X: ArrayLike, y: ArrayLike, pool: ArrayLike | None, memo: Memo, graph: bool
+    ) -> TailProblem:
+        rows, labelled, labels = read_training(self, X, y, pool)
         seeds, hinge = Seeds.of(self.random_state), isinstance(self, BaseClassifier)
-        width = self.features or X.shape[1] + 1
+        if hinge:
+            Y, outputs = self._encode(labels).astype(np.float64).reshape(-1, 1), len(self.classes_)
+        else:
+            Y = np.ascontiguousarray(self._standardised(labels))
+            outputs = Y.shape[1]
+        width = self.features or rows.shape[1] + 1
         what = f"A model of {width} features and {outputs} outputs"
         check_memory(3 * width**2 + 3 * outputs**2, self.max_gib, what, "Set a lower features=")
         self.map_ = None
         if self.features:
-            sigma = self.sigma or typical_width(X)
-            self.map_ = FourierMap.draw(seeds.stream("features"), X.shape[1], width, sigma)
-        known = self._inputs(X[labelled])
-        penalty, curvature = self.tau_a * np.eye(width), self.tau_a
-        if self.tau_i:
-            Q, largest = self._smoothness(X, memo)
-            penalty, curvature = penalty + self.tau_i * Q, curvature + self.tau_i * largest
-        n, steps = len(known), math.ceil(len(known) / self.batch)
-        if not hinge:  # the second term is how far a batch's curvature may exceed the mean's
-            curvature += leading_sum(known.T @ known / n, 1) + (known**2).sum(1).max() * steps / n
-        rate = min(self.rate, n / (2 * curvature))  # longer steps would diverge
-        rank = min(outputs, width)
-        kept = math.ceil(round(self.theta * (rank if isinstance(self.theta, float) else 1), 6))
-        proximal = float(self.tau_s), min(kept, rank), self.tau_a**-0.5
-        W, rng = np.zeros((width, outputs)), seeds.stream("order")
-        for epoch in range(self.epochs):
-            rates = rate / (n + epoch * steps + np.arange(1.0, steps + 1))
-            W = proximal_epoch(W, known, Y, hinge, rng.permutation(n), rates, penalty, *proximal)
-        self.weights_ = W
+            sigma = self.sigma or typical_width(rows)
+            self.map_ = FourierMap.draw(seeds.stream("features"), rows.shape[1], width, sigma)
+        Q, largest = self._smoothness(rows, memo) if graph else (np.empty((0, 0)), 0.0)
+        known = self._inputs(rows[labelled])
+        return TailProblem(known, Y, outputs, hinge, Q, largest, self.epochs, self.batch, seeds)
 
     def _smoothness(self, X: Floats, memo: Memo) -> tuple[Floats, float]:
         """Return Q = XᵀLX, and its largest eigenvalue."""
@@ -100,7 +119,8 @@ class TailClassifier(_Tail, BaseClassifier):
     tau_s : float, default=1e-6
         The penalty on the trailing singular values.
     theta : int or float, default=0.5
-        How many leading singular values go unpenalised: a count, or a share of the greatest rank.
+        How many leading singular values go unpenalised: a count, or a share of the smaller side of
+        W. With c classes W has a rank below c, so keeping c - 1 values leaves no tail.
     features : int, optional
         The number of random Fourier features. By default the model is linear in the inputs.
     sigma : float, optional
@@ -161,10 +181,7 @@ class TailClassifier(_Tail, BaseClassifier):
         Self
             The fitted estimator.
         """
-        rows, labelled, labels = read_training(self, X, y, pool)
-        codes = self._encode(labels).astype(np.float64).reshape(-1, 1)
-        self._train(rows, labelled, codes, len(self.classes_), memo or Memo())
-        return self
+        return self._fit(X, y, pool, memo)
 
 
 class TailRegressor(_Tail, VectorRegressor):
@@ -179,7 +196,8 @@ class TailRegressor(_Tail, VectorRegressor):
     tau_s : float, default=1e-6
         The penalty on the trailing singular values.
     theta : int or float, default=0.5
-        How many leading singular values go unpenalised: a count, or a share of the greatest rank.
+        How many leading singular values go unpenalised: a count, or a share of the smaller side of
+        W.
     features : int, optional
         The number of random Fourier features. By default the model is linear in the inputs.
     sigma : float, optional
@@ -243,7 +261,4 @@ class TailRegressor(_Tail, VectorRegressor):
         Self
             The fitted estimator.
         """
-        rows, labelled, labels = read_training(self, X, y, pool)
-        targets = np.ascontiguousarray(self._standardised(labels))
-        self._train(rows, labelled, targets, targets.shape[1], memo or Memo())
-        return self
+        return self._fit(X, y, pool, memo)

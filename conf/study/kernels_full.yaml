@@ -48,4 +48,4 @@ method:
   linear: &plain {tau_a: 10^-15..10^-6, rate: 10^1..10^5}
   graph_only: {<<: *plain, tau_i: 10^-15..10^-6}
   tail_only: &tail {<<: *plain, tau_s: 10^-10..10^-1, theta: [0.5, 0.6, 0.7, 0.8, 0.9]}
-  ps3vt: {<<: *tail, tau_i: 10^-15..10^-6}
+  ps3vt: {<<: *tail, tau_i: [0, 10^-15..10^-6], tau_s: [0, 10^-10..10^-1]}

@@ -19,7 +19,7 @@ def kernels(A):
 
 def test_the_running_norms_are_the_true_ones_at_every_step():
     K, scales = kernels(X), np.array([1, 2, 0.5, 1, 3])
-    stack, order = K.swapaxes(0, 1).copy(), np.random.default_rng(0).integers(30, size=120)
+    stack, order = np.moveaxis(K, 0, 2).copy(), np.random.default_rng(0).integers(30, size=120)
     for steps in range(1, len(order)):
         *_, A, squares = descend(stack, scales, Y, 3, order[:steps], 0.01, np.full(5, 1e-3), 3.0, 1)
         np.testing.assert_allclose(squares, scales * np.einsum("ik,mij,jk->m", A, K, A), atol=1e-9)
