@@ -50,7 +50,11 @@ class MKL(BaseClassifier):
         The number of passes over the rows.
     average : bool, optional
         Whether the model is the mean of the second half of the iterates, and not the last one. By
-        default only "conv" averages, as its wide kernels make the iterates swing.
+        default only "conv" averages.
+    centre : bool, optional
+        Whether each kernel is centred on the training rows, and then raised by the mean of its
+        diagonal, for an intercept. By default only "conv" centres. It multiplies a wide kernel's
+        constant part by thousands, so without this it needs thousands of epochs.
     max_gib : float, default=4.0
         A problem whose matrices would take more memory than this, in GiB, is refused.
     random_state : int, Generator or RandomState, optional
@@ -66,6 +70,8 @@ class MKL(BaseClassifier):
         The rows that the predictions depend on.
     dual_coef_ : ndarray of shape (n_kernels, n_support, n_classes)
         Their coefficients, which include the kernels' weights.
+    intercept_ : ndarray of shape (n_classes,)
+        What is added to the scores. It is 0 unless the kernels are centred.
 
     References
     ----------
@@ -90,6 +96,7 @@ class MKL(BaseClassifier):
     q: float | None = non_negative(None, least=2)
     epochs: int = integer(50)
     average: bool | None = None
+    centre: bool | None = None
     max_gib: float = positive(MAX_GIB)
     random_state: RandomState = None
 
@@ -116,10 +123,11 @@ class MKL(BaseClassifier):
         numbers = n * (n * (len(taus) + 2) + 3 * len(taus) * len(self.classes_))
         check_memory(numbers, self.max_gib, f"MKL on {n} rows", "Use SpectralClassifier")
         memo = memo or Memo()
-        stack = memo.shared(("kernels", *taus), lambda: _stack(rows, taus))
+        centre = self.method == "conv" if self.centre is None else self.centre
+        stack, offsets = memo.shared((centre, *taus), lambda: _stack(rows, taus, centre))
         tails = np.ones(len(taus))
         if self.method != "ufo":
-            tails = memo.shared(("tails", self.zeta, *taus), lambda: _tails(stack, self.zeta))
+            tails = memo.shared((self.zeta, *taus), lambda: _tails(rows, taus, self.zeta))
         scales = n / tails if self.method == "conv" else np.ones(len(taus))
         shrinkage = tails * (0.0 if self.method == "conv" else self.beta / n)
         seeds = Seeds.of(self.random_state)
@@ -132,14 +140,18 @@ class MKL(BaseClassifier):
         )
         if not weights.any() and sq_norms.max() > 1e-9:
             raise InputError(f"With beta={self.beta:g}, every kernel's weight is 0. Lower it.")
+        sums *= (scales / steps)[:, None, None]
+        self.intercept_ = np.einsum("jm,mjk->k", offsets, sums)
+        if centre:
+            sums -= sums.mean(axis=1, keepdims=True)
         # Row 0 stays, so that there is a row to predict from even if all updates cancelled.
         used = sums.any(axis=(0, 2)) | (np.arange(n) == 0)
         self.weights_, self.support_vectors_ = weights * scales / steps, rows[used]
-        self.dual_coef_ = sums[:, used] * (scales / steps)[:, None, None]
+        self.dual_coef_ = sums[:, used]
         return self
 
     def _scores(self, X: Floats) -> Floats:
-        scores = np.zeros((len(X), len(self.classes_)))
+        scores = np.tile(self.intercept_, (len(X), 1))
         for rows in row_blocks(len(X), len(self.support_vectors_)):
             for position, K in kernels_by_width(X[rows], self.support_vectors_, self.taus_):
                 scores[rows] += K @ self.dual_coef_[position]
@@ -151,13 +163,24 @@ def _order(seeds: Seeds, rows: int, epochs: int) -> Ints:
     return np.concatenate([rng.permutation(rows) for _ in range(epochs)])
 
 
-def _stack(X: Floats, taus: Floats) -> Floats:
-    """Return all kernels, laid out so that what one update reads lies together."""
-    stack = np.empty((len(X), len(X), len(taus)))
+def _stack(X: Floats, taus: Floats, centre: bool) -> tuple[Floats, Floats]:
+    """Return all kernels, laid out so that what one update reads lies together, and offsets.
+
+    With `centre`, k(x, row j) becomes k(x, row j) - mean of k(x, any row) + `offsets[j]`.
+    """
+    stack, offsets = np.empty((len(X), len(X), len(taus))), np.zeros((len(X), len(taus)))
     for position, K in kernels_by_width(X, X, taus):
         stack[:, :, position] = K
-    return stack
+    if centre:
+        means = stack.mean(axis=0)
+        offsets = 1 - means  # the grand mean, plus the centred diagonal's mean, is 1
+        stack -= means[:, None]
+        stack += offsets
+    return stack, offsets
 
 
-def _tails(stack: Floats, zeta: int) -> Floats:
-    return np.array([tail_sum(np.ascontiguousarray(K), zeta) for K in np.moveaxis(stack, 2, 0)])
+def _tails(X: Floats, taus: Floats, zeta: int) -> Floats:
+    tails = np.empty(len(taus))
+    for position, K in kernels_by_width(X, X, taus):
+        tails[position] = tail_sum(K, zeta)
+    return tails

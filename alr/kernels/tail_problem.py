@@ -28,7 +28,7 @@ class Settings(NamedTuple):
 
 @dataclass
 class TailProblem:
-    """Labelled inputs `X` and their targets `Y`, with the graph's matrix `Q`, which may be empty."""
+    """Labelled inputs `X` and their targets `Y`, with the graph's matrix `Q` or an empty one."""
 
     X: Floats
     Y: Floats

@@ -1,7 +1,9 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
-from sklearn.datasets import make_blobs
+from sklearn.datasets import make_blobs, make_classification
+from sklearn.metrics import hinge_loss
+from sklearn.preprocessing import minmax_scale
 
 from alr import InputError
 from alr.data.memo import Memo
@@ -35,21 +37,41 @@ def plain_iterates(K, shrinkage, epochs):
             A[i, [Y[i], rival]] += [1, -1]
         norms = np.sqrt(np.einsum("ik,mij,jk->m", A, K, A))
         nu = np.maximum(norms - t * shrinkage, 0)
-        mu = nu / norms * (nu / np.linalg.norm(nu, q)) ** (q - 2) / (t / (10 * 30))
+        mu = nu / norms * (nu / (np.linalg.norm(nu, q) or 1)) ** (q - 2) / (t / (10 * 30))
         yield mu[:, None, None] * A
 
 
+def centred(A):
+    """The kernel of the features less their mean over X, plus their mean squared norm."""
+    own, H = kernels(X), np.eye(30) - 1 / 30
+    variances = np.trace(H @ own @ H, axis1=1, axis2=2) / 30
+    return (kernels(A) - own.mean(axis=1, keepdims=True)) @ H + variances[:, None, None]
+
+
+@pytest.mark.parametrize("centre", [False, True])
 @pytest.mark.parametrize("average", [False, True])
-@pytest.mark.parametrize("method", ["smsd", "conv", "ufo"])
-def test_each_method_follows_its_definition(method, average):
-    tails = np.linalg.eigvalsh(kernels(X))[:, :-2].sum(axis=1)
+@pytest.mark.parametrize(
+    ("method", "beta"), [("smsd", 0.1), ("smsd", 0.5), ("conv", 0), ("ufo", 2)]
+)
+def test_each_method_follows_its_definition(method, beta, average, centre):
+    tails, used = np.linalg.eigvalsh(kernels(X))[:, :-2].sum(axis=1), centred if centre else kernels
     scales = (30 / tails if method == "conv" else np.ones(5))[:, None, None]
-    shrinkage = {"smsd": tails, "conv": 0, "ufo": 1}[method] * 0.1 / 30
-    iterates = list(plain_iterates(scales * kernels(X), shrinkage, 4))
-    final = np.mean(iterates[60:], axis=0) if average else iterates[-1]
-    expected = (scales * kernels(X + 0.1) @ final).sum(axis=0)
-    model = MKL(method, taus=TAUS, beta=0.1, epochs=4, average=average, random_state=0).fit(X, Y)
-    np.testing.assert_allclose(model.decision_function(X + 0.1), expected, atol=1e-7)
+    shrinkage = (tails if method == "smsd" else 1) * beta / 30
+    iterates = list(plain_iterates(scales * used(X), shrinkage, 10))
+    final = np.mean(iterates[150:], axis=0) if average else iterates[-1]
+    expected = (scales * used(X + 0.1) @ final).sum(axis=0)
+    model = MKL(method, taus=TAUS, beta=beta, epochs=10, average=average, centre=centre)
+    found = model.set_params(random_state=0).fit(X, Y).decision_function(X + 0.1)
+    np.testing.assert_allclose(found, expected, atol=1e-7)
+
+
+def test_conv_fits_its_training_rows_in_the_default_epochs_only_if_centred():
+    rows, y = make_classification(200, 10, n_informative=8, n_classes=5, random_state=0)
+    rows, losses = minmax_scale(rows, (-1, 1)), []
+    for centre in (None, False):
+        model = MKL("conv", centre=centre, random_state=0).fit(rows, y)
+        losses.append(hinge_loss(y, model.decision_function(rows)))
+    assert losses[0] < 0.05 < 0.5 < losses[1]  # scores of 0 would have a loss of 1
 
 
 def test_shared_kernels_change_nothing():

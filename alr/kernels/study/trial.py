@@ -52,7 +52,7 @@ def sizes(method: TunedMethod, rows: int) -> list[int]:
 
 
 class Trial:
-    """Methods share their part's split, its kernels and graph, and any search that is the same."""
+    """Methods share their part's split, its graph, and any search that is the same."""
 
     def __init__(self, dataset: LabelledSet, seed: int, repeat: int, effort: Effort) -> None:
         self._dataset, self._repeat, self._effort = dataset, repeat, effort
@@ -82,7 +82,8 @@ class Trial:
     def _score(self, method: TunedMethod, split: Split, size: int) -> dict[str, Any]:
         model = method.model(self._dataset.classes, self._seeds.integer("model"))
         chosen, tuning_seconds = self._memo.timed(lambda: self._tune(method, model, split, size))
-        rows, memo = self._rows(method, split, size), Memo() if self._part == "D" else self._memo
+        # D's rows differ between fits, and B's kernels are too large to keep of two kinds.
+        rows, memo = self._rows(method, split, size), Memo() if self._part in "BD" else self._memo
         model.set_params(**chosen)
         fit = partial(tuning.fit_model, model, rows.X, rows.padded_labels(), memo)
         converged, fit_seconds = memo.timed(fit)
