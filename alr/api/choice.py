@@ -83,6 +83,8 @@ def choose_rows(
     @cache
     def choose(n: int) -> Ints:
         ask = partial(_ask, sampler, pool, y, sides, ranges[0])
+        if weighs_rows(sampler) and sampler.avoids_repeats:
+            return ask(n, offered)
         return without_repeats(ask, pool.X, n, labelled, offered)
 
     if not budget:

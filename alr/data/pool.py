@@ -1,6 +1,7 @@
 """The rows that a sampler chooses from or a model predicts, and what is known of their labels."""
 
 from collections.abc import Callable, Hashable, Iterator
+from copy import copy
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -148,9 +149,11 @@ class Pool:
         Returns
         -------
         Pool
-            The same rows, with an empty cache.
+            The same rows with the same cache, so no shared step may depend on `eligible`.
         """
-        return Pool(self.X, self.seeds, self._indicators, eligible)
+        pool = copy(self)
+        pool.eligible, pool._lent = eligible, None
+        return pool
 
     def private_to(self, owner: object) -> "Pool":
         """Lend the same rows with a cache of their own.

@@ -43,7 +43,6 @@ def check_sampler(sampler: Any) -> None:
     AssertionError: FirstRow has faults:
     - With 8 rows of 40: The sampler returned a repeated row: 0.
     """
-    as_sampler(sampler)
     faults: dict[str, str] = {}
     for case, X, n, y in _cases(sampler):
         try:

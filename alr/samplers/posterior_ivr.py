@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from alr.data.censoring import has_scale
+from alr.data.censoring import Range, has_scale
 from alr.data.pool import Labels, Pool
 from alr.gp.wild_cells import WildCells
 from alr.numerics.arrays import Flags, Floats, Ints
@@ -63,14 +63,13 @@ class PosteriorIVR(DesignSampler):
 
     uses_labels = True
     reads_limits = True
+    avoids_repeats = True
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
         design, free = self.design(pool, labels), free_rows(pool, labels.rows)
 
         def ask(n: int, eligible: Flags) -> Ints:
-            return design.choose(
-                pool if eligible is free else pool.restricted_to(eligible), n, labels
-            )
+            return design.choose(pool.restricted_to(eligible), n, labels)
 
         return without_repeats(ask, pool.X, n, labels.rows, free)
 
@@ -82,18 +81,33 @@ class PosteriorIVR(DesignSampler):
             rows, y, sides = rows[some], y[some], sides[some]
         if len(rows) < self.start_size or not has_scale(y, sides):
             return _label_free_design(pool)
-        posterior = self._posterior(pool, Labels(rows, y, sides, labels.target_range))
+        posterior = shared_posterior(pool, rows, y, sides, labels.target_range)
         if not posterior.labels_differ:
             return _label_free_design(pool)
         return posterior_design(pool, posterior, rows, self.disagreement)
 
-    def _posterior(self, pool: Pool, labels: Labels) -> "Posterior":
+
+def shared_posterior(
+    pool: Pool,
+    rows: Ints,
+    y: Floats,
+    sides: Ints,
+    target_range: Range | None,
+    fitted: "Posterior | None" = None,
+) -> "Posterior":
+    """Return `gp`'s posterior. One that is `fitted` already is left on the pool for later calls."""
+
+    def compute() -> "Posterior":
         from alr.gp.fit import GPFit  # SciPy is slow to import, and a first round needs none of it
 
-        X, y, sides = pool.X[labels.rows], labels.values, labels.sides
-        if labels.target_range or (sides is not None and sides.any()):
-            return GPFit(pool, X, y, sides=sides, target_range=labels.target_range).posterior
-        return GPFit.by_default(pool, X, y, True).posterior
+        if fitted:
+            return fitted
+        if target_range or sides.any():
+            return GPFit(pool, pool.X[rows], y, sides=sides, target_range=target_range).posterior
+        return GPFit.by_default(pool, pool.X[rows], y, keep=True).posterior
+
+    key = rows.tobytes(), y.tobytes(), sides.tobytes(), target_range
+    return pool.shared(key, compute, keep=fitted is not None)
 
 
 def _label_free_design(pool: Pool) -> Design:

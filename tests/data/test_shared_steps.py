@@ -83,3 +83,13 @@ def test_a_pool_with_steps_pickles():
     pool = new_pool()
     rows = chosen(RS(), pool)
     assert chosen(RS(), pickle.loads(pickle.dumps(pool))) == rows
+
+
+@pytest.mark.parametrize("sampler", [IVR(), DOptimal()])
+def test_a_restricted_pool_shares_the_steps_but_not_the_candidates(sampler):
+    pool, odd = new_pool(), np.arange(len(X)) % 2 == 1
+    for eligible in (odd, None, ~odd):
+        own = pool if eligible is None else pool.restricted_to(eligible)
+        expected = sampler.choose(Pool(X, Seeds.of(0), eligible=eligible), 6, NO_LABELS)
+        assert sampler.choose(own, 6, NO_LABELS).tolist() == expected.tolist()
+        assert design.shortlist_of(own) is design.shortlist_of(pool)

@@ -152,3 +152,21 @@ def test_the_posterior_s_covariance_is_positive_without_noise():
     posterior = GP().fit(X[:300], np.sin(3 * X[:300, 0]) + X[:300, 1] ** 2, pool=X).posterior_
     eigenvalues = np.linalg.eigvalsh(posterior.covariance(X, X))
     assert eigenvalues[0] > -1e-4 * eigenvalues[-1]
+
+
+@pytest.mark.parametrize("candidates", [None, np.arange(100)])
+def test_repeats_that_cannot_be_avoided_cost_no_second_fit(candidates, monkeypatch):
+    X, y = (np.concatenate([part] * 4) for part in table(rows=30))
+    known, fits, fit = labelled_at([*range(12), 30, 31], y), [], GPFit.__init__
+    monkeypatch.setattr(GPFit, "__init__", lambda *args, **kw: fits.append(fit(*args, **kw)))
+    rows = alr.select(X, 40, y=known, candidates=candidates, target_range=(-5, 5))
+    assert len(fits) == 1
+    assert set(np.bincount(np.r_[np.flatnonzero(~np.isnan(known)), rows] % 30)) == {1, 2}
+
+
+def test_a_run_and_a_user_get_the_same_rows_when_all_conditions_are_used_up():
+    X, y = (np.concatenate([part] * 4) for part in table(rows=30))
+    known = labelled_at(range(14), y)
+    pool = alr.tables.frames.read_frame(X, known).into_pool(Seeds.of(0))
+    in_a_run = PosteriorIVR().choose(pool, 25, Labels.of(known))
+    assert alr.select(X, 25, y=known).tolist() == in_a_run.tolist()

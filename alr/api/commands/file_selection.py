@@ -59,7 +59,7 @@ def select_in_file(problem: Problem, request: Request) -> tuple[list[Column], li
 
         fits = shared_fits.fit_targets(problem, foreseeable, ranges)
         pool = Pool(fits[0].pool.X, Seeds.of(seed), problem.encoder.indicators)
-        sampler = shared_fits.reusing(sampler, fits, pool)
+        shared_fits.leave_for_sampler(fits, pool)
     else:
         pool = problem.into_pool(Seeds.of(seed))
     chosen = choose_rows(pool, n, sampler, targets, eligible, budget, stated)

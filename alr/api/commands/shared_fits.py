@@ -1,17 +1,15 @@
 """The fits of `alr select`, which its forecast and the default sampler share."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, fields, replace
+from dataclasses import replace
 
 import numpy as np
 
 from alr.api.model import Model
 from alr.api.models.fitting import TableFit
 from alr.data.censoring import Range
-from alr.data.pool import Labels, Pool
-from alr.gp.posterior import Posterior
-from alr.samplers.base import Sampler
-from alr.samplers.posterior_ivr import PosteriorIVR
+from alr.data.pool import Pool
+from alr.samplers.posterior_ivr import shared_posterior
 from alr.tables.problem import Problem
 from alr.tables.targets import Target
 
@@ -24,23 +22,10 @@ def fit_targets(
     return model.fit_encoded(replace(problem, targets=tuple(targets)))
 
 
-def reusing(sampler: Sampler, fits: list[TableFit], pool: Pool) -> Sampler:
-    """Hand these fits to the default sampler, if it would otherwise make the very same."""
-    if type(sampler) is not PosteriorIVR or pool.seeds != fits[0].pool.seeds:
-        return sampler
-    alone = [fit for fit in fits if not fit.model.borrows_from]
-    return _FittedSampler(**sampler.get_params(), fits=alone)
-
-
-@dataclass(kw_only=True)
-class _FittedSampler(PosteriorIVR):
-    fits: list[TableFit] = field(default_factory=list)
-
-    def _posterior(self, pool: Pool, labels: Labels) -> Posterior:
-        for fit in self.fits:
-            own = Labels.of(fit.target.y, fit.target.sides, fit.model.stated_range)
-            if all(
-                np.array_equal(getattr(own, f.name), getattr(labels, f.name)) for f in fields(own)
-            ):
-                return fit.model.regressor.posterior_
-        return super()._posterior(pool, labels)
+def leave_for_sampler(fits: list[TableFit], pool: Pool) -> None:
+    """Leave on the pool those fits that the default sampler would otherwise make again."""
+    for fit in fits:
+        if fit.pool.seeds == pool.seeds and not fit.model.borrows_from:
+            rows, model = np.flatnonzero(fit.target.measured), fit.model
+            y, sides = fit.target.y[rows], fit.target.sides[rows]
+            shared_posterior(pool, rows, y, sides, model.stated_range, model.regressor.posterior_)

@@ -45,10 +45,10 @@ class Design(NamedTuple):
         """
         known, end = labels.rows, len(labels.rows) + n
         while len(known) < end:
-            if len(known):
-                candidates, exchange = self._exchange(pool, known)
-            else:
+            if free_rows(pool, known).all():
                 candidates, exchange = self._shared(pool, lambda: self._exchange(pool, labels.rows))
+            else:
+                candidates, exchange = self._exchange(pool, known)
             count = min(end - len(known), SHORTLIST // 2)
             random = pool.seeds.stream("design", len(known), count)
             sets, values = exchange.optima(count, self.random_starts, random)

@@ -1,6 +1,7 @@
 """Samplers that say what a set of rows is worth, and so can weigh it against its cost."""
 
 from abc import abstractmethod
+from typing import ClassVar
 
 from alr.data.pool import Labels, Pool
 from alr.numerics.arrays import Ints
@@ -12,6 +13,8 @@ class DesignSampler(Sampler):
     """A sampler that solves a `Design`. Several targets and a budget then come with it."""
 
     honours_eligible = True
+    #: Whether `choose` itself takes no condition twice while others remain.
+    avoids_repeats: ClassVar[bool] = False
 
     @abstractmethod
     def design(self, pool: Pool, labels: Labels) -> Design:
