@@ -85,11 +85,6 @@ class Kriging(Batch):
         """Return the posterior variances without the noise, of shape (n_draws, n_rows)."""
         return remaining_variance(self.kernel.diagonal(rows), *self.cross_terms(rows))
 
-    def covariance(self, these: Rows, those: Rows) -> Floats:
-        """Return the posterior covariances, of shape (n_draws, n_these, n_those)."""
-        (A, left), (B, right) = self.cross_terms(these), self.cross_terms(those)
-        return self.kernel(these, those) - A.mT @ B + left[:, :, None] * right[:, None]
-
     def precision(self, labels: Ints) -> Floats:
         """Return the block of K^-1 for some of the labels."""
         columns = self.whitener[:, :, labels]

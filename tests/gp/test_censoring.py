@@ -18,6 +18,7 @@ from alr.gp.prior import DETECTION_LOG_ODDS, HYPERPARAMETERS, Hyperprior, build_
 from alr.gp.space import TRANSFORMS, InputSpace
 from alr.gp.warps import candidate_warps
 from alr.numerics.normal import clipped_moments, tail_moments
+from tests.gp.covariance import posterior_covariance
 
 SETTINGS = dict.fromkeys(HYPERPARAMETERS, 0) | {"linear": 0.5, "smooth": 0.3, "length": 1.2}
 
@@ -42,7 +43,7 @@ def sampled(kriging, rows, count):
     """Draw new measurements of the rows from each process: multivariate Student's t."""
     for mean, covariance, noise, scale in zip(
         kriging.mean(rows),
-        kriging.covariance(rows, rows),
+        posterior_covariance(kriging, rows),
         kriging.noise,
         kriging.scale,
         strict=True,

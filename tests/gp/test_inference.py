@@ -20,6 +20,7 @@ from alr.gp.prior import HYPERPARAMETERS, Hyperprior, build_kernel
 from alr.gp.space import TRANSFORMS, InputSpace
 from alr.gp.warps import candidate_warps
 from alr.regressors import GP
+from tests.gp.covariance import posterior_covariance
 
 
 def problem(rows, seed=0):
@@ -77,7 +78,7 @@ def test_each_draw_is_ordinary_kriging():
         expected = K[12:, 12:] - weights.T @ sides
         scale = y[:12] @ np.linalg.solve(system, np.r_[y[:12], 0])[:12] / 11
         np.testing.assert_allclose(kriging.mean(new)[k], y[:12] @ weights[:12], atol=1e-3)
-        np.testing.assert_allclose(kriging.covariance(new, new)[k], expected, atol=1e-4)
+        np.testing.assert_allclose(posterior_covariance(kriging, new)[k], expected, atol=1e-4)
         np.testing.assert_allclose(kriging.variance(new)[k], expected.diagonal(), atol=1e-4)
         assert kriging.scale[k, 0] == pytest.approx(scale, rel=1e-3)
 
@@ -170,7 +171,7 @@ def test_the_posterior_s_moments_are_those_of_samples_from_its_mixture(monkeypat
     posterior, samples = GP().fit(X[:20], y[:20], pool=X).posterior_, []
     for transform, kriging, warp, *_ in posterior.components:
         rows = posterior.space.rows(X[20:], transform)
-        roots = np.linalg.cholesky(kriging.covariance(rows, rows) * kriging.scale[:, :, None])
+        roots = np.linalg.cholesky(posterior_covariance(kriging, rows) * kriging.scale[:, :, None])
         for _ in range(200):
             noise = (roots @ random.normal(size=(len(roots), 5, 1)))[:, :, 0]
             noise /= np.sqrt(random.chisquare(19, (len(roots), 1)) / 19)
