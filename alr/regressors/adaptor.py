@@ -49,10 +49,12 @@ def final_estimator(fitted: Any) -> Any:
 def source_of_std(fitted: Any) -> Any:
     """Return the estimator whose `predict` takes `return_std`, or None if there is none.
 
-    A pipeline hands that on to its last step. A search does not, so its best estimator is asked.
+    A pipeline hands that on to its last step. A search does not, so its best estimator is asked,
+    and a pipeline that ends in a search has none.
     """
-    source = getattr(fitted, "best_estimator_", fitted)
-    last = final_estimator(source)
+    source = last = getattr(fitted, "best_estimator_", fitted)
+    while hasattr(last, "named_steps"):
+        last = last[-1]
     return source if "return_std" in inspect.signature(last.predict).parameters else None
 
 

@@ -10,7 +10,8 @@ from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alr.data.pool import Pool
 from alr.data.seeds import Seeds
-from alr.data.validation import check_same_order, with_gaps_as_nan
+from alr.data.validation import check_features, check_same_order, with_gaps_as_nan
+from alr.errors import InputError
 from alr.numerics.arrays import Floats
 from alr.parameters import Checked
 from alr.regressors.fits import Fits, TrainingSets
@@ -77,6 +78,16 @@ class Regressor(Checked, RegressorMixin, BaseEstimator, ABC):
         check_same_order(X, y)
         known = y if y is None else with_gaps_as_nan(y)  # scikit-learn would drop a mask
         return validate_data(self, X, known, dtype=np.float64, y_numeric=True, copy=True)
+
+    def _pool(self, given: Any, X: ArrayLike, features: Floats) -> Pool:
+        """Return the pool `given` to a fit on `X`, or else one of its validated `features`."""
+        if not isinstance(given, Pool):
+            if hasattr(given, "columns") and hasattr(X, "columns"):
+                given = validate_data(self, given, reset=False)  # which compares the names
+            given = Pool(check_features(features if given is None else given), Seeds.of(0))
+        if given.X.shape[1] != features.shape[1]:
+            raise InputError(f"pool has {given.X.shape[1]} columns, but X has {features.shape[1]}.")
+        return given
 
     def _query(self, X: ArrayLike) -> Pool:
         check_is_fitted(self)

@@ -13,9 +13,6 @@ from numpy.typing import ArrayLike
 
 from alr.data.pool import Pool
 from alr.data.scaling import column_ranges
-from alr.data.seeds import Seeds
-from alr.data.validation import check_features
-from alr.errors import InputError
 from alr.numerics.arrays import Floats
 from alr.regressors.base import Regressor
 from alr.regressors.fits import TrainingSets, normal_interval
@@ -144,10 +141,7 @@ class BoTorchGP(Regressor):
             The fitted model.
         """
         features, labels = self._validated(X, y)
-        if not isinstance(pool, Pool):
-            pool = Pool(check_features(features if pool is None else pool), Seeds.of(0))
-        if pool.X.shape[1] != features.shape[1]:
-            raise InputError(f"pool has {pool.X.shape[1]} columns, but X has {features.shape[1]}.")
+        pool = self._pool(pool, X, features)
         self.fits_ = BoTorchFits([shared_fit(pool, features, labels.astype(np.float64))])
         return self
 

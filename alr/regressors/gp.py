@@ -6,12 +6,11 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from sklearn.utils.validation import check_is_fitted, validate_data
+from sklearn.utils.validation import check_is_fitted
 
 from alr.data.censoring import Range, check_censored_labels, without_limit_signs
 from alr.data.pool import Pool
-from alr.data.seeds import Seeds
-from alr.data.validation import check_features, check_level, check_same_order
+from alr.data.validation import check_level, check_same_order
 from alr.errors import InputError
 from alr.gp.fit import STEPS, GPFit
 from alr.gp.prior import Hyperprior, updated
@@ -127,16 +126,8 @@ class GP(Regressor):
         features, numbers = self._validated(X, without_limit_signs(y)[0])
         labels, sides = check_censored_labels(y, len(numbers), censored)
         (ends := Range.of(target_range)).check(labels)
-        if not isinstance(pool, Pool):
-            rows = features if pool is None else pool
-            if hasattr(rows, "columns") and hasattr(X, "columns"):
-                rows = validate_data(self, rows, reset=False)  # which compares the names
-            pool = Pool(check_features(rows), Seeds.of(0))
-        if pool.X.shape[1] != features.shape[1]:
-            raise InputError(f"pool has {pool.X.shape[1]} columns, but X has {features.shape[1]}.")
-        fit = self._fit(
-            pool, features, labels.copy(), sides, None if target_range is None else ends
-        )
+        stated = None if target_range is None else ends
+        fit = self._fit(self._pool(pool, X, features), features, labels.copy(), sides, stated)
         self.fits_ = GPFits([fit])
         self.posterior_, self.discounted_ = fit.posterior, fit.discounted
         self.target_range_ = fit.posterior.target_range

@@ -181,6 +181,16 @@ def test_return_std_gives_normal_intervals(wrap):
     np.testing.assert_allclose(model.predict(X, return_std=True), [mean, deviation])
 
 
+def test_a_pipeline_that_ends_in_a_search_gives_estimates_without_return_std():
+    search = GridSearchCV(BayesianRidge(), {}, cv=2)
+    found, plain = (
+        alr.estimate(*table(), make_pipeline(StandardScaler(), last))
+        for last in (search, BayesianRidge())
+    )
+    np.testing.assert_allclose(found.values, plain.values)
+    assert found.low is None
+
+
 def test_a_regressors_own_interval_comes_first():
     class Skewed(RegressorMixin, BaseEstimator):
         def fit(self, X, y):
