@@ -64,7 +64,8 @@ class DatasetLoader:
         if arguments.get("file"):
             _, *own = (p.name for p in signature.parameters.values() if p.kind != p.VAR_KEYWORD)
             _check_keys(name, arguments, [*own, *_OPTIONS])
-            files = {k: self._path(v) for k, v in arguments.items() if k.endswith("file") and v}
+            paths = [key for key in arguments if key == "file" or key.endswith("_file")]
+            files = {key: self._path(arguments[key]) for key in paths if arguments[key]}
             arguments |= _table_options(entry) | files
         try:
             signature.bind(name, **arguments)

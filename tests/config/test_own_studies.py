@@ -1,8 +1,11 @@
 """Studies and data sets in a user's config folder."""
 
+from pathlib import Path
+
 import pytest
 
 from alr import InputError
+from alr.config.datasets import DatasetLoader
 from alr.config.plans import load_request
 from alr.config.sources import Sources
 
@@ -66,3 +69,12 @@ def test_a_named_table_is_read_as_its_study_reads_data(tmp_path):
     small = ["label_size=5", "label_sizes=5", "top=5"]
     (own,) = load(tmp_path, files, "study=multiview", "dataset=own", *small).values()
     assert [view.shape for view in own.views] == [(60, 1), (60, 1)]
+
+
+def test_only_a_loader_s_files_become_paths(tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "own_profiles.py").write_text(
+        "def load(name, file, label_file, profile):\n    return file, label_file, profile\n"
+    )
+    entry = {"loader": "own_profiles.load", "file": "a.csv", "label_file": "b.csv", "profile": 3}
+    assert DatasetLoader(Sources()).load("own", entry) == (Path("a.csv"), Path("b.csv"), 3)
