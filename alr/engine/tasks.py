@@ -29,6 +29,11 @@ class Task:
     cells: Mapping[str, tuple[str, ...]]  # the keys to compute, by their first axis's method
     compiled: tuple[str, ...] = ()  # from `with_kernels`
 
+    @property
+    def keys(self) -> list[str]:
+        """The keys of all its cells."""
+        return [key for group in self.cells.values() for key in group]
+
 
 class Failure(NamedTuple):
     """A cell that has no result on one repeat."""
@@ -88,8 +93,7 @@ def compute(task: Task, guard: AbstractContextManager[None] | None = None) -> Ou
 
     `guard` encloses the computing, but not the imports before it.
     """
-    start = time.perf_counter()
-    keys = [key for group in task.cells.values() for key in group]
+    start, keys = time.perf_counter(), task.keys
     records: dict[str, Record] = {}
     failures = []
     try:

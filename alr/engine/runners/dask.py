@@ -97,8 +97,7 @@ def _outcomes(pending: dict[Any, Task]) -> Iterator[Outcome]:
                     "The Dask scheduler has gone or has cancelled the work. What is finished is "
                     "stored: run the same command again."
                 ) from None
-            keys = (key for group in task.cells.values() for key in group)
-            failures = [failure_from(key, task.repeat, error) for key in keys]
+            failures = [failure_from(key, task.repeat, error) for key in task.keys]
             yield Outcome(task.dataset_key, [], failures, 0)
         future.release()
 

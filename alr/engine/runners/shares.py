@@ -69,7 +69,7 @@ class Shares:
             keep_first(failures, ending.failures)
             explained = {failure.key for failure in ending.failures}
             for task in unfinished(share, finished):
-                keys = set().union(*task.cells.values()) - explained
+                keys = set(task.keys) - explained
                 keep_first(failures, (Failure(key, task.repeat, *ending[1:]) for key in keys))
         return failures
 
