@@ -43,7 +43,7 @@ def _rows(table: ReportTable) -> list[list[tuple]]:
     columns = []
     for column in table.columns:
         cells = entries(column, "\N{MINUS SIGN}")
-        letters = max(len(entry.aside) for entry in cells)
+        letters = max((len(entry.aside) for entry in cells), default=0)
         columns.append([(column, entry, letters) for entry in cells])
     return [list(row) for row in zip(*columns, strict=True)]
 

@@ -57,6 +57,12 @@ def run_facts(runs: Sequence[Run]) -> Facts:
     for run in runs:
         title = "Config" if len(runs) == 1 else f"Config of {run.folder.name}"
         entries.append((title, json.dumps(run.manifest["config"], indent=2, ensure_ascii=False)))
+    entries += [
+        (f"Shipped results: {key}", pairs(entry[key]))
+        for entry in _shipped_entries(runs)
+        for key in ("packages", "machine")
+        if isinstance(entry.get(key), dict)
+    ]
     return Facts(list(dict.fromkeys(entries)))
 
 
@@ -103,7 +109,7 @@ def missing_method_warnings(runs: Sequence[Run]) -> list[str]:
     return [f"Not installed, so left out: {prose_list(missing)}. The report says what to install."]
 
 
-def shipped_entries(runs: Sequence[Run]) -> list[dict[str, Any]]:
+def _shipped_entries(runs: Sequence[Run]) -> list[dict[str, Any]]:
     """Return what each run says of the results that came with the package."""
     entries = (run.manifest.get("shipped") for run in runs)
     return [entry for entry in entries if isinstance(entry, dict) and entry.get("keys")]
@@ -111,7 +117,7 @@ def shipped_entries(runs: Sequence[Run]) -> list[dict[str, Any]]:
 
 def shipped_keys(runs: Sequence[Run]) -> set[str]:
     """Return the keys of the cells whose results came with the package."""
-    return {key for entry in shipped_entries(runs) for key in entry["keys"]}
+    return {key for entry in _shipped_entries(runs) for key in entry["keys"]}
 
 
 def pairs(settings: dict[str, Any]) -> str:

@@ -5,8 +5,8 @@ import io
 import math
 import re
 import textwrap
-from collections.abc import Sequence
-from itertools import groupby
+from collections.abc import Callable, Sequence
+from itertools import groupby, zip_longest
 from typing import Any, NamedTuple
 
 from alr.report.document import ReportColumn, ReportTable
@@ -76,9 +76,9 @@ def to_csv(table: ReportTable) -> str:
     """
     fields = [[title, *values] for title, values in data_columns(table)]
     if table.notes:
-        fields.append(["Notes", " ".join(table.notes), *[""] * (len(fields[0]) - 2)])
+        fields.append(["Notes", " ".join(table.notes)])
     buffer = io.StringIO()
-    rows = zip(*fields, strict=True)
+    rows = zip_longest(*fields, fillvalue="")
     csv.writer(buffer, lineterminator="\n").writerows(map(_csv_field, row) for row in rows)
     return buffer.getvalue()
 
@@ -150,12 +150,12 @@ def _aligned(column: ReportColumn) -> list[str]:
         return _padded([column.title, *(f"{one.text} {one.aside}".strip() for one in cells)])
     asides = _padded([f" {one.aside}" if one.aside else "" for one in cells])
     lines = [column.title, *(one.text + aside for one, aside in zip(cells, asides, strict=True))]
-    return [line.rjust(max(map(len, lines))) for line in lines]
+    return _padded(lines, str.rjust)
 
 
-def _padded(lines: list[str]) -> list[str]:
+def _padded(lines: list[str], justify: Callable[[str, int], str] = str.ljust) -> list[str]:
     width = max(map(len, lines))
-    return [line.ljust(width) for line in lines]
+    return [justify(line, width) for line in lines]
 
 
 def _full_title(column: ReportColumn) -> str:

@@ -6,8 +6,9 @@ import pytest
 from markdown_it import MarkdownIt
 from markupsafe import Markup
 
-from alr.report.document import ReportColumn, ReportTable
+from alr.report.document import Exhibit, Part, ReportColumn, ReportTable, Section
 from alr.report.tables import to_csv, to_markdown, to_text
+from alr.report.writer import report_files
 
 NAMES = ["a_b & <i>$5", "x|y *z* `w` \\", "[a](b) ~~c~~ &amp;", 'comma, "quote"']
 
@@ -50,3 +51,10 @@ def test_a_wide_table_continues_below():
     assert max(map(len, text.splitlines())) <= 120
     cells = [word for line in text.splitlines() if "IRD" in line for word in line.split()[1:]]
     assert cells == [str(number) for number in range(20)]
+
+
+def test_a_table_without_rows_is_written_with_its_notes():
+    empty = ReportTable([ReportColumn("Name", []), ReportColumn("Gain", [], ".1f")], ["None."])
+    files = report_files([Part("Trial", "", [Section("Gaps", [Exhibit("gaps", "Gaps", empty)])])])
+    assert files["tables/gaps.csv"] == b"Name,Gain,Notes\n,,None.\n"
+    assert b">Gain</th>" in files["report.html"]

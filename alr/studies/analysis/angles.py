@@ -8,7 +8,7 @@ from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.wording import prose_list
 from alr.stats.curves import auc, finished, without_gaps
 from alr.stats.ranks import spearman
-from alr.studies.analysis.gains import best
+from alr.studies.analysis.gains import PARTIAL_NOTE, best, partial_remarks
 from alr.studies.analysis.looks import sampler_styles
 from alr.studies.analysis.scores import Lineup, Scores, sets_note
 
@@ -26,7 +26,7 @@ def angle_table(scores: Scores, lineup: Lineup) -> ReportTable:
     values = np.ma.masked_invalid(np.array(list(measured.values())))
     angles, _, correlations = values.mean(axis=0).filled(np.nan).T
     sets = values[:, :, 0].count(axis=0)
-    remarks = ["partial" * int(0 < count < len(measured)) for count in sets]
+    remarks = partial_remarks(sets, len(measured))
     bold = best(np.where(sets == len(measured), angles, np.nan), highest=False)
     columns = [
         ReportColumn("Sampler", list(lineup)),
@@ -39,7 +39,7 @@ def angle_table(scores: Scores, lineup: Lineup) -> ReportTable:
         "The correlation is Spearman's, across the repeats of one sampler, set and budget.",
         *_across_samplers_note(measured),
     ]
-    return ReportTable(columns, notes + ["A partial row lacks some sets."] * any(remarks))
+    return ReportTable(columns, notes + [PARTIAL_NOTE] * any(remarks))
 
 
 def angle_plot(scores: Scores, lineup: Lineup) -> Plot:

@@ -8,7 +8,7 @@ import numpy as np
 from alr.report.document import Omitted, ReportColumn, ReportTable
 from alr.report.wording import counted, prose_list, spans
 from alr.studies.analysis.comparison import Comparison, compare
-from alr.studies.analysis.gains import gain_column, interval_note
+from alr.studies.analysis.gains import gain_column, interval_if_any, interval_note
 from alr.studies.analysis.scores import Lineup, Pairing, Scores, sets_note
 
 #: The most budgets that a table has as its columns, and as its rows.
@@ -64,7 +64,7 @@ def every_budget_table(scores: Scores, lineup: Lineup, baseline: Pairing) -> Rep
     for name in next(iter(found.values())).ratios:
         values, low, high = np.array([one.gain(name) for one in found.values()]).T
         remarks = ["partial" * one.is_partial(name) for one in found.values()]
-        interval = (low, high) if np.isfinite(low).any() else None
+        interval = interval_if_any(low, high)
         columns.append(ReportColumn(name, values, ".1f", interval=interval, remarks=remarks))
     return ReportTable(columns, notes)
 

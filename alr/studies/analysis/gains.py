@@ -14,6 +14,8 @@ from alr.studies.analysis.comparison import Comparison, compare
 from alr.studies.analysis.looks import sampler_styles
 from alr.studies.analysis.scores import MAIN_METRICS, TITLES, Lineup, Pairing, Scores, sets_note
 
+PARTIAL_NOTE = "A partial row lacks some sets."
+
 
 def gain_estimates(comparison: Comparison, names: Sequence[str]) -> Estimates:
     """Return the improvements of some methods for a chart, which leaves out the partial ones."""
@@ -34,8 +36,7 @@ def gain_column(
     partial = _partial(comparison, names)
     remarks = ["partial" if flag else "" for flag in partial & ~np.isnan(values)]
     bold = best(np.where(partial, np.nan, values)) & (values > 0)  # else the baseline is best
-    interval = (low, high) if np.isfinite(low).any() else None
-    return ReportColumn(title, values, ".2f", group, bold, interval, remarks)
+    return ReportColumn(title, values, ".2f", group, bold, interval_if_any(low, high), remarks)
 
 
 def across_sets_columns(
@@ -56,6 +57,16 @@ def best(values: Floats, highest: bool = True) -> np.ndarray:
     """
     known = values[~np.isnan(values)]
     return values == (np.nan if len(known) < 2 else known.max() if highest else known.min())
+
+
+def interval_if_any(low: Floats, high: Floats) -> tuple[Floats, Floats] | None:
+    """Return the intervals for a column, or None if no row has one."""
+    return None if np.isnan(low).all() else (low, high)
+
+
+def partial_remarks(counts: Iterable[int], total: int) -> list[str]:
+    """Mark the rows that have some of the data sets but not all. `PARTIAL_NOTE` explains that."""
+    return ["partial" if 0 < count < total else "" for count in counts]
 
 
 def interval_note(scores: Scores, across_sets: bool = False) -> str:

@@ -8,7 +8,7 @@ from alr.report.document import Omitted, ReportColumn, ReportTable
 from alr.report.wording import spans
 from alr.stats.curves import labels_to_match
 from alr.stats.median import median_with_interval
-from alr.studies.analysis.gains import best
+from alr.studies.analysis.gains import PARTIAL_NOTE, best, partial_remarks
 from alr.studies.analysis.scores import (
     HIGHER_IS_BETTER,
     MAIN_METRICS,
@@ -59,7 +59,7 @@ def savings_columns(
     labels, shares = medians[..., 0]
     saved = np.where(np.isfinite(shares), 100 * (1 - shares), np.nan)
     has = (~np.isnan(needed)).sum(axis=1)
-    remarks = ["partial" * int(0 < count < len(sets)) for count in has]
+    remarks = partial_remarks(has, len(sets))
     bold = best(np.where(has == len(sets), labels, np.nan), highest=False) & np.isfinite(labels)
     reached = [
         f"{np.isfinite(row).sum()} of {count}" for row, count in zip(needed, has, strict=True)
@@ -76,7 +76,7 @@ def savings_columns(
         + " It is the median over the sets, so never means on half of them or more."
         * (len(sets) > 1),
     ]
-    return columns, notes + ["A partial row lacks some sets."] * any(remarks)
+    return columns, notes + [PARTIAL_NOTE] * any(remarks)
 
 
 def _labels_text(labels: float) -> str:

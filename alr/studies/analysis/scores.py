@@ -160,13 +160,17 @@ class Scores:
 
     def about(self) -> str:
         """Return the size of the analysis, and the budgets of its AUCs."""
-        seeds = sorted({seed for seed, _ in self.repeats})
         counts = {"data set": self.sets, "sampler": self.samplers(), "regressor": self.regressors}
         return (
             f"{prose_list(counted(len(items), noun) for noun, items in counts.items())}; "
-            f"{counted(len(self.repeats), 'repeat')} from seed{'s' * (len(seeds) > 1)} "
-            f"{spans(seeds)}. {self.window_note()}"
+            f"{self.repeats_phrase()}. {self.window_note()}"
         )
+
+    def repeats_phrase(self) -> str:
+        """Return words such as "20 repeats from seeds 0 and 1"."""
+        seeds = {seed for seed, _ in self.repeats}
+        repeats = counted(len(self.repeats), "repeat")
+        return f"{repeats} from seed{'s' * (len(seeds) > 1)} {spans(seeds)}"
 
     def window_note(self) -> str:
         """Return a sentence on the budgets that AUCs are taken over."""

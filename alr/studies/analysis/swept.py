@@ -10,7 +10,7 @@ from alr.report.document import Exhibit, Omitted, Plot, ReportColumn, ReportTabl
 from alr.report.wording import prose_list
 from alr.stats.bootstrap import mean_ratio
 from alr.studies.analysis.comparison import set_ratio
-from alr.studies.analysis.gains import best, interval_note
+from alr.studies.analysis.gains import best, interval_if_any, interval_note
 from alr.studies.analysis.levels import banded
 from alr.studies.analysis.looks import regressor_styles, sampler_styles
 from alr.studies.analysis.methods import Sweep, sweeps
@@ -77,7 +77,7 @@ def _bodies(
     ]
     columns = [ReportColumn(sweep.parameter, x, "g")]
     for name, (values, low, high) in curves.items():
-        interval = (low, high) if np.isfinite(low).any() else None
+        interval = interval_if_any(low, high)
         columns.append(ReportColumn(name, values, ".3f", "", best(values, highest=False), interval))
     shown = [name for name in banded(curves, baseline, focus) if np.isfinite(curves[name][1]).any()]
     series = {name: (x, own[0]) for name, own in curves.items()}

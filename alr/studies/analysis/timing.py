@@ -11,6 +11,7 @@ from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.provenance import shipped_keys
 from alr.report.wording import significant
 from alr.stats.curves import without_gaps
+from alr.studies.analysis.gains import PARTIAL_NOTE, partial_remarks
 from alr.studies.analysis.looks import regressor_styles
 from alr.studies.analysis.scores import Pairing, Scores, SetScores, sets_note
 
@@ -51,10 +52,10 @@ def selection_time_table(scores: Scores, regressors: Sequence[str]) -> ReportTab
     for regressor, own in times.items():
         mean, most = without_gaps(np.ma.mean, own), np.fmax.reduce(own, axis=1)
         sets = np.isfinite(own).sum(axis=1)
-        remarks = ["partial" * int(0 < count < len(scores.sets)) for count in sets]
+        remarks = partial_remarks(sets, len(scores.sets))
         columns.append(ReportColumn("Mean", mean, digits, regressor, remarks=remarks))
         columns += [ReportColumn("Slowest set", most, digits, regressor)] * (len(scores.sets) > 1)
-    partial_rows = ["A partial row lacks some sets."] * any(any(c.remarks or ()) for c in columns)
+    partial_rows = [PARTIAL_NOTE] * any(any(c.remarks or ()) for c in columns)
     return ReportTable(columns, [sets_note(scores.set_names), *_notes(scores), *partial_rows])
 
 

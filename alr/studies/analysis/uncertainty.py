@@ -7,6 +7,7 @@ import numpy as np
 
 from alr.report.document import Omitted, ReportColumn, ReportTable
 from alr.stats.curves import summary_curve, without_gaps
+from alr.studies.analysis.gains import PARTIAL_NOTE, partial_remarks
 from alr.studies.analysis.scores import Lineup, Pairing, Scores, SetScores, sets_note
 
 
@@ -45,12 +46,12 @@ def uncertainty_table(scores: Scores, lineup: Lineup) -> ReportTable:
         by_set = [[measure(own, cell) for cell in lineup.values()] for own in scores.sets]
         if not (sets := np.isfinite(by_set).sum(axis=0)).any():
             continue
-        remarks = ["partial" * int(0 < count < len(scores.sets)) for count in sets]
+        remarks = partial_remarks(sets, len(scores.sets))
         values = without_gaps(summary, by_set, axis=0)
         columns.append(ReportColumn(title, values, form, remarks=remarks))
         if measure is coverage and len(scores.sets) > 1:
             columns.append(ReportColumn("Lowest set", np.fmin.reduce(by_set), form))
-        notes += [definition, *["A partial row lacks some sets."] * any(remarks)]
+        notes += [definition, *[PARTIAL_NOTE] * any(remarks)]
     if not notes:
         raise Omitted("The regressor gives no uncertainty, or the run does not measure it.")
     budgets = f"{scores.window_note()} Here each of those budgets counts equally."

@@ -15,6 +15,7 @@ from alr.stats.bootstrap import (
 )
 from alr.stats.curves import improvement, without_gaps
 from alr.stats.median import median_with_interval
+from alr.studies.analysis.gains import interval_if_any
 from alr.studies.analysis.scores import Pairing
 from alr.studies.suite.measures import ratio_interval
 from alr.studies.suite.standings import Standings
@@ -44,7 +45,7 @@ def mean_column(
     """Return each row's mean, with an interval that stays `within` what is possible."""
     ends = np.clip(np.array([*map(mean_interval, values)]).reshape(-1, 2), *within)
     means = without_gaps(np.ma.mean, values)
-    return ReportColumn(title, means, ".1f", group, interval=_if_any(*ends.T))
+    return ReportColumn(title, means, ".1f", group, interval=interval_if_any(*ends.T))
 
 
 def median_column(title: str, values: Floats, digits: int, group: str = "") -> ReportColumn:
@@ -54,7 +55,7 @@ def median_column(title: str, values: Floats, digits: int, group: str = "") -> R
         return "never" if np.isinf(value) else f"{value:.{digits}f}"
 
     median, low, high = np.array([*map(median_with_interval, values)]).reshape(-1, 3).T
-    return ReportColumn(title, median, text, group, interval=_if_any(low, high))
+    return ReportColumn(title, median, text, group, interval=interval_if_any(low, high))
 
 
 def gain_column(
@@ -71,7 +72,7 @@ def gain_column(
             ends[row] = ratio_interval(board.sets[0], *matches[row])
     high, low = improvement(ends.T)
     gains = improvement(without_gaps(np.ma.mean, ratios))
-    return ReportColumn(title, gains, ".1f", group, interval=_if_any(low, high))
+    return ReportColumn(title, gains, ".1f", group, interval=interval_if_any(low, high))
 
 
 def worst_columns(board: Standings, ratios: Floats, group: str = "") -> list[ReportColumn]:
@@ -116,7 +117,3 @@ def interval_note(board: Standings) -> str:
 
 def _joined(*words: str) -> str:
     return ", ".join(filter(None, words))
-
-
-def _if_any(low: Floats, high: Floats) -> tuple[Floats, Floats] | None:
-    return None if np.isnan(low).all() else (low, high)

@@ -16,15 +16,13 @@ _PARTIAL = '"Partial" lacks splits that others have, so it has no place and is n
 def about(board: Standings) -> str:
     """Return the size of the analysis."""
     scores = board.scores
-    seeds = sorted({seed for seed, _ in scores.repeats})
     budgets = {budget for one in scores.sets for budget in one.window}
     fewer = sum(set(one.window) != budgets for one in scores.sets)
     small = f", or as many as fit on {counted(fewer, 'small set')}" if fewer else ""
     return (
         f"{counted(len(scores.cells), 'pair')} of sampler and regressor on "
-        f"{counted(len(scores.sets), 'data set')}; {counted(len(scores.repeats), 'repeat')} from "
-        f"seed{'s' * (len(seeds) > 1)} {spans(seeds)}. Scores are averaged over {spans(budgets)} "
-        f"labels{small}."
+        f"{counted(len(scores.sets), 'data set')}; {scores.repeats_phrase()}. "
+        f"Scores are averaged over {spans(budgets)} labels{small}."
     )
 
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from alr.engine.stored import Run
-from alr.report.document import Exhibit, Facts, Part, Section, attempt
-from alr.report.provenance import missing_sets, pairs, run_facts, shipped_entries
+from alr.report.document import Exhibit, Part, Section, attempt
+from alr.report.provenance import missing_sets
 from alr.report.wording import counted, prose_list
 from alr.stats.bootstrap import FEWEST_FOR_INTERVAL
 from alr.studies.analysis import provenance
@@ -31,7 +31,7 @@ def _part(scores: Scores, title: str) -> Part:
     board = Standings.of(scores)
     steps = _opening, _head_to_head, _groups, _budgets, _sweeps, _ranks, _costs, _sets
     sections = [step(board) for step in steps if board.sets]
-    sections += [provenance.gap_section(scores), _data(scores), _repeating(scores)]
+    sections += [provenance.gap_section(scores), _data(scores), provenance.repeat_section(scores)]
     return Part(title, notes.about(board), sections, _warnings(board))
 
 
@@ -156,17 +156,6 @@ def _data(scores: Scores) -> Section:
         title, table = "Data sets that were not found", by_set.missing_table(scores)
         items.insert(0, Exhibit("missing-sets", title, table, folded=len(missing) > _MOST_NAMED))
     return Section("The data", items)
-
-
-def _repeating(scores: Scores) -> Section:
-    shipped = [
-        (f"Shipped results: {key}", pairs(entry[key]))
-        for entry in shipped_entries(scores.runs)
-        for key in ("packages", "machine")
-        if isinstance(entry.get(key), dict)
-    ]
-    facts = Facts([*run_facts(scores.runs).entries, *dict.fromkeys(shipped)])
-    return Section("Repeating the run", [facts])
 
 
 def _warnings(board: Standings) -> list[str]:
