@@ -5,7 +5,8 @@ import pytest
 
 from alr import InputError, multiview
 from alr.data.seeds import Seeds
-from alr.multiview import A3, A4, A5, A6, A7, Learner, methods, solver
+from alr.multiview import A3, A4, A5, A6, A7, Learner, solver
+from alr.multiview.methods import hierarchical
 from tests.multiview import reference
 
 NAMES = [f"A{number}" for number in range(1, 8)]
@@ -30,7 +31,7 @@ def test_batches_and_scores_match_a_plain_reading(name, options, n, k, blobs, mo
     def thirds(points, *_):  # k-means draws differ, so both sides get the same clusters
         return np.split(np.argsort(points[:, 0]), [5, len(points) // 2])
 
-    monkeypatch.setattr(methods, "spectral_clusters", thirds)
+    monkeypatch.setattr(hierarchical, "spectral_clusters", thirds)
     monkeypatch.setattr(solver, "SVM_TOLERANCE", 1e-9)
     monkeypatch.setattr(reference, "programme", partial(reference.programme, ftol=1e-13))
     views, truth = blobs(n + 40, gap=0.4)
