@@ -67,6 +67,15 @@ jobs:
         env:
           ALR_DATA_DIR: ${{ runner.temp }}  # which lacks the sets, so they are downloaded
 
+  docs:
+    runs-on: ubuntu-latest
+    steps:
+      - uses: actions/checkout@v7
+      - uses: actions/setup-python@v7
+        with:
+          python-version: "3.11"
+      - run: make docs
+
   reproduce:
     runs-on: ubuntu-latest
     steps:

@@ -15,14 +15,40 @@ pytestmark = pytest.mark.skipif("ALR_DATA_DIR" not in os.environ, reason="needs 
 PAGE = (ROOT / "docs" / "leaderboard.md").read_text("utf-8")
 
 
-def test_the_standings_are_the_shipped_ones(tmp_path):
-    assert run_here(tmp_path, "study=suite") == 0
-    errors = alr.open_run(tmp_path).tables["leaderboard"].set_index("Pair")["Error"].round(1)
+@pytest.fixture(scope="module")
+def shipped(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("shipped")
+    assert run_here(folder, "study=suite") == 0
+    return alr.open_run(folder).tables
+
+
+def test_the_standings_are_the_shipped_ones(shipped):
+    errors = shipped["leaderboard"].set_index("Pair")["Error"].round(1)
     rows = re.findall(r"^\| (\S+) \| ([\d.]+) \| [\d.]+ \| ([\d.]+) \|", PAGE, re.MULTILINE)
     shown = {f"{name} with gp": float(gp) for name, gp, _ in rows}
     shown |= {f"{name} with forest": float(forest) for name, _, forest in rows}
     shown["BoTorch-IVR with botorch"] = float(re.search(r"has an error of (\d+\.\d)", PAGE)[1])
     assert shown == errors.to_dict()
+
+
+def test_the_head_to_head_and_the_readme_s_claims_are_the_shipped_ones(shipped):
+    duels = shipped["head-to-head"].set_index("Against")
+    gains = duels["On confirming sets"]
+    closest, botorch, random = gains.idxmin(), "BoTorch-IVR with botorch", "RS with gp"
+    for pair in (closest, botorch, random, "BoTorch-IVR with gp"):
+        cells = [
+            "{:.1f} [{:.1f}, {:.1f}]".format(
+                *duels.loc[pair, [name, f"{name} low", f"{name} high"]]
+            )
+            for name in ("Gain (%)", "On confirming sets")
+        ]
+        assert " | ".join(cells).replace("-", "\N{MINUS SIGN}") in PAGE
+    readme = " ".join((ROOT / "README.md").read_text("utf-8").split())
+    assert f"alr has {gains[botorch]:.0f}% less error" in readme
+    assert f"give {gains[random]:.0f}% less error than random rows" in readme
+    assert (
+        f"{closest.split()[0]}, with alr's model. alr leads it by {gains[closest]:.0f}%" in readme
+    )
 
 
 def test_the_example_joins_the_leaderboard(tmp_path, monkeypatch):
