@@ -29,6 +29,7 @@ UNPUBLISHED = {
     "alr.multilabel.KernelRidge",
     "alr.multilabel.Logistic",
     "alr.multilabel.MultiLabelClassifier",
+    "alr.multilabel.NetworkBlend",
     "alr.multilabel.Prior",
     "alr.multilabel.Ridge",
     "alr.multiview.Method",

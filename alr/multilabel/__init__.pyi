@@ -1,10 +1,11 @@
 from .archive import load as load
+from .default import MultiLabelClassifier as MultiLabelClassifier
 from .kernel_ridge import KernelRidge as KernelRidge
 from .linear import Logistic as Logistic
 from .linear import Prior as Prior
 from .linear import Ridge as Ridge
 from .metrics import evaluate as evaluate
-from .neural.default import MultiLabelClassifier as MultiLabelClassifier
+from .neural.blend import NetworkBlend as NetworkBlend
 from .neural.dnn import DNN as DNN
 from .neural.ge_huang import GeHuang as GeHuang
 from .neural.mixing import CutMix as CutMix

@@ -13,7 +13,9 @@ import alr.multilabel
 from alr.errors import InputError
 from alr.files import written_whole
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
+#: By format and the name in the file, the classes that have another name today.
+_RENAMED = {(1, "MultiLabelClassifier"): "NetworkBlend"}
 _DAMAGE = (AttributeError, LookupError, RuntimeError, TypeError, ValueError, BadZipFile, zlib.error)
 
 
@@ -41,7 +43,8 @@ def load(path: str | PathLike[str], **changes: Any) -> Any:
     path : str or path-like
         The file.
     **changes
-        Parameters to set, such as `device="cpu"`.
+        Parameters to set, such as `device="cpu"`. Only a network has a device, and the other
+        classifiers ignore it, so that one call loads any file.
 
     Returns
     -------
@@ -68,7 +71,10 @@ def load(path: str | PathLike[str], **changes: Any) -> Any:
             raise InputError(f"{path} has format {header['format']}, which needs a newer alr.")
         if header["class"] not in _classifiers():
             raise KeyError(header["class"])
-        model = getattr(alr.multilabel, header["class"])(**header["parameters"])
+        name = _RENAMED.get((header["format"], header["class"]), header["class"])
+        model = getattr(alr.multilabel, name)(**header["parameters"])
+        if "device" not in model.get_params():
+            changes.pop("device", None)
         model.set_params(**changes).check_parameters()
         model._restore(state)
     except OSError as error:

@@ -29,6 +29,8 @@ from alr.parameters import Checked
 
 INFERENCE_ROWS = 512  # predicted at a time, which bounds the memory and suits the processor's cache
 
+_CSR_PARTS = ("data", "indices", "indptr", "shape")  # as which a sparse array is saved
+
 Class = TypeVar("Class", bound=type)
 Arrays = dict[str, NDArray[Any]]
 
@@ -112,12 +114,9 @@ class Classifier(Checked, ClassifierMixin, BaseEstimator):
             block = slice(start, start + INFERENCE_ROWS)
             with np.errstate(over="ignore", invalid="ignore"):
                 rows = self._in_fitted_form(scaled(features[block], self.ranges_))
+                _check_no_overflow(rows, start)
                 scores[block] = self._probabilities(rows)
-        if (failed := np.isnan(scores.sum(axis=1))).any():
-            raise InputError(
-                f"The scores of row {failed.argmax()} overflow: its features lie far outside "
-                "those of the training rows."
-            )
+                _check_no_overflow(scores[block], start)
         return scores
 
     def predict(self, X: Any) -> NDArray[np.int8]:
@@ -182,13 +181,24 @@ class Classifier(Checked, ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _state(self) -> Arrays:
-        state = {k: v for k, v in vars(self).items() if k[-1] == "_" and isinstance(v, np.ndarray)}
-        return {k: v.astype(str) if v.dtype == object else v for k, v in state.items()}
+        state = {}
+        for name, value in vars(self).items():
+            if name.endswith("_") and isinstance(value, np.ndarray):
+                state[name] = value.astype(str) if value.dtype == object else value
+            elif sparse.issparse(value):
+                state |= {f"{name}.{part}": np.array(getattr(value, part)) for part in _CSR_PARTS}
+        return state
 
     def _restore(self, state: Arrays) -> None:
         for name, array in state.items():
             if name.endswith("_") and not name.startswith("_"):
                 setattr(self, name, array.astype(object) if array.dtype.kind == "U" else array)
+            elif name.endswith("_.indptr") and not name.startswith("_"):
+                name = name.removesuffix(".indptr")
+                *parts, shape = (state[f"{name}.{part}"] for part in _CSR_PARTS)
+                rows = sparse.csr_array(tuple(parts), shape=tuple(shape))
+                rows.check_format()  # products do not check their indices
+                setattr(self, name, rows)
         self.n_features_in_ = self.ranges_.shape[1]
 
     def _checked(self, X: Any, reset: bool) -> Matrix:
@@ -200,3 +210,11 @@ class Classifier(Checked, ClassifierMixin, BaseEstimator):
 
     def _in_fitted_form(self, X: Matrix) -> Matrix:
         return sparse.csr_array(X) if self.sparse_ else np.ascontiguousarray(dense(X))
+
+
+def _check_no_overflow(block: Matrix, first_row: int) -> None:
+    if (failed := ~np.isfinite(block.sum(axis=1, dtype=np.float64))).any():
+        raise InputError(
+            f"The scores of row {first_row + failed.argmax()} overflow: its features lie far "
+            "outside those of the training rows."
+        )

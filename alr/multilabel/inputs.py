@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
+from sklearn.preprocessing import StandardScaler
 from sklearn.utils import check_array
 
 from alr.errors import InputError
@@ -64,6 +65,12 @@ def check_label_matrix(Y: Any, rows: int) -> tuple[Singles, Flags]:
 def column_ranges(X: Matrix) -> Floats:
     """Return the least and the greatest value of each column, as two rows."""
     return np.vstack([dense(X.min(axis=0)), dense(X.max(axis=0))]).astype(np.float64)
+
+
+def column_moments(X: Matrix) -> tuple[Floats, Floats]:
+    """Return the mean and the variance of each column."""
+    scaler = StandardScaler(with_mean=False).fit(X)
+    return scaler.mean_, scaler.var_
 
 
 def scaled(X: Matrix, ranges: Floats) -> Matrix:

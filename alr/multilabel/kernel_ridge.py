@@ -1,21 +1,16 @@
 """Kernel ridge regression on the labels, with its penalty chosen by leaving one row out."""
 
-from typing import Any
-
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
-from sklearn.linear_model import RidgeCV
 from sklearn.metrics.pairwise import rbf_kernel
-from sklearn.preprocessing import normalize
 
 from alr.data.memo import Memo
 from alr.multilabel.base import Classifier, estimator
 from alr.multilabel.inputs import Matrix, dense
-from alr.numerics.arrays import Floats, Singles
+from alr.multilabel.nystrom import fit_kernel_ridge
+from alr.multilabel.representation import inverse_frequencies, tf_idf
+from alr.numerics.arrays import Singles
 from alr.parameters import integer
-
-PENALTIES = np.geomspace(0.03, 30, 13)  # as multiples of the centred kernel's mean eigenvalue
 
 
 @estimator
@@ -53,32 +48,15 @@ class KernelRidge(Classifier):
 
     def _learn(self, X: Matrix, Y: Singles, memo: Memo) -> None:
         # `rarity_` is the smoothed inverse document frequency. Saved models hold it by that name.
-        occurrences = np.bincount(X.indices, minlength=X.shape[1]) if self.sparse_ else 0
-        self.rarity_ = np.atleast_1d(1 + np.log((1 + X.shape[0]) / (1 + occurrences)))
+        self.rarity_ = inverse_frequencies(X) if self.sparse_ else np.ones(1)
         rows = self._embedded(X[: len(Y)])
         kept = np.linspace(0, len(Y) - 1, min(self.centres, len(Y))).round().astype(int)
-        self.centres_ = dense(rows[kept])
-        self.gamma_ = np.array(1 / max(2 * self.centres_.var(axis=0).sum(), 1e-12))
-        kernel = self._kernel(rows)
-        # Nystrom's features, which give the exact kernel if every labelled row is a centre.
-        values, vectors = np.linalg.eigh(kernel[kept])
-        usable = values > 1e-9 * values[-1]
-        basis = vectors[:, usable] / np.sqrt(values[usable])
-        features = kernel @ basis
-        scale = max(features.var(axis=0).sum(), 1e-12)
-        ridge = RidgeCV(scale * PENALTIES).fit(features, Y.astype(np.float64))
-        self.coef_ = basis @ np.atleast_2d(ridge.coef_).T
-        self.intercept_ = np.atleast_1d(ridge.intercept_)
+        gamma, self.coef_, self.intercept_, _ = fit_kernel_ridge(rows, Y, kept)
+        self.centres_, self.gamma_ = dense(rows[kept]), np.array(gamma)
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
-        return (self._kernel(self._embedded(X)) @ self.coef_ + self.intercept_).clip(0, 1)
+        kernel = rbf_kernel(self._embedded(X), self.centres_, gamma=float(self.gamma_))
+        return (kernel @ self.coef_ + self.intercept_).clip(0, 1)
 
-    def _embedded(self, X: Matrix) -> Any:
-        rows = X.astype(np.float64)
-        if not sparse.issparse(rows):
-            return rows
-        rows.data = np.sign(rows.data) * np.sqrt(abs(rows.data)) * self.rarity_[rows.indices]
-        return normalize(rows)
-
-    def _kernel(self, rows: Matrix) -> Floats:
-        return rbf_kernel(rows, self.centres_, gamma=float(self.gamma_))
+    def _embedded(self, X: Matrix) -> Matrix:
+        return tf_idf(X, self.rarity_) if self.sparse_ else X.astype(np.float64)

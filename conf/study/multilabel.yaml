@@ -39,7 +39,6 @@ method:
   scarf: {name: SCARF, _target_: alr.multilabel.SCARF}
   hiddenmix: {name: HiddenMix, _target_: alr.multilabel.HiddenMix}
   proposed: &proposed {name: Proposed, _target_: alr.multilabel.GeHuang}
-  first_reading: {<<: *proposed, name: First reading, warm_up_batch: 8, passes: 10, refresh_every: 1}
   default: {name: Default, _target_: alr.multilabel.MultiLabelClassifier}
   without_da: {<<: *proposed, name: Proposed without DA, noise_rate: 0}
   without_na: {<<: *proposed, name: Proposed without NA, neighbours: 0}

@@ -14,7 +14,7 @@ from sklearn.preprocessing import MinMaxScaler
 from alr.errors import InputError
 from alr.multilabel import KernelRidge, Logistic, Prior, Ridge, load
 from alr.multilabel.inputs import column_ranges, dense, scaled
-from alr.multilabel.kernel_ridge import PENALTIES
+from alr.multilabel.nystrom import PENALTIES
 from tests.multilabel.samples import sample
 
 X, Y, TRUTH = sample()

@@ -17,7 +17,7 @@ from alr.multilabel import (
     CutMix,
     GeHuang,
     HiddenMix,
-    MultiLabelClassifier,
+    NetworkBlend,
     load,
 )
 from alr.multilabel.neural.network import Attention
@@ -33,7 +33,7 @@ QUICK = {
     "device": "cpu",
 }
 METHODS = [
-    *(cls(**QUICK) for cls in (DNN, VIME, CutMix, HiddenMix, GeHuang, MultiLabelClassifier)),
+    *(cls(**QUICK) for cls in (DNN, VIME, CutMix, HiddenMix, GeHuang, NetworkBlend)),
     SDAT(vae_epochs=2, **QUICK),
     SCARF(pretraining_epochs=2, **QUICK),
     GeHuang(neighbours=0, **QUICK),
@@ -118,14 +118,14 @@ def test_a_prediction_depends_on_no_other_row_that_is_predicted(fitted):
         assert among_others == pytest.approx(model.predict_proba(X[:5]), abs=1e-5)
 
 
-def test_the_default_learns_and_its_network_is_calibrated():
+def test_the_blend_learns_and_its_network_is_calibrated():
     X, Y, truth = sample(rows=500, labelled=150, features=6)
-    model = MultiLabelClassifier(network_share=1, passes=1, device="cpu").fit(X, Y)
+    model = NetworkBlend(network_share=1, passes=1, device="cpu").fit(X, Y)
     assert model.score(X[150:], truth[150:]) > 0.9
     assert model.predict_proba(X).mean() == pytest.approx(0.3, abs=0.04)
 
 
-@pytest.mark.parametrize("cls", [GeHuang, MultiLabelClassifier])
+@pytest.mark.parametrize("cls", [GeHuang, NetworkBlend])
 def test_an_unseen_label_is_not_predicted(cls):
     labels = np.column_stack([Y, 0 * Y[:, 0]])
     model = cls(**QUICK | {"warm_up_epochs": 10}).fit(X, labels)
@@ -138,7 +138,7 @@ def test_an_unseen_label_is_not_predicted(cls):
     ids=["all labelled", "two labelled", "constant", "no label at all", "one column each"],
 )
 def test_extreme_tables_get_scores(features, labels):
-    scores = MultiLabelClassifier(**QUICK).fit(features, labels).predict_proba(features)
+    scores = NetworkBlend(**QUICK).fit(features, labels).predict_proba(features)
     assert scores.shape == labels.shape
     assert ((scores >= 0) & (scores <= 1)).all()
 
@@ -156,7 +156,7 @@ def test_extreme_tables_get_scores(features, labels):
 )
 def test_bad_settings_name_their_cause(settings, cause):
     with pytest.raises(InputError, match=cause):
-        MultiLabelClassifier(**QUICK | settings).fit(X, Y)
+        NetworkBlend(**QUICK | settings).fit(X, Y)
 
 
 @pytest.mark.parametrize(("steps", "batch"), [(12, 4), (2500, 1)])

@@ -7,14 +7,18 @@ from scipy import sparse
 from alr.config.plans import load_request
 from alr.config.sources import Sources
 from alr.engine.plan import Component
-from alr.multilabel import SCARF, VIME, MultiLabelClassifier
+from alr.multilabel import SCARF, VIME, GeHuang, MultiLabelClassifier
 from alr.multilabel.base import Classifier
 from alr.multilabel.study.paper_sets import generate
 from alr.multilabel.study.protocol import FewLabels
 
+QUICK = {"warm_up_epochs": 1, "device": "cpu"}
+
 
 @pytest.mark.parametrize(
-    "method", [MultiLabelClassifier(), VIME(), SCARF(pretraining_epochs=1)], ids=repr
+    "method",
+    [MultiLabelClassifier(), GeHuang(**QUICK), VIME(**QUICK), SCARF(pretraining_epochs=1, **QUICK)],
+    ids=lambda method: type(method).__name__,
 )
 def test_hidden_labels_and_test_rows_influence_nothing(method, monkeypatch):
     table, protocol = generate("table", 100, 20, 4), FewLabels(labelled_share=0.2)
@@ -27,7 +31,6 @@ def test_hidden_labels_and_test_rows_influence_nothing(method, monkeypatch):
     def predictions(flipped, moved):
         X, Y = table.X.toarray(), table.Y.copy()
         X[moved], Y[flipped] = 50 - X[moved], ~Y[flipped]
-        method.set_params(warm_up_epochs=1, passes=1, device="cpu")
         with protocol.trial(replace(table, X=sparse.csr_array(X), Y=Y), 0, 0) as score:
             score(Component("method", method))
         return predict(models[-1], table.X).tobytes()

@@ -1,4 +1,4 @@
-"""The classifier to use: Ge and Huang's network on a short schedule, blended with kernel ridge."""
+"""Ge and Huang's network on a short schedule, blended with kernel ridge."""
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,8 +13,10 @@ from alr.parameters import share
 
 
 @estimator
-class MultiLabelClassifier(GeHuang, KernelRidge):
-    """The default classifier: a blend of `KernelRidge` and the network of `GeHuang`.
+class NetworkBlend(GeHuang, KernelRidge):
+    """A blend of `KernelRidge` and the network of `GeHuang`.
+
+    A `MultiLabelClassifier` that was saved in format 1 is this model, and loads as it.
 
     The network's scores are first freed of the asymmetric loss's upward bias, so the result
     estimates each label's probability. Four of the network's defaults differ from `GeHuang`'s:
@@ -41,7 +43,7 @@ class MultiLabelClassifier(GeHuang, KernelRidge):
     --------
     >>> X = [[0.0], [0.1], [0.9], [1.0], [0.3], [0.7]]
     >>> Y = [[1, 0], [1, 0], [0, 1], [0, 1], [np.nan, np.nan], [np.nan, np.nan]]
-    >>> MultiLabelClassifier().fit(X, Y).predict([[0.2], [0.8]]).tolist()
+    >>> NetworkBlend().fit(X, Y).predict([[0.2], [0.8]]).tolist()
     [[1, 0], [0, 1]]
     """
 
