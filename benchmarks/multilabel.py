@@ -1,10 +1,10 @@
 """Training time beside a direct PyTorch reading of Ge and Huang's method, and memory.
 
-    python -m benchmarks.multilabel [--only speed|precision|memory] [--sets NAME ...]
+    python -m benchmarks.multilabel [--only speed|precision|default|memory] [--sets NAME ...]
 
 Times are CPU time on one thread, in single precision, without imports. `speed` trains for a tenth
-of both phases, whose steps all cost the same. `precision` trains in full, outside the test rows.
-The paper's sets come from ALR_DATA_DIR; without them, generated ones stand in.
+of both phases, whose steps all cost the same. `precision` and `default` train in full, outside the
+test rows. The paper's sets come from ALR_DATA_DIR; without them, generated ones stand in.
 """
 
 import argparse
@@ -18,7 +18,7 @@ import psutil
 import torch
 from threadpoolctl import threadpool_limits
 
-from alr.multilabel import GeHuang, MultiLabelClassifier
+from alr.multilabel import SCARF, GeHuang, MultiLabelClassifier
 from alr.multilabel.inputs import column_ranges, scaled
 from alr.multilabel.metrics import average_precision
 from alr.multilabel.study import paper_sets
@@ -67,25 +67,32 @@ def speed(names):
     """Both programs on a tenth of both phases, with and without the rarer refresh."""
     entrants = [(direct, 1), (ours, LAZY), (ours, 1), (direct, LAZY)]
     titles = [f"{fit.__name__}, {every}" for fit, every in entrants]
-    seconds = {"proposed": {}, "first_reading": {}}
+    seconds = {}
     for name in names:
         name, X, Y, _, _ = problem(name)
         labelled = np.isfinite(Y[:, 0]).sum()
-        tenths = {
-            "proposed": (labelled + (len(Y) - labelled) // 10, schedule(labelled)),
-            "first_reading": (len(Y), {"warm_up_batch": 8, "passes": 1}),
-        }
-        for method, (rows, settings) in tenths.items():
-            settings["warm_up_epochs"] = 2
-            seconds[method][name] = [
-                timed(fit, X[:rows], Y[:rows], **settings, refresh_every=every)[0]
-                for fit, every in entrants
-            ]
-    for method, by_set in seconds.items():
-        print(f"\n{method}: seconds, then speed-ups, by program and refresh_every (target: 2x)")
-        print(" " * 12, *(title.rjust(11) for title in titles))
-        for name, (first, *others) in (by_set | {"all": np.sum([*by_set.values()], 0)}).items():
-            print(f"{name:12} {first:11.1f}", *(f"{first / own:10.2f}x" for own in others))
+        rows = labelled + (len(Y) - labelled) // 10
+        settings = schedule(labelled) | {"warm_up_epochs": 2}
+        seconds[name] = [
+            timed(fit, X[:rows], Y[:rows], **settings, refresh_every=every)[0]
+            for fit, every in entrants
+        ]
+    print("\nproposed: seconds, then speed-ups, by program and refresh_every (target: 2x)")
+    print(" " * 12, *(title.rjust(11) for title in titles))
+    for name, (first, *others) in (seconds | {"all": np.sum([*seconds.values()], 0)}).items():
+        print(f"{name:12} {first:11.1f}", *(f"{first / own:10.2f}x" for own in others))
+
+
+def default(names):
+    """The default beside SCARF, the strongest of its rivals."""
+    print("\nseconds for one fit, and average precision on validation rows (target: no slower)")
+    print(f"{'':12} {'SCARF':>16} {'default':>16}")
+    models = SCARF(device="cpu", progress=False), MultiLabelClassifier(progress=False)
+    for name in names:
+        name, X, Y, held_X, held_Y = problem(name, avoid_test_rows=3)
+        runs = [timed(model.fit, X, Y) for model in models]
+        cells = (f"{s:9.1f} {model.score(held_X, held_Y):.4f}" for s, model in runs)
+        print(f"{name:12}", *cells, f"{runs[0][0] / runs[1][0]:6.1f}x", flush=True)
 
 
 def precision(names):
@@ -122,8 +129,9 @@ def peak_memory(work):
 def training_memory(name):
     def work():
         _, X, Y, test_X, _ = problem(name)
-        model = MultiLabelClassifier(warm_up_epochs=1, passes=1, device="cpu", progress=False)
-        model.fit(X, Y).predict_proba(test_X)
+        network = GeHuang(warm_up_epochs=1, device="cpu", progress=False)
+        for model in (network, MultiLabelClassifier(progress=False)):
+            model.fit(X, Y).predict_proba(test_X)
 
     return f"{name}, loaded, fitted and scored: {peak_memory(work)[1]:.0f} MiB (target: 3072)"
 
@@ -155,6 +163,7 @@ def main():
     parts = {
         "speed": lambda: speed(arguments.sets),
         "precision": lambda: precision(arguments.sets),
+        "default": lambda: default(arguments.sets),
         "memory": memory,
     }
     parser = argparse.ArgumentParser(description=__doc__)

@@ -4,8 +4,9 @@ from collections.abc import Iterator
 
 import pandas as pd
 
-from alr.multilabel.study.results import PRECISION, PROPOSED, RIVALS, TITLES, MultiLabelResults
+from alr.multilabel.study.results import PROPOSED, RIVALS, TITLES, MultiLabelResults
 from alr.report.document import Omitted, ReportColumn, ReportTable
+from alr.report.layers import LEAST_REPEATS, too_few_repeats
 
 LITTLE_EFFECT = 0.01  # of average precision
 
@@ -21,9 +22,11 @@ ClaimRow = tuple[str, pd.Series, str]  # its words, whether it holds in each cas
 
 def claims_table(results: MultiLabelResults) -> ReportTable:
     """Tabulate each claim whose methods the run has."""
+    if reason := too_few_repeats(results.manifest["repeats"]):
+        raise Omitted(f"No claim is judged. {reason}")
     claims = [claim for claim in _claims(results) if len(claim[1])]
     if not claims:
-        raise Omitted(f"The claims need {PROPOSED} and a method to compare it with.")
+        raise Omitted(f"The claims need {PROPOSED} and another method on {LEAST_REPEATS} splits.")
     texts, cases, evidence = zip(*claims, strict=True)
     return ReportTable(
         [
@@ -33,8 +36,8 @@ def claims_table(results: MultiLabelResults) -> ReportTable:
         ],
         [
             "A case is a set, or in the first two claims a set and a metric. Methods are compared "
-            "by their means on the splits that they share, with no test of significance: set small "
-            "differences against the spread between splits."
+            f"by their means on the splits that they share, if these are at least {LEAST_REPEATS}. "
+            "There is no test of significance: set small differences against the spread."
         ],
     )
 
@@ -51,18 +54,18 @@ def _claims(results: MultiLabelResults) -> Iterator[ClaimRow]:
         gains = [results.lead(method, [betas[0]]) for beta, method in betas.items() if beta]
         yield _gain("β = 0 is the worst", pd.concat(gains, axis=1).min(axis=1))
     if len(neighbours := results.sweep("neighbours")) > 1:
-        means = results.table(PRECISION).loc[list(neighbours.values())].dropna(axis=1)
-        spans = means.max() - means.min()
+        means = results.paired(list(neighbours.values()))
+        spans = means.max(axis=1) - means.min(axis=1)
         text = f"K has little effect (under {LITTLE_EFFECT})"
-        yield text, spans < LITTLE_EFFECT, f"Range of average precision: {_by_set(spans, '.4f')}"
+        yield text, spans < LITTLE_EFFECT, f"Range of average precision: {by_set(spans, '.4f')}"
     if results.linear:
         text = f"{PROPOSED} beats every linear model (not tried in the paper)"
         yield _gain(text, results.lead(PROPOSED, results.linear))
 
 
 def _gain(text: str, gains: pd.Series) -> ClaimRow:
-    return text, gains > 0, f"Gain in average precision: {_by_set(gains, '+.4f')}"
+    return text, gains > 0, f"Gain in average precision: {by_set(gains, '+.4f')}"
 
 
-def _by_set(values: pd.Series, form: str) -> str:
+def by_set(values: pd.Series, form: str) -> str:
     return ", ".join(f"{name} {value:{form}}" for name, value in values.items())

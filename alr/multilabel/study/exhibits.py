@@ -1,5 +1,7 @@
 """The study's tables and figures."""
 
+from itertools import product
+
 import numpy as np
 import pandas as pd
 
@@ -14,7 +16,7 @@ from alr.multilabel.study.results import (
 from alr.report.charts import Block, DotPanel, Dots, Estimates, Panel, PanelGrid
 from alr.report.document import Omitted, Plot, ReportColumn, ReportTable
 from alr.report.style import BLACK, BLUE, VERMILION, Style
-from alr.report.wording import counted
+from alr.report.wording import counted, prose_list
 
 _STYLES = {"Here": Style(BLUE, "o"), "Paper": Style(BLACK, "x"), PROPOSED: Style(VERMILION, "D")}
 
@@ -57,7 +59,37 @@ def _beside(
     better = "Higher" if sign(metric) > 0 else "Lower"
     repeats = counted(results.manifest["repeats"], "split")
     note = f"{better} is better, and the best is bold. Ours are from {repeats}."
-    return ReportTable(columns, [note])
+    return ReportTable(columns, [note, *_reasons_for_gaps(results, means, paper)])
+
+
+def _reasons_for_gaps(
+    results: MultiLabelResults, means: pd.DataFrame, paper: pd.DataFrame
+) -> list[str]:
+    reasons = []
+    printed = paper.dropna(axis=1, how="all")
+    if absent := list(printed.index[printed.isna().any(axis=1)]):
+        reasons.append(f"Empty under Paper: it prints no figure for {prose_list(absent)}.")
+    planned, scored, failed = (
+        {(one["method"], one["dataset"]) for one in cells}
+        for cells in (
+            results.manifest["cells"],
+            results.frame.to_dict("records"),
+            results.manifest["failures"],
+        )
+    )
+    causes = {
+        "no test row or label defines the metric": scored,
+        "every split failed": failed - scored,
+        "the run has not reached it": planned - failed - scored,
+        "it was not run": set(product(means.index, means.columns)) - planned - failed - scored,
+    }
+    for cause, cells in causes.items():
+        gaps = [cell for cell in product(means.index, means.columns) if cell in cells]
+        if names := [" on ".join(cell) for cell in gaps if np.isnan(means.loc[cell])]:
+            reasons.append(f"Empty under Here, as {cause}: {prose_list(names)}.")
+    if len(means.columns) > 1 and means.isna().any(axis=None):
+        reasons.append("A mean of the sets needs a figure for each of them.")
+    return reasons
 
 
 def _best(values: pd.Series, metric: str) -> np.ndarray:

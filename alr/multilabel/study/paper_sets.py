@@ -37,6 +37,8 @@ def load_paper_set(name: str, if_missing: str = "skip") -> LabelledTable:
     check_name("if_missing called", if_missing, _IF_MISSING)
     check_name("multi-label set", name, _entries())
     entry: dict[str, Any] = _entries()[name] | {"how": _HOW}
+    if "address" in entry:
+        entry["how"] += " It is published at {address}"
     if if_missing != "download":
         entry.pop("url", None)
     try:

@@ -1,5 +1,6 @@
 # The paper's ten sets. None is shipped: no source states a licence for the data.
 # shape: rows, features, labels. In an ARFF file the labels are the last attributes.
+# A url is downloaded and checked by its sha256. An address has no known hash, and is only shown.
 corel5k:
   file: Corel5k-sparse.arff
   shape: [5000, 499, 374]
@@ -43,3 +44,4 @@ mediamill:
 bookmarks:
   file: bookmarks.arff
   shape: [87856, 2150, 208]
+  address: https://raw.githubusercontent.com/tsoumakas/mulan/43f6389095ad71984264db4387a8074b22bc7d4a/data/multi-label/bookmarks/bookmarks.arff

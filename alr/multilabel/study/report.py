@@ -16,9 +16,8 @@ _PANELS = 3  # in one chart; with more, the ticks collide
 _METHODS = (
     "Proposed is the method of Ge and Huang (2026). The paper leaves its batch sizes and its "
     "number of passes open: ours were chosen for Proposed outside the first three splits' test "
-    "rows, and its rivals share them. First reading is the same method with our first guess at "
-    "them, and Default is alr's blend of it with Kernel ridge. Prior, Ridge and Logistic use the "
-    "labelled rows alone."
+    "rows, and its rivals share them. Default is the MultiLabelClassifier of the alr that made the "
+    "run. Prior, Ridge and Logistic use the labelled rows alone."
 )
 _DOUBTS = (
     "The paper's figures appear to come from one split. Its Hamming losses for SDAT and Proposed "
@@ -80,7 +79,10 @@ def _provenance(results: MultiLabelResults) -> Section:
     facts = counts | {"labels_per_row": "Labels a row", "credit": "Credit"}
     sets = dataset_table(list(results.infos.values()), facts)
     note = "A warm-up that several methods share counts for each of them."
-    seconds = time_table(median_times(results.run, "fit_seconds"), [note])
+    medians = median_times(results.run, "fit_seconds")
+    if medians.isna().any(axis=None):
+        note += " A cell is empty where the method was not run, or failed."
+    seconds = time_table(medians, [note])
     times = Exhibit("time", "Seconds for one fit", seconds, folded=True)
     return run_section(results.run, sets, times)
 

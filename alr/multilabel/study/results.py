@@ -6,8 +6,9 @@ import pandas as pd
 
 from alr.engine.results import in_grid_order, published_tables, read_results
 from alr.engine.stored import Run
+from alr.report.layers import LEAST_REPEATS
 
-PROPOSED = "Proposed"
+PROPOSED, DEFAULT = "Proposed", "Default"
 RIVALS = ("DNN", "VIME", "SDAT", "CutMix", "SCARF", "HiddenMix")
 PRECISION = "average_precision"
 TITLES = {
@@ -62,11 +63,15 @@ class MultiLabelResults:
         return values.reindex(index=self.methods, columns=names).set_axis(self.sets, axis=1)
 
     def lead(self, method: str, others: list[str], metric: str = PRECISION) -> pd.Series:
-        """Return by set how far `method` leads the best of `others`, on shared repeats."""
+        """Return by set how far `method` leads the best of `others`, as `paired` has them."""
+        means = sign(metric) * self.paired([method, *others], metric)
+        return means[method] - means[others].max(axis=1)
+
+    def paired(self, methods: list[str], metric: str = PRECISION) -> pd.DataFrame:
+        """Return the means on shared repeats, for each set that has enough to support a verdict."""
         scores = self.frame.pivot(index=["dataset", "repeat"], columns="method", values=metric)
-        shared = sign(metric) * scores.reindex(columns=[method, *others]).dropna()
-        means = shared.groupby("dataset").mean()
-        return (means[method] - means[others].max(axis=1)).reindex(self.sets).dropna()
+        shared = scores.reindex(columns=methods).dropna().groupby("dataset")
+        return shared.mean()[shared.size() >= LEAST_REPEATS].reindex(self.sets).dropna()
 
     def sweep(self, parameter: str) -> dict[float, str]:
         """Return the methods of a sweep by their value, in order.

@@ -103,6 +103,14 @@ def test_a_set_that_is_missing_or_of_another_shape_says_what_to_supply(tmp_path,
         paper_sets.load_paper_set("Corel16k-s1")
 
 
+def test_a_set_with_no_known_hash_gives_its_address_and_is_not_fetched(tmp_path, monkeypatch):
+    monkeypatch.setenv("ALR_DATA_DIR", str(tmp_path))
+    monkeypatch.setattr("alr.data.catalogue.download", lambda *_: pytest.fail("It was fetched."))
+    address = r"https://\S+/mulan/43f6389\w+/data/multi-label/bookmarks/bookmarks\.arff"
+    with pytest.raises(MissingDataError, match=address):
+        paper_sets.load_paper_set("bookmarks", "download")
+
+
 @pytest.mark.skipif(not os.environ.get("ALR_DATA_DIR"), reason="needs ALR_DATA_DIR")
 @pytest.mark.parametrize(
     ("name", "labels_per_row"), [("corel5k", 3.522), ("rcv1-s1", 2.880), ("Corel16k-s1", 2.859)]

@@ -25,12 +25,12 @@ SCORES = {
 }
 
 
-def bodies(scores, paper="corel5k", labelled_share=0.05, lost=()):
-    """The exhibits of a run whose second repeat scores 0.02 above its first."""
+def bodies(scores, paper="corel5k", labelled_share=0.05, lost=(), repeats=6):
+    """The exhibits of a run whose odd repeats score 0.02 above the even ones."""
     rows = [
         {"dataset": "corel5k", "method": method, "repeat": repeat, "fit_seconds": 1.0}
-        | dict.fromkeys(TITLES, scores[method] + 0.02 * repeat)
-        for method, repeat in itertools.product(scores, range(2))
+        | dict.fromkeys(TITLES, scores[method] + 0.02 * (repeat % 2))
+        for method, repeat in itertools.product(scores, range(repeats))
         if (method, repeat) not in lost
     ]
     info = dict.fromkeys(["rows", "labelled", "features", "labels", "labels_per_row"], 9)
@@ -39,7 +39,7 @@ def bodies(scores, paper="corel5k", labelled_share=0.05, lost=()):
         "datasets": [info | {"name": "corel5k", "paper": paper, "credit": "", "generated": False}],
         "cells": [{"dataset": "corel5k", "method": method} for method in scores],
         "protocol": {"test_share": 0.2, "labelled_share": labelled_share, "avoid_test_rows": 0},
-        **{"repeats": 2, "seed": 0, "packages": {}, "machine": {}, "config": {}},
+        **{"repeats": repeats, "seed": 0, "packages": {}, "machine": {}, "config": {}},
     }
     with mock.patch.object(Run, "table", return_value=pd.DataFrame(rows)):
         (part,) = build([Run(Path("run"), manifest)])
@@ -49,7 +49,7 @@ def bodies(scores, paper="corel5k", labelled_share=0.05, lost=()):
 def test_our_means_stand_beside_the_published_ones():
     found = bodies(SCORES)
     _, ours, paper = found["table-2-average-precision"].columns
-    assert (ours.values[-1], ours.remarks[-1]) == (pytest.approx(0.51), "sd 0.014")
+    assert (ours.values[-1], ours.remarks[-1]) == (pytest.approx(0.51), "sd 0.011")
     assert paper.values[[0, 1, -1]] == pytest.approx([np.nan, 0.1996, 0.2190], nan_ok=True)
     assert list(found["table-3-coverage"].columns[1].bold) == [False, *[True] * 6, False]
     assert found["table-4"].columns[2].values[:3] == pytest.approx([0.2190, 0.2133, 0.2170])
@@ -66,6 +66,22 @@ def test_claims_are_judged_on_the_repeats_that_methods_share():
     assert holds.values == ["2 of 6", "2 of 6", "1 of 1", "0 of 1", "1 of 1", "0 of 1", "0 of 1"]
     gains = [text.split()[-1] for text in evidence.values[2:]]
     assert gains == ["+0.0300", "-0.0100", "+0.0100", "0.0500", "-0.0200"]
+
+
+def test_no_claim_is_judged_on_too_few_splits():
+    assert "It needs 5 repeats, and the run has 4" in str(bodies(SCORES, repeats=4)["claims"])
+    lost = [("Proposed without NA", repeat) for repeat in (0, 1)]
+    claims = bodies(SCORES, lost=lost)["claims"].columns[0].values
+    assert "Latent noise helps" in claims
+    assert "Neighbour attention helps" not in claims
+
+
+def test_an_empty_cell_has_its_reason():
+    results = bodies(SCORES | {"DNN": np.nan})
+    assert results["table-2-macro-auc"].notes[1:] == [
+        "Empty under Paper: it prints no figure for Ridge(alpha=10).",
+        "Empty under Here, as no test row or label defines the metric: DNN on corel5k.",
+    ]
 
 
 def test_a_sweep_includes_the_proposed_method_itself():
