@@ -4,10 +4,14 @@ The source folder is the repository's root, so that every link works both there 
 The README is the home page, and its tables of pages are the site's menu.
 """
 
+import importlib
+import inspect
 import re
 import shutil
 import tomllib
 from pathlib import Path
+
+from sphinx.ext.autodoc.mock import _MockObject, mock
 
 ROOT = Path(__file__).parents[1]
 
@@ -62,6 +66,16 @@ def add_menu(app, page, source):
         source[0] += "\n".join(lines)
 
 
+def import_public_names(app):
+    """autodoc would pass over a lazy name that fails to import, so import each, or fail here."""
+    # Sphinx's stand-ins lack the operator of annotations such as `Tensor | None`.
+    _MockObject.__or__ = _MockObject.__ror__ = lambda self, other: self
+    with mock(autodoc_mock_imports):
+        for stub in ROOT.glob("alr/**/__init__.pyi"):
+            package = importlib.import_module(".".join(stub.parent.relative_to(ROOT).parts))
+            inspect.getmembers(package)
+
+
 def skip_foreign_member(app, what, name, member, skip, options):
     """Leave out what a class inherits from other libraries, and fields that its docstring has."""
     function = getattr(member, "fget", None) or getattr(member, "func", member)
@@ -82,6 +96,7 @@ def write_index(app, error):
 
 
 def setup(app):
+    app.connect("builder-inited", import_public_names)
     app.connect("source-read", add_menu)
     app.connect("autodoc-skip-member", skip_foreign_member)
     app.connect("autodoc-process-docstring", escape_bars)
