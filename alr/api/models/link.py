@@ -17,6 +17,21 @@ from alr.gp.posterior import Posterior
 from alr.numerics.arrays import Floats
 from alr.regressors.gp import GP
 
+_NEAR_ZERO = 0.05  # of the greatest label
+
+
+def log_offset(y: Floats) -> float | None:
+    """Return what to add to labels so that they have logarithms, or None if they are signed.
+
+    Zeros, and readings that scatter just below them, are put half the least positive label above 0.
+
+    >>> [log_offset(np.array(y)) for y in ([2.0, 50], [0, 2.0, 50], [-1, 2.0, 50], [-9, 2.0, 50])]
+    [0.0, 1.0, 2.0, None]
+    """
+    if y.min() > 0:
+        return 0.0
+    return float(y[y > 0].min() / 2 - y.min()) if -y.min() < _NEAR_ZERO * y.max() else None
+
 
 class Source(NamedTuple):
     """Another target, as its own labels alone describe it."""
@@ -25,6 +40,7 @@ class Source(NamedTuple):
     column: int  # of its measurements, which follow the `width` features
     width: int
     posterior: Posterior
+    offset: float | None  # as `log_offset` gives it
     least: float  # of its labels
 
     def values(self, X: Floats) -> Floats:
@@ -40,6 +56,11 @@ class Source(NamedTuple):
         variances = [self.posterior.variance(X[:, : self.width], noise) for noise in (True, False)]
         return np.sqrt(variances * np.isnan(self._measured(X))).T
 
+    def log(self, values: Floats) -> Floats:
+        """Take logarithms, also of an estimate that is far below every label."""
+        offset = self.offset or 0
+        return np.log((values + offset).clip((self.least + offset) / 2))
+
     def _measured(self, X: Floats) -> Floats:
         return X[:, self.column] if X.shape[1] > self.width else np.full(len(X), np.nan)
 
@@ -48,14 +69,14 @@ class Source(NamedTuple):
 class Link:
     """A fitted `gp` on the features and the sources' values. Without sources, it is `gp` itself.
 
-    With `logs`, it takes the logarithms of the sources to that of the target, so that a product or
-    a ratio is a plane.
+    With an `offset`, it takes the logarithms of the sources to that of the target plus the offset,
+    so that a product or a ratio is a plane.
     """
 
     gp: GP
     width: int
     sources: tuple[Source, ...]
-    logs: bool
+    offset: float | None
     target_range_: Range
 
     def predict(self, X: Floats, return_std: bool = False) -> Any:
@@ -96,15 +117,16 @@ class Link:
 
     def in_label_units(self, outputs: Floats) -> Floats:
         """Undo the logarithm, if there is one."""
-        return np.exp(outputs.clip(max=300)) if self.logs else outputs  # squares stay finite
+        if self.offset is None:
+            return outputs
+        return np.exp(outputs.clip(max=300)) - self.offset  # squares stay finite
 
     def _values(self, X: Floats) -> list[Floats]:
         return [source.values(X) for source in self.sources]
 
     def _inputs(self, X: Floats, values: list[Floats]) -> Floats:
-        if self.logs:  # an estimate may be negative, though no label is
-            pairs = zip(values, self.sources, strict=True)
-            values = [np.log(own.clip(source.least / 2)) for own, source in pairs]
+        if self.offset is not None:
+            values = [source.log(own) for own, source in zip(values, self.sources, strict=True)]
         return np.hstack([X[:, : self.width], *values])
 
     def _mean(self, X: Floats, values: list[Floats]) -> Floats:
@@ -112,7 +134,7 @@ class Link:
         return self.in_label_units(outputs).clip(*self.target_range_)
 
     def _slopes(self, estimates: Floats) -> Floats:
-        return estimates if self.logs else np.ones(len(estimates))
+        return np.ones(len(estimates)) if self.offset is None else estimates + self.offset
 
     def _doubt(self, X: Floats, values: list[Floats]) -> Floats:
         """Return the estimates' variance, as each unmeasured source moves by its deviation."""

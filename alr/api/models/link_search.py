@@ -9,7 +9,7 @@ from scipy.special import betainc
 from sklearn.base import clone
 
 from alr.api.models.detection_limits import met_limits
-from alr.api.models.link import Link, Source
+from alr.api.models.link import Link, Source, log_offset
 from alr.data.censoring import Range, has_scale
 from alr.data.pool import Pool
 from alr.data.replicates import conditions
@@ -50,7 +50,7 @@ class LinkSearch(NamedTuple):
     def best(self, alone: GP, sources: Sequence[Source]) -> Link:
         """Add sources one by one, the most correlated first, to the model that has none."""
         search = self.keeping(~np.isin(np.arange(len(self.y)), alone.discounted_))
-        best = lone = Link(alone, len(self.indicators), (), False, alone.target_range_)
+        best = lone = Link(alone, len(self.indicators), (), None, alone.target_range_)
         error, lenient = search._error(best), 1 + LENIENCE / (search.condition().max() + 1)
         ranked = [(search._chance_of_correlation(one), str(one.name), one) for one in sources]
         for chance, _, source in sorted(ranked, key=lambda entry: entry[:2])[:MOST_SOURCES]:
@@ -75,8 +75,8 @@ class LinkSearch(NamedTuple):
     def _better_form(self, unfitted: Link) -> tuple[Link, float]:
         plain = self._linked(unfitted)
         error = self._error(plain)
-        if min(self.y.min(), *(source.least for source in plain.sources)) > 0:
-            logged = self._linked(replace(unfitted, logs=True))
+        if None not in (offset := log_offset(self.y), *(one.offset for one in plain.sources)):
+            logged = self._linked(replace(unfitted, offset=offset))
             if (logged_error := self._error(logged)) < CLEAR_GAIN * error:
                 return logged, logged_error
         return plain, error
@@ -84,11 +84,12 @@ class LinkSearch(NamedTuple):
     def _linked(self, link: Link) -> Link:
         gp = clone(self.learner).set_params(discount_lone_labels=False)  # `alone` has judged them
         inputs = link.inputs(self.table)
-        if not link.logs:
+        if link.offset is None:
             self._fitted(gp, inputs, self.y, self.stated_range)
             return replace(link, gp=gp, target_range_=gp.target_range_)
-        ends = [np.log(end) if end > 0 else None for end in Range.of(self.stated_range)]
-        return replace(link, gp=self._fitted(gp, inputs, np.log(self.y), ends))
+        shifted = np.add(Range.of(self.stated_range), link.offset)
+        ends = [np.log(end) if end > 0 else None for end in shifted]
+        return replace(link, gp=self._fitted(gp, inputs, np.log(self.y + link.offset), ends))
 
     def _fitted(self, gp: GP, inputs: Floats, y: Floats, ends: object) -> GP:
         indicators = np.pad(self.indicators, (0, inputs.shape[1] - len(self.indicators)))

@@ -10,7 +10,7 @@ from alr.api.models.evidence import MOST_LABELS
 from alr.api.models.gp_model import GPModel
 from alr.api.models.imputation import Gaps
 from alr.api.models.inputs import Rows
-from alr.api.models.link import Link, Source
+from alr.api.models.link import Link, Source, log_offset
 from alr.api.models.link_search import LinkSearch
 from alr.api.models.target_model import Query, TargetModel
 from alr.data.pool import Labels, Pool
@@ -119,10 +119,9 @@ def borrowing(
     for model, other in zip(models, targets, strict=True):
         if np.sum(other.measured & ~target.measured) >= enough and _can_link(model):
             fit, column = model.regressor.fits_.fits[0], width + len(offered)
-            least = np.delete(fit.y, fit.discounted).min()
-            offered[other.name] = Offer(
-                Source(other.name, column, width, fit.posterior, least), fit
-            )
+            y = np.delete(fit.y, fit.discounted)
+            source = Source(other.name, column, width, fit.posterior, log_offset(y), y.min())
+            offered[other.name] = Offer(source, fit)
     if not offered:
         return alone
     rows = _sample(pool, labels.rows)
