@@ -3,6 +3,7 @@
 import numpy as np
 
 from alr.data.pool import Labels, Pool
+from alr.data.sampling import at_most
 from alr.numerics.arrays import Ints
 from alr.samplers.base import Sampler
 from alr.samplers.optimal_design import DOptimal, IOptimal
@@ -23,7 +24,7 @@ def too_few_rows(sampler: Sampler, pool: Pool, labelled: Ints, chosen: Ints) -> 
     def rank(rows: Ints) -> int:
         return int(np.linalg.matrix_rank(covariance(rows, rows), hermitian=True))
 
-    some = np.random.default_rng(0).choice(len(pool), min(len(pool), _MOST_ROWS), replace=False)
+    some = at_most(_MOST_ROWS, np.arange(len(pool)))
     terms = rank(np.unique(np.r_[some, labelled, chosen]))
     needed = terms - (rank(labelled) if len(labelled) else 0)
     if len(chosen) >= needed:

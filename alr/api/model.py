@@ -121,7 +121,7 @@ class Model(RegressorMixin, BaseEstimator):
         y : array-like of shape (n_rows,) or (n_rows, n_targets)
             The labels, with NaN where a row has none. At least two are needed. Text such as "<20"
             is a limit, which any other regressor than `gp` takes for the value, with a warning.
-        censored : array-like of shape (n_rows,), optional
+        censored : array-like of the shape of y, optional
             The limits in numbers: -1 where the true value is below `y`, 1 where above, else 0.
 
         Returns
@@ -142,14 +142,14 @@ class Model(RegressorMixin, BaseEstimator):
         ----------
         X : data frame or array-like of shape (n_rows, n_columns)
             The rows, as for `fit`.
-        y : array-like of shape (n_rows,)
+        y : array-like of shape (n_rows,) or (n_rows, n_targets)
             The labels, with NaN where a row has none.
-        censored : array-like of shape (n_rows,), optional
+        censored : array-like of the shape of y, optional
             The limits in numbers: -1 where the true value is below `y`, 1 where above, else 0.
 
         Returns
         -------
-        ndarray of shape (n_rows,)
+        ndarray of the shape of y
             An estimate for each row, labelled or not. That of a row with a limit respects it.
         """
         fits = self.fit_encoded(read_frame(X, y, censored))
@@ -196,9 +196,9 @@ class Model(RegressorMixin, BaseEstimator):
 
         Returns
         -------
-        estimates : ndarray of shape (n_rows,)
+        estimates : ndarray of shape (n_rows,) or (n_rows, n_targets)
             One for each row. A category that the model has not seen counts as an empty cell.
-        deviations : ndarray of shape (n_rows,)
+        deviations : ndarray of the same shape
             With `return_std`, the regressor's standard deviations, which are larger for a row with
             an empty cell or an unseen category.
         """
@@ -231,7 +231,7 @@ class Model(RegressorMixin, BaseEstimator):
         Returns
         -------
         Prediction
-            A named tuple of `values`, `low` and `high`, each of shape (n_rows,). The last two
+            A named tuple of `values`, `low` and `high`, shaped as by `predict`. The last two
             are None if the regressor gives no uncertainty.
         """
         found = []
@@ -306,7 +306,7 @@ class Model(RegressorMixin, BaseEstimator):
         ----------
         X : data frame or array-like of shape (n_rows, n_columns)
             The rows, as for `predict`.
-        y : array-like of shape (n_rows,)
+        y : array-like of shape (n_rows,) or (n_rows, n_targets)
             The labels, with NaN where a row has none. A limit such as "<20" counts only if its
             estimate is on the wrong side.
         sample_weight : array-like of shape (n_rows,), optional

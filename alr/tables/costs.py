@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from alr.data.sampling import at_most
 from alr.data.scaling import Scaling
 from alr.errors import InputError
 from alr.numerics.arrays import Flags, Floats, Ints
@@ -60,7 +61,7 @@ def is_named_like_a_cost(name: str) -> bool:
 def follows_from(values: Floats, features: Sequence[Feature]) -> bool:
     """Tell whether a quadratic in the features gives the values or, with too few rows, a plane."""
     rows = np.flatnonzero(~np.isnan(values))
-    rows = np.random.default_rng(0).choice(rows, min(len(rows), _MOST_ROWS), replace=False)
+    rows = at_most(_MOST_ROWS, rows)
     features = [replace(f, values=f.values[rows]) for f in features if f.width <= _MOST_LEVELS]
     most_terms = min(len(rows) / 2, _MOST_TERMS)
     if not 0 < sum(feature.width for feature in features) < most_terms:

@@ -173,7 +173,7 @@ def test_estimates_past_the_limit_are_counted_and_negative_ones_named(run):
     y = pd.Series(np.where(YIELDS < 20, "<20", YIELDS.astype(str))).where(MEASURED)
     table, err = run("predict", y, "--range", "..")
     assert f"far larger: {np.sum(table.y_estimate < 20)} estimates below 20." in err
-    assert table.y_estimate.min() < 0 and "--range 0.. prevents" in err
+    assert table.y_estimate.min() < 0 and "--range y=0.. prevents" in err
     assert "negative" not in run("predict", y, "--range", "0..")[1]
     assert run("predict", y)[0].y_low.min() == 0
 

@@ -4,8 +4,10 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from scipy.stats import norm
 
 import alr
+from alr.api.accuracy.estimates import Errors
 from alr.api.accuracy.outlook import Calibration, Outlook, _variances_in_turn
 from alr.api.model import Model
 from alr.api.models.target_model import Query
@@ -61,14 +63,30 @@ def test_nothing_is_forecast_that_cannot_be_known():
     assert np.isnan(alr.estimate(X, first(5) * 0 + 3).expected_error)
 
 
-def test_a_model_that_is_far_too_sure_is_overruled():
-    sure = SimpleNamespace(
-        label_variance=1, uncertainty=lambda _: (1e-9 * np.ones((50, 50)), np.zeros(50))
+def outlook_of(variance, misses, held_out_variance, labels=(-1, 0, 0, 0, 0, 1)):
+    """A model of 18 conditions whose 50 rows share one error. The labels' kurtosis is 3."""
+    model = SimpleNamespace(
+        evidence=SimpleNamespace(y=np.array(labels)),
+        uncertainty=lambda _: (np.full((50, 50), variance), np.zeros(50)),
     )
-    calibration, query = Calibration.of(sure, X[:50], 2.0, 1e-9, 20), Query(X, *np.zeros((2, 300)))
-    found = Outlook.of(sure, calibration, query, np.arange(50), np.ones(300, bool))
+    errors = Errors(np.array(misses), np.ones(len(misses), bool), np.nan)
+    query, rows = Query(X, *np.zeros((2, 300))), np.arange(50)
+    calibration = Calibration.of(model, query, rows, errors, held_out_variance, 18)
+    return Outlook.of(model, calibration, query, rows, np.ones(300, bool))
+
+
+def test_a_model_that_is_far_too_sure_is_overruled():
+    found = outlook_of(1e-9, [3.0, -3.0], 1e-9)
     assert found.errors[0] == pytest.approx(1)
-    assert found.forecast == pytest.approx({5: 0.8, 10: 2 / 3, 20: 0.5})
+    assert found.forecast == pytest.approx({5: 18 / 23, 10: 18 / 28, 20: 18 / 38})
+
+
+def test_normal_misses_correct_the_deviation_by_the_root_of_their_ratio():
+    misses = norm.ppf((np.arange(10_000) + 0.5) / 10_000)
+    as_modelled, fourfold = (outlook_of(25.0, size * misses, 25.0).errors[0] for size in (5, 20))
+    assert as_modelled == pytest.approx(5 * np.sqrt(18 / 20), rel=1e-3)
+    assert fourfold == pytest.approx(2 * as_modelled)
+    assert outlook_of(25.0, 5 * misses, 25.0, [0] * 17 + [1]).errors[0] > 1.15 * as_modelled
 
 
 def deviation(result, rows):

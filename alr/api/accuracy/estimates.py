@@ -12,7 +12,6 @@ from alr.data.pool import Labels, Pool
 from alr.data.replicates import assign_folds
 from alr.numerics.arrays import Flags, Floats, Ints
 from alr.regressors.fits import Fitter, TrainingSets
-from alr.tables.targets import Target
 
 _MOST_SINGLE_FOLDS = 100  # with more conditions, each fit leaves out a tenth of them
 _FOLDS = 10
@@ -53,34 +52,28 @@ class HeldOut(NamedTuple):
 
 
 class Errors(NamedTuple):
-    """The fields of `Estimate` that the held-out labels alone decide."""
+    """How far held-out estimates miss some labels. A limit that is met is not scored."""
 
-    error: float
-    error_of_mean: float
-    folds: int
-    conditions: int
-    misses: Floats
-    discounted: Ints
-    error_without_discounted: float
-    error_of_mean_without_discounted: float
+    misses: Floats  # 0 where not scored
+    scored: Flags
+    of_mean: float  # the RMSE of the other conditions' mean
 
     @classmethod
-    def of(cls, target: Target, condition: Ints, held_out: HeldOut, discounted: Ints) -> "Errors":
-        """Score the held-out estimates, with and without the labels that the model left out."""
-        labels, sides = Labels.of(target.y), target.sides[target.measured]
-        scored = ~met_limits(held_out.values, labels.values, sides)
-        misses = np.where(scored, held_out.values - labels.values, 0.0)
-        used = ~np.isin(labels.rows, discounted)
-        return cls(
-            _rms(misses[scored]),
-            _error_of_mean(labels.values, condition, sides, scored),
-            held_out.folds,
-            int(condition.max()) + 1,
-            misses,
-            discounted,
-            _rms(misses[used & scored]),
-            _error_of_mean(labels.values[used], condition[used], sides[used], scored[used]),
-        )
+    def of(cls, estimates: Floats, labels: Floats, sides: Ints, condition: Ints) -> "Errors":
+        """Score the estimates."""
+        scored = ~met_limits(estimates, labels, sides)
+        misses = np.where(scored, estimates - labels, 0.0)
+        return cls(misses, scored, _error_of_mean(labels, condition, sides, scored))
+
+    @property
+    def rmse(self) -> float:
+        """The root mean square of the scored misses."""
+        return _rms(self.misses[self.scored])
+
+    @property
+    def mean_absolute(self) -> float:
+        """Their mean size."""
+        return float(np.mean(np.abs(self.misses[self.scored])))
 
 
 class Estimate(NamedTuple):

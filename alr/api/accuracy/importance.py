@@ -63,7 +63,7 @@ class Importance(NamedTuple):
 
 
 def _why_none(model: TargetModel, is_useful: bool) -> str:
-    if not model.has_many(model.evidence.conditions().max() + 1):
+    if not model.has_many(model.evidence.n_conditions()):
         return "There are too few measurements to tell which inputs matter."
     if is_useful:
         return "No single input clearly matters. They may stand in for each other."

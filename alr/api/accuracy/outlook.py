@@ -1,11 +1,13 @@
 """Can I stop? The error to expect on rows without a label, now and after more measurements."""
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from alr.api.accuracy.estimates import Errors
 from alr.api.models.target_model import Query, TargetModel
+from alr.data.sampling import at_most
+from alr.gp.posterior import WIDENING
 from alr.numerics.arrays import Flags, Floats, Ints
 
 MORE_ROWS = (5, 10, 20)
@@ -13,11 +15,12 @@ MORE_ROWS = (5, 10, 20)
 SETTLED = 30
 _SAMPLE_ROWS = 500
 _FEWEST_LEFT = 5  # the error on fewer rows is luck, so there is no forecast for them
-_LEAST_SHARE = 0.5  # of the held-out error; tied labels can make the model far too sure
+_LEAST_SHARE = 1 / 3  # of the held-out error; tied labels can make the model far too sure
 _MOST_UNSEEN = 0.1  # of the variance, beyond which there is no forecast
-#: Both sources overstate the error: chosen rows are the hard ones, and intervals are widened. So it
-#: is scaled by n / (n + this), for n conditions.
-_OVERSTATEMENT = 2
+#: A normal variable's standard deviation over its mean size, and its kurtosis.
+_NORMAL_RATIO, _NORMAL_KURTOSIS = np.sqrt(np.pi / 2), 3
+#: Heavy tails foretell a few large misses, so the error grows by this power of the kurtosis.
+_TAIL_POWER = 0.1
 #: Rows with less than this share of the held-out labels' variance are no guide to the scale.
 _LEAST_VARIANCE = 0.25
 
@@ -31,19 +34,27 @@ class Calibration(NamedTuple):
 
     @classmethod
     def of(
-        cls, model: TargetModel, X: Floats, error: float, variance: float, conditions: int
+        cls,
+        model: TargetModel,
+        query: Query,
+        rows: Ints,
+        errors: Errors,
+        variance: float,
+        conditions: int,
     ) -> "Calibration":
-        """Compare the held-out `error` with the model's deviation on the table's rows `X`.
+        """Compare the held-out `errors` with the `variance` that the model gives those labels.
 
-        That error rests on a few rows, and the deviation on the model's assumptions. Their
-        geometric mean is badly off less often than either. The error says nothing of rows that are
-        less certain than the held-out labels, whose mean `variance` is therefore a cap.
+        The misses are few, and the model's deviation rests on its assumptions, so it is corrected
+        by only the root of their ratio. Chosen rows are harder than the table's other `rows`, and
+        the ratio is taken midway between the two. It says nothing of rows that are harder still.
         """
-        covariance, noise = model.uncertainty(_sample(X))
-        own = np.mean(covariance.diagonal() + noise)
-        usual = max(np.clip(own, _LEAST_VARIANCE * variance, variance), 1e-300)
-        shrinkage = conditions / (conditions + _OVERSTATEMENT)
-        scale = max(shrinkage**2 * error / np.sqrt(usual), (_LEAST_SHARE * error) ** 2 / usual)
+        covariance, noise = model.uncertainty(query.X[at_most(_SAMPLE_ROWS, rows)])
+        own, variance = np.mean(covariance.diagonal() + noise), max(variance, 1e-300)
+        usual = np.clip(own, _LEAST_VARIANCE * variance, variance)
+        ratio = _NORMAL_RATIO * errors.mean_absolute / (usual**0.25 * variance**0.25)
+        tails = (_kurtosis(model.evidence.y) / _NORMAL_KURTOSIS) ** (2 * _TAIL_POWER)
+        unwidened = conditions / (conditions + WIDENING)  # only intervals need the widening
+        scale = max(unwidened * tails * ratio, (_LEAST_SHARE * errors.rmse) ** 2 / usual)
         return cls(float(scale), float(np.sqrt(scale * noise.mean().clip(0))), conditions)
 
 
@@ -67,7 +78,7 @@ class Outlook(NamedTuple):
 
         Without a choice, the most informative of the `available` rows stand in for it.
         """
-        sample = _sample(rows)
+        sample = at_most(_SAMPLE_ROWS, rows)
         some = sample if chosen is None else np.union1d(sample, chosen)
         order = None if chosen is None else np.searchsorted(some, chosen)
         covariance, noise = model.uncertainty(query.X[some])
@@ -94,9 +105,8 @@ def likely_factor(conditions: int) -> float:
     return 2 if conditions < SETTLED else 1.5
 
 
-def _sample(rows: NDArray[Any]) -> NDArray[Any]:
-    drawn = np.random.default_rng(0).choice(len(rows), min(len(rows), _SAMPLE_ROWS), replace=False)
-    return rows[np.sort(drawn)]
+def _kurtosis(y: Floats) -> float:
+    return float(np.mean(((y - y.mean()) / y.std()) ** 4)) if y.std() else _NORMAL_KURTOSIS
 
 
 def _variances_in_turn(

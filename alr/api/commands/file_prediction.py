@@ -11,7 +11,7 @@ from alr.api import defaults
 from alr.api.accuracy.chances import chance_of_all
 from alr.api.accuracy.estimates import Estimate
 from alr.api.by_target import for_each_target
-from alr.api.commands.verdict import cautions, errors, on_wild_cells
+from alr.api.commands.trust import cautions, errors, on_wild_cells
 from alr.api.model import Model
 from alr.api.models.fitting import TableFit
 from alr.api.models.novelty import tiny_beside
@@ -90,7 +90,8 @@ class FilePrediction:
             labels = fit.target.y[fit.target.measured]
             results.append(TargetResults(own, result[:3], labels, fit.model.target_range))
             lines = errors(fit, result, self.measured) + cautions(fit, result, self.estimated)
-            lines += on_wild_cells(fit, fit.pool.X, self.measured) if fit.are_new else []
+            if fit.are_new:
+                lines += on_wild_cells(fit, fit.pool.X, self.measured, " of the measured table")
             said += lines if len(self.fits) == 1 else [f"{own.name}:", *map("  {}".format, lines)]
         columns, names, notes = with_estimates(self.estimated, results, chances)
         if self.estimates[0].low is not None:

@@ -4,8 +4,9 @@ import numpy as np
 
 from alr.api import defaults
 from alr.api.accuracy.outlook import likely_factor
-from alr.api.commands.verdict import guessed_range, left_out
+from alr.api.commands.trust import guessed_range, left_out
 from alr.api.models.fitting import TableFit
+from alr.data.sampling import at_most
 from alr.numerics.arrays import Ints
 from alr.tables.problem import Problem
 from alr.tables.wording import aligned, listed, rough, some_counts
@@ -21,7 +22,7 @@ def forecast_lines(
     for fit in fits:
         if not len(rows := fit.unmeasured):
             continue
-        sample = np.random.default_rng(0).choice(rows, min(len(rows), _MOST_ROWS), replace=False)
+        sample = at_most(_MOST_ROWS, rows)
         prediction = fit.model.estimate(fit.query.rows(sample), defaults.INTERVAL_LEVEL)
         own = left_out(fit, problem) + guessed_range(fit, prediction)
         notes += own if len(problem.targets) == 1 else [f"{fit.target.name}: {x}" for x in own]
@@ -30,7 +31,7 @@ def forecast_lines(
         by_count = [errors[gained] for gained in np.cumsum([0, *is_new]) if gained < len(errors)]
         if len(by_count) > 1 and not np.isnan(noise):
             told[fit.target.name] = by_count, noise
-            factor = max(factor, likely_factor(fit.errors.conditions))
+            factor = max(factor, likely_factor(fit.conditions))
     if not told:
         return notes, []
     counts = [0, *some_counts(max(len(errors) for errors, _ in told.values()) - 1)]

@@ -39,6 +39,10 @@ class Evidence(NamedTuple):
         """Number the labelled rows, so that those with equal features share a number."""
         return conditions(Scaling.of(self.typical).apply(self.X))
 
+    def n_conditions(self) -> int:
+        """Count the different conditions."""
+        return int(self.conditions().max()) + 1
+
     def labels(self, which: Flags) -> Labels:
         """Return some of the labels, as those of a pool that starts with `X`."""
         return Labels.of(np.where(which, self.y, np.nan))

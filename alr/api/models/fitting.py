@@ -71,8 +71,13 @@ class TableFit:
 
     @cached_property
     def errors(self) -> Errors:
-        """How far those estimates are off."""
-        return Errors.of(self.target, self.condition, self.held_out, self.model.discounted)
+        """How far those estimates are off, on the labels that the model believes."""
+        return self._errors(self.believed)
+
+    @property
+    def conditions(self) -> int:
+        """How many different conditions have a label."""
+        return int(self.condition.max()) + 1
 
     @property
     def believed(self) -> Target:
@@ -106,10 +111,18 @@ class TableFit:
         """Estimate the rows, and say how far to trust that."""
         of_gaps = np.where(self.rows.novelty.unseen, 0, self.query.of_gaps)[self.unmeasured]
         added, outlook = of_gaps.sum() / max(np.count_nonzero(of_gaps), 1), self.outlook()
+        on_all = self._errors(self.target)
         return Estimate(
-            **self.prediction(level)._asdict(),
-            **self.errors._asdict(),
-            error_with_gaps=float(np.hypot(self.errors.error_without_discounted, np.sqrt(added))),
+            *self.prediction(level),
+            error=on_all.rmse,
+            error_of_mean=on_all.of_mean,
+            folds=self.held_out.folds,
+            conditions=self.conditions,
+            misses=on_all.misses,
+            discounted=self.model.discounted,
+            error_without_discounted=self.errors.rmse,
+            error_of_mean_without_discounted=self.errors.of_mean,
+            error_with_gaps=float(np.hypot(self.errors.rmse, np.sqrt(added))),
             far=np.flatnonzero(self.rows.novelty.far),
             expected_error=outlook.errors[0],
             noise=outlook.noise,
@@ -119,7 +132,7 @@ class TableFit:
 
     def outlook(self, chosen: Ints | None = None) -> Outlook:
         """Tell the error on the unmeasured rows, as the `chosen` or else the best are measured."""
-        error, rows = self.errors.error_without_discounted, self.unmeasured
+        error, rows = self.errors.rmse, self.unmeasured
         if not self.model.label_variance or np.isnan(error):
             return Outlook([np.nan])
         if not len(rows):
@@ -127,6 +140,11 @@ class TableFit:
         if (calibration := (self.of_table or self)._calibration) is None:
             return Outlook([float(np.sqrt(error**2 + self.query.added[rows].mean()))])
         return Outlook.of(self.model, calibration, self.query, rows, self.available, chosen)
+
+    def _errors(self, some: Target) -> Errors:
+        rows, kept = some.measured, some.measured[self.target.measured]
+        estimates = self.held_out.values[kept]
+        return Errors.of(estimates, some.y[rows], some.sides[rows], self.condition[kept])
 
     @property
     def _typical(self) -> Ints:
@@ -137,9 +155,8 @@ class TableFit:
     def _calibration(self) -> Calibration | None:
         if (variance := self.held_out.variance) is None:
             return None
-        X, errors = self.query.X[self._typical], self.errors
         return Calibration.of(
-            self.model, X, errors.error_without_discounted, variance, errors.conditions
+            self.model, self.query, self._typical, self.errors, variance, self.conditions
         )
 
 

@@ -135,7 +135,7 @@ def borrowing(
 
 
 def _can_link(model: TargetModel) -> bool:
-    return model.label_variance > 0 and model.evidence.conditions().max() + 1 >= FEWEST_CONDITIONS
+    return model.label_variance > 0 and model.evidence.n_conditions() >= FEWEST_CONDITIONS
 
 
 def _sample(pool: Pool, labelled: Ints) -> Ints:

@@ -5,7 +5,7 @@ import numpy as np
 from alr.api.accuracy.estimates import Estimate
 from alr.api.accuracy.importance import Importance
 from alr.api.accuracy.outlook import SETTLED, likely_factor
-from alr.api.commands.verdict import NO_BETTER, beats_the_mean, unexplained
+from alr.api.commands.trust import NO_BETTER, beats_the_mean, unexplained
 from alr.api.models.fitting import TableFit
 from alr.tables.problem import Problem
 from alr.tables.wording import counted, listed, precise, rough, row_list

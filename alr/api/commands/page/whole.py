@@ -8,7 +8,7 @@ from alr.api.accuracy.importance import Importance
 from alr.api.commands.file_prediction import FilePrediction
 from alr.api.commands.page import rows, summary, target
 from alr.api.commands.page.figures import png_of
-from alr.api.commands.verdict import cautions
+from alr.api.commands.trust import cautions
 from alr.errors import InputError
 from alr.report.document import Facts, Part, Plot, Section
 from alr.report.page import to_html

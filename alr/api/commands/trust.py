@@ -7,6 +7,7 @@ from alr.api.accuracy.outlook import likely_factor
 from alr.api.models.detection_limits import LIMITS_AS_VALUES
 from alr.api.models.fitting import TableFit
 from alr.numerics.arrays import Floats
+from alr.shell import command_line
 from alr.tables.problem import Problem
 from alr.tables.wording import counted, listed, precise, rough, row_list
 
@@ -52,13 +53,12 @@ def cautions(fit: TableFit, result: Estimate, estimated: Problem) -> list[str]:
     return lines + on_wild_cells(fit, fit.rows.X, estimated)
 
 
-def on_wild_cells(fit: TableFit, X: Floats, problem: Problem) -> list[str]:
+def on_wild_cells(fit: TableFit, X: Floats, problem: Problem, where: str = "") -> list[str]:
     """Name the cells of a table's prepared rows `X` that the model does not take as they are."""
     rows, columns = fit.model.wild_cells.moved(X)
     if not len(rows):
         return []
     names = list(dict.fromkeys(np.take(problem.encoder.sources, columns).tolist()))
-    where = " of the measured table" * (fit.are_new and X is fit.pool.X)
     return [
         f"Extreme in {listed(names, 3)}, so not assumed to follow the other rows' trend: "
         f"{row_list(problem.row_numbers[np.unique(rows)])}{where}. Check for a typo."
@@ -67,14 +67,19 @@ def on_wild_cells(fit: TableFit, X: Floats, problem: Problem) -> list[str]:
 
 def guessed_range(fit: TableFit, result: Estimate | Prediction) -> list[str]:
     """Name the range that the model has guessed, if it cuts any of these intervals."""
-    ends, option = fit.model.target_range, f"--range {fit.target.name}="
+    ends = fit.model.target_range
     is_guess = ends.is_bounded and not fit.model.stated_range
     if not is_guess or not np.isin(np.array(result[1:3]), ends).any():
         return []
     return [
         f"Assumed from the measurements: {fit.target.name} is {ends}. "
-        f"{option}LOW..HIGH overrules that, and {option}.. sets no bounds."
+        f"{_range_option(fit, 'LOW..HIGH')} overrules that, "
+        f"and {_range_option(fit, '..')} sets no bounds."
     ]
+
+
+def _range_option(fit: TableFit, ends: str) -> str:
+    return command_line(["--range", f"{fit.target.name}={ends}"])
 
 
 def left_out(fit: TableFit, problem: Problem) -> list[str]:
@@ -102,7 +107,8 @@ def _extrapolations(fit: TableFit, result: Estimate) -> list[str]:
                 f"{word} {edge:g}."
             )
     if y.min() >= 0 > result.values.min() and np.isinf(fit.model.target_range.low):
-        lines.append("Some estimates are negative. If that cannot be, --range 0.. prevents it.")
+        option = _range_option(fit, "0..")
+        lines.append(f"Some estimates are negative. If that cannot be, {option} prevents it.")
     return lines
 
 
