@@ -1,12 +1,13 @@
 """What a cheap response on 60 rows does for a costly one on 12.
 
-    ALR_DATA_DIR=... python -m benchmarks.borrowing [SET ...] [--repeats N] [--errors]
+    ALR_DATA_DIR=... python -m benchmarks.borrowing [SET ...] [--errors] [--confirming]
 
-It uses embedded sets, the suite's tuning sets and generated ones, and never a confirming set. The
-buildings' heating load is read from UCI's ENB2012_data.xlsx, in that folder. Each repeat draws at
-most 800 rows. The default sampler chooses the costly rows, and 48 random ones more have the cheap
-response. The error is the RMSE on all rows without the costly one. `--errors` also sets the stated
-errors against it, which takes five times as long.
+It uses embedded sets, the suite's tuning sets and generated ones. `--confirming` scores on the
+other sets instead, by which nothing may be chosen. The buildings' heating load is read from UCI's
+ENB2012_data.xlsx, in that folder. Each repeat draws at most 800 rows. The default sampler chooses
+the costly rows, and 48 random ones more have the cheap response. The error is the RMSE on all rows
+without the costly one. `--errors` also sets the stated errors against it, which takes five times as
+long.
 """
 
 import argparse
@@ -17,7 +18,7 @@ import numpy as np
 import pandas as pd
 
 import alr
-from alr.data.catalogue import find_supplied, load_builtin, locate, suite
+from alr.data.catalogue import find_supplied, load_builtin, locate, part_of_suite, suite
 from alr.data.published_table import read_published
 from alr.tables.frames import read_frame
 
@@ -77,6 +78,15 @@ SETS = {
 }
 
 
+def confirming():
+    """Soybean has further responses. In other sets, a column with many values stands for one."""
+    sets = {"soybean": partial(other_response, "soybean")}
+    for name in part_of_suite("confirming"):
+        if any(len(np.unique(column)) > 10 for column in load_builtin(name).X.T):
+            sets[f"{name}/column"] = partial(column_as_response, name)
+    return sets
+
+
 def one_run(table, repeat, args, disjoint):
     random = np.random.default_rng(repeat)
     rows = random.permutation(len(table[0]))[:800]
@@ -104,19 +114,20 @@ def one_run(table, repeat, args, disjoint):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("sets", nargs="*", default=list(SETS), help=", ".join(SETS))
+    parser.add_argument("sets", nargs="*", help=", ".join(SETS))
     parser.add_argument("--repeats", type=int, default=20)
     parser.add_argument("--costly", type=int, default=12)
     parser.add_argument("--cheap", type=int, default=60)
     parser.add_argument("--choose-cheap", action="store_true", help="by the sampler, not at random")
     parser.add_argument("--errors", action="store_true")
+    parser.add_argument("--confirming", action="store_true")
     args = parser.parse_args()
     warnings.simplefilter("ignore", UserWarning)
     print("| Set | Error | Runs that borrow | In the 90% interval | The same, alone |")
     print("|---" * 5 + "|")
-    runs = []
-    for name in args.sets:
-        table, disjoint = SETS[name](), name.endswith("disjoint")
+    runs, sets = [], confirming() if args.confirming else SETS
+    for name in args.sets or sets:
+        table, disjoint = sets[name](), name.endswith("disjoint")
         runs += [one_run(table, repeat, args, disjoint) for repeat in range(args.repeats)]
         mean = pd.DataFrame(runs[-args.repeats :]).mean()
         shares = " | ".join(f"{mean[key]:.0%}" for key in ("borrowed", "held joint", "held alone"))

@@ -1,14 +1,16 @@
 """How far to trust the expected error, the forecast, the chances and the ranking of inputs.
 
-    ALR_DATA_DIR=... python -m benchmarks.campaign errors|noise|inputs [--repeats N]
+    ALR_DATA_DIR=... python -m benchmarks.campaign errors|confirming|noise|inputs [--repeats N]
 
-`errors` uses the suite's tuning sets, and never a confirming one. Each repeat draws a table of at
-most 300 rows, the default sampler chooses the labels, and the other rows' true values judge what
-alr says of them. `noise` and `inputs` use generated tables in which 3 of 12 columns matter.
+`errors` uses the suite's tuning sets, and `confirming` the others, by which nothing may be chosen.
+Each repeat draws a table of at most 300 rows, the default sampler chooses the labels, and the other
+rows' true values judge what alr says of them. `noise` and `inputs` use generated tables in which 3
+of 12 columns matter.
 """
 
 import argparse
 import warnings
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -58,8 +60,8 @@ def one_run(dataset, n, repeat):
     return ratios | {"labels": n, "far": len(result.far)}, outcomes.assign(labels=n)
 
 
-def errors(repeats):
-    datasets = [load_builtin(name) for name in part_of_suite("tuning")]
+def errors(repeats, role="tuning"):
+    datasets = [load_builtin(name) for name in part_of_suite(role)]
     found = [one_run(d, n, repeat) for d in datasets for n in BUDGETS for repeat in range(repeats)]
     runs, outcomes = pd.DataFrame([one[0] for one in found]), pd.concat(one[1] for one in found)
     print("| Figure | Labels | Median ratio | Within 1.5 | Off by over 2 |\n" + "|---" * 5 + "|")
@@ -107,7 +109,12 @@ def inputs(repeats):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parts = {"errors": (errors, 5), "noise": (noise, 5), "inputs": (inputs, 20)}
+    parts = {
+        "errors": (errors, 10),
+        "confirming": (partial(errors, role="confirming"), 10),
+        "noise": (noise, 5),
+        "inputs": (inputs, 20),
+    }
     parser.add_argument("part", choices=parts)
     parser.add_argument("--repeats", type=int)
     args = parser.parse_args()

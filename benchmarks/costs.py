@@ -1,6 +1,6 @@
 """What a budget gains, what one choice for two targets loses, and how the time grows.
 
-    python -m benchmarks.costs budget [--repeats 3] [--every 1]
+    python -m benchmarks.costs budget [--repeats 3] [--every 1] [--confirming]
     python -m benchmarks.costs targets [--repeats 3] [--every 1]
     python -m benchmarks.costs time
 
@@ -25,7 +25,7 @@ from alr.samplers import PosteriorIVR
 from alr.samplers.designs.budget import Budget
 from alr.tables.targets import Target
 from benchmarks.tuning.__main__ import show
-from benchmarks.tuning.problems import problems, split_and_budgets
+from benchmarks.tuning.problems import confirming_sets, problems, split_and_budgets
 
 ROUND = 15  # rows of mean cost
 NONE = np.empty(0, np.int64)
@@ -116,6 +116,7 @@ if __name__ == "__main__":
     parser.add_argument("task", choices=[*TASKS, "time"])
     parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--every", type=int, default=1, help="take only every so many sets")
+    parser.add_argument("--confirming", action="store_true", help="score on those sets instead")
     args = parser.parse_args()
     if args.task == "time":
         seconds(100)  # compiles
@@ -123,7 +124,7 @@ if __name__ == "__main__":
             print(f"{rows:>9,} rows: {seconds(rows):.2f} s", flush=True)
     else:
         gains, titles = TASKS[args.task]
-        every = problems()
+        every = confirming_sets() if args.confirming else problems()
         families = {
             name: [one for one in every[name][:: args.every] if one.X.shape[1] > 1]
             for name in ("laboratory", "general")

@@ -1,4 +1,4 @@
-"""The problems on which the defaults may be tuned. None is a confirming set of the suite."""
+"""The problems on which the defaults may be tuned, and apart from them those on which not."""
 
 from dataclasses import replace
 
@@ -26,6 +26,15 @@ def problems():
         "generated": list(map(generated, GENERATORS)),
     }
     return {name: list(map(with_equal_rows_grouped, sets)) for name, sets in families.items()}
+
+
+def confirming_sets():
+    """Return the suite's other sets by family. They score what is final, and choose nothing."""
+    names = part_of_suite("confirming")
+    return {
+        kind: [with_equal_rows_grouped(load_builtin(n)) for n in part_of_suite(kind) if n in names]
+        for kind in ("laboratory", "general")
+    }
 
 
 def with_other_target(dataset):

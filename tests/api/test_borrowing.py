@@ -55,6 +55,21 @@ def test_a_product_is_found_in_logarithms():
     np.testing.assert_allclose(values[CHEAP], truth[CHEAP], rtol=0.25)
 
 
+@pytest.mark.parametrize("reading", [0.0, -0.01], ids=["zero", "just below zero"])
+def test_it_is_found_too_though_some_runs_gave_nothing(reading):
+    cheap = np.exp(SHARED)
+    truth = cheap * np.exp(X.d.to_numpy())
+    nothing = truth <= truth[COSTLY].min()
+    truth[nothing], cheap[nothing] = reading, reading
+    y = labels(truth, cheap)
+    assert alr.fit(X, y).targets_["costly"].regressor.offset > 0
+    result = alr.estimate(X, y)
+    values, low, high = (part[CHEAP, 0] for part in result[:3])
+    assert rmse(values - truth[CHEAP]) < 0.2 * truth[CHEAP].std()
+    assert np.mean((low <= truth[CHEAP]) & (truth[CHEAP] <= high)) >= 0.8
+    assert reading < 0 or result.low[:, 0].min() == 0
+
+
 @pytest.mark.parametrize(
     ("cheap", "with_cheap", "regressor"),
     [(NOISE[1], CHEAP, "gp"), (SHARED, COSTLY, "gp"), (SHARED, CHEAP, "ridge")],

@@ -19,11 +19,12 @@ from alr.regressors.gp import GP
 
 MOST_SOURCES = 3
 #: The first source counts as correlated if chance alone gives any source as much this rarely.
-SIGNIFICANCE = 0.1
+SIGNIFICANCE = 0.05
 #: Any other source must lower the held-out error by this factor, and so must logarithms.
 CLEAR_GAIN = 0.75
-#: A correlated source may raise it by this over the number of conditions, as it is only a sample.
-LENIENCE = 4
+#: With few conditions that error says little, so a correlated source may raise it: by the square of
+#: this over their number.
+LENIENCE = 7
 
 
 class LinkSearch(NamedTuple):
@@ -51,7 +52,7 @@ class LinkSearch(NamedTuple):
         """Add sources one by one, the most correlated first, to the model that has none."""
         search = self.keeping(~np.isin(np.arange(len(self.y)), alone.discounted_))
         best = lone = Link(alone, len(self.indicators), (), None, alone.target_range_)
-        error, lenient = search._error(best), 1 + LENIENCE / (search.condition().max() + 1)
+        error, lenient = search._error(best), 1 + (LENIENCE / (search.condition().max() + 1)) ** 2
         ranked = [(search._chance_of_correlation(one), str(one.name), one) for one in sources]
         for chance, _, source in sorted(ranked, key=lambda entry: entry[:2])[:MOST_SOURCES]:
             link, new_error = search._better_form(replace(lone, sources=(*best.sources, source)))
