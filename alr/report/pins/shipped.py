@@ -28,14 +28,16 @@ def check_shipped(run: Run, path: Path, means_only: bool = False) -> Check:
     relative change in their standard deviation.
     """
     file = PinFile.read(path)
-    pins = min(file.runs, key=lambda pins: len(_obstacles(run, pins)))
+    pins = min(
+        file.runs, key=lambda pins: (len(_obstacles(run, pins)), -len(_same_data(run, pins)))
+    )
     if obstacles := _obstacles(run, pins):
         return Check(TITLE, Status.NOT_APPLIED, " ".join(obstacles))
-    same_data = [name for name, own in data_facts(run).items() if own == pins.datasets.get(name)]
     ours, pinned = cell_numbers(run, run.table("results"), pins.repeats), pins.cells
     if means_only:
         ours, pinned = _means(ours), _means(pinned)
-    return check_shared(ours, pinned, failed_cells(run, pins.repeats), same_data, file.tolerance)
+    failed = failed_cells(run, pins.repeats)
+    return check_shared(ours, pinned, failed, _same_data(run, pins), file.tolerance)
 
 
 def check_shared(
@@ -64,6 +66,10 @@ def _obstacles(run: Run, pins: Pins) -> list[str]:
     if manifest["seed"] != pins.seed or manifest["repeats"] < pins.repeats:
         found.append(f"The pins are for {counted(pins.repeats, 'repeat')} from seed {pins.seed}.")
     return found
+
+
+def _same_data(run: Run, pins: Pins) -> list[str]:
+    return [name for name, facts in data_facts(run).items() if facts == pins.datasets.get(name)]
 
 
 def _means(cells: Mapping[CellName, Numbers]) -> dict[CellName, Numbers]:

@@ -40,8 +40,8 @@ def _obstacle(scores: Scores, cells: Iterable[Pairing] = ()) -> tuple[Status, st
     """Return what stops these cells from being judged. One that was to run and has gaps fails."""
     if reason := design_difference(scores):
         return Status.NOT_APPLIED, reason
-    if reason := layers.too_few_repeats(len(scores.repeats), REPEATS):
-        return Status.NOT_APPLIED, reason
+    if too_few := layers.too_few_repeats(len(scores.repeats), REPEATS):
+        return Status.NOT_APPLIED, too_few
     absent, broken = [], []
     for cell in sorted(cells):
         planned = {one: one.planned[one.cells[cell]] for one in scores.sets if cell in one.cells}
