@@ -1,72 +1,61 @@
-"""CPU time per split of the whole thesis grid: alr against the plain scikit-learn reading.
+"""The thesis grid as a whole command: `alr run report=false` against a plain scikit-learn script.
 
-    python -m benchmarks.thesis_grid [--splits N]
+    python -m benchmarks.thesis_grid [--repeats N] [--plain-repeats N]
 
-Both run in this process on one thread, by turns, on the same splits. alr's time includes packing
-and writing its results; neither includes start-up or compilation.
+Times are CPU seconds on one thread, start-up included, with compiled code in the cache. The plain
+script would need half an hour, so it runs a few repeats before alr and as many after. Their time
+is scaled to alr's repeats, and its start-up, which is timed apart, counts once.
 """
 
 import argparse
 import tempfile
-import time
 from pathlib import Path
 
-from threadpoolctl import threadpool_limits
+import numpy as np
 
 from alr.config.plans import load_request
 from alr.config.sources import Sources
-from alr.data.seeds import Seeds
-from alr.engine.parts import Parts
-from alr.engine.tasks import compute, missing_tasks
-from alr.studies.regression.split import draw_split
-from tests import reference
-
-TUNED_SPLITS_PER_PLAIN = 5
+from benchmarks.commands import ONE_THREAD, measure, measure_python
 
 
-def cpu_seconds(work, *arguments):
-    start = time.process_time()
-    work(*arguments)
-    return time.process_time() - start
+def save_data_sets(folder):
+    (plan,) = load_request([], Sources()).plans
+    for data in plan.by_dataset:
+        np.savez(folder / f"{data.name}.npz", X=data.X, y=data.y, components=data.components or 0)
+    return len(plan.by_dataset)
 
 
-def run_tuned(tasks, parts):
-    for task in tasks:
-        outcome = compute(task)
-        assert not outcome.failures, outcome.failures[0].traceback
-        parts.add(outcome)
-    parts.flush()
+def alr_seconds(folder, repeats):
+    settings = "report=false", "jobs=1", f"repeats={repeats}"
+    return measure("run", "--out", folder, *settings, **ONE_THREAD).cpu_seconds
 
 
-def run_plain(dataset, repeat):
-    split = draw_split(dataset, Seeds((0, repeat, *dataset.X.shape)), 0.5, None)
-    chance = reference.Chance(repeat)
-    reference.run_split(split.pool.X, split.pool_y, split.test.X, split.test_y, chance)
+def plain_seconds(folder, repeats):
+    script = "-m", "benchmarks.plain_thesis_grid"
+    return measure_python(*script, folder, repeats, **ONE_THREAD).cpu_seconds
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--splits", type=int, default=2, help="plain splits for each data set")
-    splits = parser.parse_args().splits
-    (plan,) = load_request([f"repeats={splits * TUNED_SPLITS_PER_PLAIN}"], Sources()).plans
-    tasks = missing_tasks([plan], {})
-    print(f"{'data set':<12} {'plain, s':>9} {'alr, s':>9} {'ratio':>6}")
-    totals = [0.0, 0.0]
-    with threadpool_limits(1), tempfile.TemporaryDirectory() as folder:
-        parts = Parts(Path(folder))
-        parts.folder.mkdir()
-        run_tuned(tasks[-1:], parts)
-        run_plain(plan.cells[0].dataset, 0)
-        for dataset in plan.by_dataset:
-            own = [task for task in tasks if task.dataset_key == dataset.key]
-            plain = tuned = 0.0
-            for turn in range(splits):
-                plain += cpu_seconds(run_plain, dataset, turn) / splits
-                tuned += cpu_seconds(run_tuned, own[turn::splits], parts) / len(own)
-            print(f"{dataset.name:<12} {plain:9.3f} {tuned:9.4f} {plain / tuned:6.1f}", flush=True)
-            totals = [totals[0] + plain, totals[1] + tuned]
-    plain, tuned = (total / len(plan.by_dataset) for total in totals)
-    print(f"{'mean':<12} {plain:9.3f} {tuned:9.4f} {plain / tuned:6.1f}  (target: 50)")
+    parser.add_argument("--repeats", type=int, default=100)
+    parser.add_argument("--plain-repeats", type=int, default=1, help="before alr, and again after")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        data_sets = save_data_sets(folder)
+        alr_seconds(folder / "warm", 1)
+        start_up = plain_seconds(folder, 0)
+        before = plain_seconds(folder, args.plain_repeats)
+        ours = alr_seconds(folder / "run", args.repeats)
+        after = plain_seconds(folder, args.plain_repeats)
+    per_repeat = ((before + after) / 2 - start_up) / args.plain_repeats
+    plain = start_up + args.repeats * per_repeat
+    print(f"{args.repeats} repeats on {data_sets} data sets")
+    print(
+        f"Plain: {plain:.0f} s, from {start_up:.1f} s of start-up and {per_repeat:.1f} s a repeat "
+        f"(its two runs took {before:.1f} and {after:.1f} s)"
+    )
+    print(f"alr: {ours:.1f} s, so {plain / ours:.1f}x as fast (target: 50)")
 
 
 if __name__ == "__main__":

@@ -1,8 +1,11 @@
 """A plain NumPy and scikit-learn reading of the thesis, which shares no code with alr.
 
 It is the oracle of the tests and the baseline of the speed benchmark. All chance comes from a
-`Chance`, so that a test can hand it alr's partitions and draws.
+`Chance`, so that a test can hand it alr's partitions and draws. As a careful person would, it does
+no step twice on a split: those that recur are marked `@shared`.
 """
+
+from functools import wraps
 
 import numpy as np
 from scipy.linalg import null_space
@@ -15,6 +18,22 @@ from sklearn.svm import SVR
 BUDGETS = range(5, 21)
 EXPONENTS = [0, 0.1, 0.2, 0.3, *np.arange(40, 60) / 100, 0.6, 0.7, 0.8, 0.9, 1]
 
+_done = {}
+
+
+def shared(step):
+    """Keep a step's results by its arguments' values. Callers must not change them."""
+
+    @wraps(step)
+    def remembering(*arguments, **options):
+        values = [*arguments, *options.values()]
+        key = step, *((a.shape, a.tobytes()) if isinstance(a, np.ndarray) else a for a in values)
+        if key not in _done:
+            _done[key] = step(*arguments, **options)
+        return _done[key]
+
+    return remembering
+
 
 class Chance:
     def __init__(self, seed):
@@ -24,6 +43,7 @@ class Chance:
     def order(self, n):
         return np.random.default_rng(self.seed).permutation(n)
 
+    @shared
     def partition(self, X, k):
         return KMeans(k, n_init=5, max_iter=200, random_state=self.seed).fit(X).labels_
 
@@ -60,6 +80,7 @@ def scores(estimates, y):
 
 
 def ridge(r):
+    @shared
     def fit(X, y):
         mean, spread = X.mean(axis=0), X.std(axis=0, ddof=min(1, len(X) - 1))
         spread[spread <= 1e-13] = np.inf
@@ -70,6 +91,7 @@ def ridge(r):
 
 
 def svr(C, tol=1e-3):
+    @shared
     def fit(X, y, tube_labels=None):
         epsilon = 0.1 * np.std(y if tube_labels is None else tube_labels, ddof=1)
         return SVR(C=C, gamma=0.01, epsilon=epsilon, tol=tol).fit(X, y).predict
@@ -143,15 +165,28 @@ def irdm(X, n, chance, fixed=(), representative=True):
     return alternate(X, clusters, X[list(fixed)], to_nearest, representative)
 
 
+@shared
+def principal_components(X):
+    rank = np.linalg.matrix_rank(X - X.mean(axis=0), rtol=1e-7)
+    return PCA(rank, svd_solver="full").fit_transform(X)
+
+
+@shared
+def simplex(X, n, chance, fixed, representative):
+    components, total = principal_components(X), len(fixed) + n
+    Z = components[:, : total - 1]
+    clustered = X if Z.shape == components.shape else Z
+    clusters = free_clusters(chance.partition(clustered, total), n, fixed)
+    return alternate(Z, clusters, Z[list(fixed)], to_hyperplane, representative)
+
+
 def ird(X, n, chance, fixed=(), representative=True):
-    total, d = len(fixed) + n, np.linalg.matrix_rank(X - X.mean(axis=0), rtol=1e-7)
-    if total <= d + 1:
-        Z = PCA(total - 1, svd_solver="full").fit_transform(X)
-        clusters = free_clusters(chance.partition(X if total == d + 1 else Z, total), n, fixed)
-        return alternate(Z, clusters, Z[list(fixed)], to_hyperplane, representative)
+    d = principal_components(X).shape[1]
+    if len(fixed) + n <= d + 1:
+        return simplex(X, n, chance, tuple(fixed), representative)
     if len(fixed):
         return irdm(X, n, chance, fixed, representative)
-    first = ird(X, d + 1, chance, (), representative)
+    first = simplex(X, d + 1, chance, (), representative)
     rest = np.setdiff1d(np.arange(len(X)), first)
     clusters = free_clusters(chance.partition(X[rest], n - d - 1), n - d - 1, ())
     return first + list(rest[alternate(X[rest], clusters, X[first], to_nearest, representative)])
@@ -165,15 +200,20 @@ def id_(X, n, chance, fixed=()):
     return ird(X, n, chance, fixed, representative=False)
 
 
-def palice(X, n, chance, fixed=()):
+@shared
+def leverages(X):
     design = np.c_[np.ones(len(X)), X]
     jitter = 1e-6 * np.eye(design.shape[1])
     U = design.T @ design / len(X) + jitter
     leverage = (design * np.linalg.solve(U, design.T).T).sum(axis=1)
+    return design, jitter, U, [leverage**exponent for exponent in EXPONENTS]
+
+
+def palice(X, n, chance, fixed=()):
+    design, jitter, U, powers = leverages(X)
     candidates, variances = [], []
-    for exponent, uniforms in zip(EXPONENTS, chance.uniforms(n), strict=True):
-        b, rows = leverage**exponent, list(fixed)
-        left = b.copy()
+    for b, uniforms in zip(powers, chance.uniforms(n), strict=True):
+        rows, left = list(fixed), b.copy()
         left[rows] = 0
         for uniform in uniforms:
             running = left.cumsum()
@@ -254,15 +294,18 @@ def grid():
     both = ["RS", "QBC", "GSx", "RD", "iRDM", "IRD", "iDM", "ID"]
     starts = [name for name in MODEL_BASED if "+" in name]
     for r in (0.01, 0.1, 1):
+        fit = ridge(r)
         for sampler in [*both, "EMCM", "RD-EMCM", "iGS", "P-ALICE", *(starts if r == 0.1 else [])]:
-            yield sampler, f"ridge(r={r})", ridge(r)
+            yield sampler, f"ridge(r={r})", fit
     for C in (500, 50, 5):
+        fit = svr(C)
         for sampler in [*both, "RSAL"]:
-            yield sampler, f"svr(C={C})", svr(C)
+            yield sampler, f"svr(C={C})", fit
 
 
 def run_split(pool, pool_y, test, test_y, chance):
     """The rows and scores of every cell at every budget. Label-free choices are made once."""
+    _done.clear()
     chosen = {}
     for name, sampler in LABEL_FREE.items():
         if name in ("RS", "GSx"):
