@@ -88,6 +88,16 @@ def unfinished(tasks: Iterable[Task], finished: Mapping[str, set[int]]) -> list[
     return left
 
 
+def staggered(tasks: Sequence[Task]) -> list[Task]:
+    """Start each task at another of its methods, so that they compile different code at once."""
+    turned = []
+    for place, task in enumerate(tasks):
+        methods = list(task.cells.items())
+        start = place * len(methods) // len(tasks)
+        turned.append(replace(task, cells=dict(methods[start:] + methods[:start])))
+    return turned
+
+
 def compute(task: Task, guard: AbstractContextManager[None] | None = None) -> Outcome:
     """Run a task in this process. An exception costs only the cell that raised it.
 

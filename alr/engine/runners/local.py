@@ -12,7 +12,7 @@ from alr.engine.first_use import are_used, record_use
 from alr.engine.parts import Parts
 from alr.engine.runners.base import Progress, collect
 from alr.engine.supervisor import Limits, Supervisor
-from alr.engine.tasks import Failure, Outcome, Task
+from alr.engine.tasks import Failure, Outcome, Task, staggered
 from alr.errors import InputError
 
 _log = logging.getLogger(__name__)
@@ -48,16 +48,18 @@ class Local:
             supervisor.stop()
 
     def _outcomes(self, tasks: Sequence[Task], supervisor: Supervisor) -> Generator[Outcome]:
-        smallest = tasks[-1]
-        if len(tasks) > self.jobs and not are_used(smallest.compiled):
-            # One child fills the cache for all, and takes the compiler's memory away with it.
-            _log.info("Starting with one split, which compiles what the others need.")
-            yield supervisor.run(smallest)
-            supervisor.retire_child()
-            record_use(smallest.compiled)
-            tasks = tasks[:-1]
-        parallel = joblib.Parallel(
-            min(self.jobs, len(tasks)), backend="threading", return_as="generator_unordered"
-        )
-        yield from parallel(joblib.delayed(supervisor.run)(task) for task in tasks)
-        record_use(smallest.compiled)
+        def compile_with(task: Task) -> Outcome:
+            outcome = supervisor.run(task)
+            supervisor.retire_child()  # which takes the compiler's memory away with it
+            return outcome
+
+        workers, compiled = min(self.jobs, len(tasks)), tasks[-1].compiled
+        calls = [joblib.delayed(supervisor.run)(task) for task in tasks]
+        if not are_used(compiled):
+            _log.info("Starting with the smallest splits, which compile what the others need.")
+            first = map(joblib.delayed(compile_with), staggered(tasks[-workers:]))
+            calls = [*first, *calls[:-workers]]
+        yield from joblib.Parallel(
+            workers, backend="threading", batch_size=1, return_as="generator_unordered"
+        )(calls)
+        record_use(compiled)
