@@ -14,6 +14,9 @@ from alr.samplers.clusters import EXACT_ROWS, cluster
 from alr.samplers.model_based import ModelBased, Picker
 from alr.samplers.rd import RD
 
+#: Rows times columns, up to which RD-EMCM can afford k-means for each pick of a batch.
+EXACT_CELLS = 200_000
+
 
 @dataclass(kw_only=True)
 class _Committee(ModelBased):
@@ -161,17 +164,17 @@ class RDEMCM(EMCM):
         return scores
 
     def _picker(self, pool: Pool, n: int, labels: Labels, learner: Fitter) -> Picker:
-        """Cluster a large pool once for the batch, as RD does, and not for each pick."""
-        if len(pool) <= EXACT_ROWS:
+        """Cluster a long or wide pool once for the batch, as RD does, and not for each pick."""
+        if len(pool) <= EXACT_ROWS and pool.X.size <= EXACT_CELLS:
             return super()._picker(pool, n, labels, learner)
         clusters = cluster(pool, len(labels.rows) + n)
         free = map(clusters.members, clusters.largest_without(labels.rows, n))
         largest_first = iter(sorted(free, key=len, reverse=True))
 
-        def best(known: Labels) -> int:
+        def best(known: Labels) -> list[int]:
             rows = next(largest_first)
             members = Pool(pool.X[rows], pool.seeds)
-            return rows[first_highest(self._expected_changes(pool, known, learner, members))]
+            return [rows[first_highest(self._expected_changes(pool, known, learner, members))]]
 
         return best
 

@@ -64,11 +64,11 @@ class IGS(ModelBased):
             return super()._picker(pool, n, labels, learner)
         witnesses, squares = np.full(len(pool), -1), np.empty(len(pool))
 
-        def best(known: Labels) -> int:
+        def best(known: Labels) -> list[int]:
             model = learner.fit_many(pool, TrainingSets.single(*known))
             estimates = pool.by_block(lambda block: model.predict(block)[0])
             estimates[known.rows] = np.nan
-            return _best_row(pool.X, estimates, known.rows, known.values, witnesses, squares)
+            return [_best_row(pool.X, estimates, known.rows, known.values, witnesses, squares)]
 
         return best
 

@@ -20,8 +20,8 @@ from alr.regressors.fits import Fitter, TrainingSets
 from alr.samplers.base import Sampler
 from alr.samplers.rs import RS
 
-#: Gives the next row of a batch, from the labels so far.
-Picker = Callable[[Labels], int]
+#: Gives the next row of a batch, or the next few, from the labels so far.
+Picker = Callable[[Labels], list[int]]
 
 START_SIZE = 5
 
@@ -126,14 +126,14 @@ class ModelBased(UsesModel):
         """
 
     def choose_with(self, pool: Pool, n: int, labels: Labels, learner: Fitter) -> Ints:
-        chosen, best = np.empty(n, np.int64), self._picker(pool, n, labels, learner)
-        for pick in range(n):
-            chosen[pick] = best(labels)
-            if pick + 1 < n:
-                row = chosen[pick : pick + 1]
-                model = learner.fit_many(pool, TrainingSets.single(*labels))
-                labels = labels.extended(row, model.predict(Pool(pool.X[row], pool.seeds))[0])
-        return chosen
+        best = self._picker(pool, n, labels, learner)
+        chosen = latest = best(labels)
+        while len(chosen) < n:
+            model, rows = learner.fit_many(pool, TrainingSets.single(*labels)), np.array(latest)
+            labels = labels.extended(rows, model.predict(Pool(pool.X[rows], pool.seeds))[0])
+            latest = best(labels)
+            chosen = chosen + latest
+        return np.array(chosen[:n], np.int64)
 
     def score(self, X: ArrayLike, y: ArrayLike, regressor: Any = None) -> Floats:
         """Score how much each row is worth labelling.
@@ -162,11 +162,18 @@ class ModelBased(UsesModel):
         return self.scores(pool, labels, learner)
 
     def _picker(self, pool: Pool, n: int, labels: Labels, learner: Fitter) -> Picker:
-        """Return the function that picks a batch's next row. A subclass may score fewer rows."""
+        """Return the function that picks a batch's next rows. A subclass may score fewer rows."""
+        count = self._picks_per_fit(pool, labels)
 
-        def best(known: Labels) -> int:
-            scores = self.scores(pool, known, learner)
+        def best(known: Labels) -> list[int]:
+            scores, rows = self.scores(pool, known, learner), []
             scores[known.rows] = np.nan
-            return first_highest(scores)
+            for _ in range(count):
+                rows.append(first_highest(scores))
+                scores[rows[-1]] = np.nan
+            return rows
 
         return best
+
+    def _picks_per_fit(self, pool: Pool, labels: Labels) -> int:
+        return 1

@@ -5,11 +5,16 @@ import numpy as np
 from alr.data.pool import Labels, Pool
 from alr.numerics.compiled import Floats
 from alr.regressors.fits import Fitter, TrainingSets
+from alr.samplers.clusters import EXACT_ROWS
 from alr.samplers.model_based import ModelBased
 
 #: A second model that varies by less than this share of the labels' range is constant but for
 #: rounding, as when every residual lies in the tube. All rows are then tied.
 CONSTANT_BELOW = 1e-7
+#: Past this many labels, or `EXACT_ROWS` rows, a batch takes several rows from each fit.
+EXACT_LABELS = 1_000
+#: It then takes one for every so many labels, so the models are never over 1% behind.
+LABELS_PER_PICK = 100
 
 
 class RSAL(ModelBased):
@@ -54,3 +59,8 @@ class RSAL(ModelBased):
         if np.ptp(scores) <= CONSTANT_BELOW * np.ptp(labels.values):
             scores[:] = scores.max()
         return scores
+
+    def _picks_per_fit(self, pool: Pool, labels: Labels) -> int:
+        if len(pool) <= EXACT_ROWS and len(labels.rows) <= EXACT_LABELS:
+            return 1
+        return max(len(labels.rows) // LABELS_PER_PICK, 1)

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.neighbors import KNeighborsRegressor
 
 from alr.config.methods import build_method
 from alr.data.pool import Pool
@@ -67,9 +68,12 @@ def test_scores_by_block_are_exact(pool, sampler, score, fit):
     )
 
 
-def test_rd_emcm_takes_a_batch_from_the_largest_free_clusters_of_one_partition(pool):
+@pytest.mark.parametrize("shape", ["long", "wide"])
+def test_rd_emcm_takes_a_batch_from_the_largest_free_clusters_of_one_partition(pool, shape):
     X, y, _ = pool
-    rows, fit = list(range(0, len(X), 2000)), reference.ridge(0.1)
+    if shape == "wide":
+        X, y = X[::30] @ np.random.default_rng(0).normal(size=(5, 500)), y[::30]
+    rows, fit = list(range(0, len(X), len(X) // 6)), reference.ridge(0.1)
     values, partition = y[rows], cluster(Pool(X, Seeds.of(0)), len(rows) + 6).labels
     free = sorted(reference.free_clusters(partition, 6, rows), key=len, reverse=True)
     for pick, members in zip(RDEMCM().select(X, 6, labelled_at(rows, y)), free, strict=True):
@@ -77,3 +81,20 @@ def test_rd_emcm_takes_a_batch_from_the_largest_free_clusters_of_one_partition(p
         assert pick == members[reference.best(scores[members])]
         values = np.append(values, fit(X[rows], values)(X[[pick]]))
         rows.append(pick)
+
+
+@pytest.mark.parametrize(
+    ("n_rows", "n_labels", "per_fit"),
+    [(EXACT_ROWS + 1, 300, 3), (EXACT_ROWS, 300, 1), (EXACT_ROWS + 1, 199, 1), (1010, 1001, 10)],
+)
+def test_rsal_takes_a_row_from_each_fit_for_every_hundred_labels(pool, n_rows, n_labels, per_fit):
+    X, y = (values[:n_rows] for values in pool[:2])
+    sampler = RSAL(regressor=KNeighborsRegressor(weights=lambda distances: 1 / (1 + distances)))
+    known, expected = labelled_at(np.arange(n_labels), y), []
+    chosen = sampler.select(X, 5, known)
+    while len(expected) < 5:
+        free = np.isnan(known)
+        rows = np.argsort(np.where(free, -sampler.score(X, known), np.inf))[:per_fit]
+        known[rows] = sampler.regressor.fit(X[~free], known[~free]).predict(X[rows])
+        expected += list(rows)
+    assert list(chosen) == expected[:5]
