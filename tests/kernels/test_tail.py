@@ -12,7 +12,7 @@ Q = INPUTS.T @ (laplacian(X, 10, None) @ INPUTS)
 VECTORS = X @ np.random.default_rng(0).normal(size=(4, 3)) + 5
 
 
-@pytest.mark.parametrize(("theta", "kept"), [(0, 0), (1, 1), (np.float64(0.5), 2), (1.0, 4)])
+@pytest.mark.parametrize(("theta", "kept"), [(0, 0), (1, 1), (np.float64(0.5), 2), (3, 3), (1.0, 4)])
 def test_steps_keep_the_head_and_shrink_the_tail(theta, kept):
     W = np.zeros((5, 4))
     for t in range(1, 21):
@@ -61,3 +61,11 @@ def test_a_row_with_some_targets_only_is_refused():
     y[3, 1] = np.nan
     with pytest.raises(InputError, match="Row 3 of y has some"):
         TailRegressor().fit(X, y)
+
+
+def test_the_hinge_leaves_no_tail_after_one_value_fewer_than_the_classes():
+    plain = TailClassifier(tau_s=0, random_state=0).fit(X, CLASSES).weights_
+    assert np.linalg.matrix_rank(plain, tol=1e-9) == 3
+    for theta, same in [(3, True), (2, False)]:
+        model = TailClassifier(tau_s=0.1, theta=theta, random_state=0).fit(X, CLASSES)
+        assert np.allclose(model.weights_, plain) == same

@@ -2,11 +2,13 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from sklearn.base import clone
 from sklearn.datasets import make_friedman1
 from sklearn.model_selection import GridSearchCV, PredefinedSplit
 
+from alr.data.memo import Memo
 from alr.data.seeds import Seeds
-from alr.kernels import KRR
+from alr.kernels import KRR, MKL, TailClassifier, TailRegressor
 from alr.kernels.study import tuning
 from alr.kernels.study.dataset import LabelledSet
 from alr.kernels.study.split import TrainingRows, draw_split
@@ -64,3 +66,30 @@ def test_an_option_that_predicts_nan_is_not_chosen():
 
     options = [{"lam": 1e-6}, {"lam": 10}, {"lam": 1e-3}]
     assert tuning.choose(Diverging(), options, TrainingRows(X, Y, False), 2, None) == {"lam": 1e-3}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_stopping_losers_early_keeps_the_first_of_the_best(seed):
+    y, grid = np.arange(60) // 20, {"C": [0.01, 0.1, 1, 10, 100], "beta": [1e-3, 0.1]}
+    rows, model = X[Y.argsort()[seed::3][:60]], MKL(epochs=3, random_state=0)
+    search = GridSearchCV(model, grid, cv=PredefinedSplit(np.arange(60) % 5)).fit(rows, y)
+    options = tuning.candidates(grid, None, np.random.default_rng(0))
+    wrong = np.round(60 * (1 - search.cv_results_["mean_test_score"]))
+    chosen = tuning.choose(model, options, TrainingRows(rows, y * 1.0, True), 5, None)
+    assert chosen == search.cv_results_["params"][wrong.argmin()]
+
+
+@pytest.mark.parametrize("classes", [True, False])
+def test_models_fitted_side_by_side_are_those_fitted_alone(classes, monkeypatch):
+    monkeypatch.setattr("alr.kernels.tail_problem._STACKED_NUMBERS", 100)  # several stacks
+    model = (TailClassifier if classes else TailRegressor)(epochs=5, random_state=0)
+    y = np.digitize(Y, [10, 14, 18]) * 1.0 if classes else np.c_[Y, X[:, :2]]
+    y[70:] = np.nan
+    grid = {"tau_i": [0, 1e-3], "tau_s": [0, 0.1], "theta": [1, 0.5, 3], "rate": [10, 1000]}
+    options = tuning.candidates(grid, None, np.random.default_rng(0))
+    found = list(model._predict_each(options, X, y, X[70:], Memo()))
+    assert sorted(position for positions, _ in found for position in positions) == list(range(24))
+    for positions, estimates in found:
+        for position in positions:
+            alone = clone(model).set_params(**options[position]).fit(X, y).predict(X[70:])
+            np.testing.assert_allclose(estimates, alone, atol=1e-6)
