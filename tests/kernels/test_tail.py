@@ -12,7 +12,9 @@ Q = INPUTS.T @ (laplacian(X, 10, None) @ INPUTS)
 VECTORS = X @ np.random.default_rng(0).normal(size=(4, 3)) + 5
 
 
-@pytest.mark.parametrize(("theta", "kept"), [(0, 0), (1, 1), (np.float64(0.5), 2), (3, 3), (1.0, 4)])
+@pytest.mark.parametrize(
+    ("theta", "kept"), [(0, 0), (1, 1), (np.float64(0.5), 2), (3, 3), (1.0, 4)]
+)
 def test_steps_keep_the_head_and_shrink_the_tail(theta, kept):
     W = np.zeros((5, 4))
     for t in range(1, 21):

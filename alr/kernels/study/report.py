@@ -5,10 +5,14 @@ from typing import NamedTuple
 
 from alr.engine.stored import Run
 from alr.kernels.study import figures, tables
-from alr.kernels.study.results import PartResults, load_parts
+from alr.kernels.study.check import verdict, verdicts
+from alr.kernels.study.results import SOURCES, PartResults, Source, load_parts, run_summary
 from alr.report.document import Exhibit, Part, Section, attempt
+from alr.report.layers import verdict_section
 from alr.report.provenance import dataset_table, run_section, run_title, run_warnings
 from alr.report.wording import counted, prose_list
+
+__all__ = ["build", "verdicts"]
 
 _TITLE = "Kernel selection and large-scale kernel learners"
 
@@ -17,8 +21,6 @@ class _Layout(NamedTuple):
     heading: str
     about: str
     measure: str
-    published: str = ""  # the table's name in reports/published
-    accuracy: bool = False
 
 
 _LAYOUTS = {
@@ -26,23 +28,18 @@ _LAYOUTS = {
         "Choosing the kernel",
         "Each criterion chooses one Gaussian kernel for a least-squares SVM, on 70% of the rows.",
         "Test error (%) by criterion",
-        "5",
     ),
     "B": _Layout(
         "Multiple kernel learning",
         "80% of the rows are for training. The published code of Conv-MKL and SMSD-MKL tunes on "
         "all rows and keeps the checkpoint that does best on the test rows; ours sees no test row.",
         "Test accuracy (%) of multi-class learners",
-        "7",
-        accuracy=True,
     ),
     "C": _Layout(
         "Spectral kernel learning",
         "80% of the rows are for training, and regression targets run from 0 to 100. The "
         "published RMSE on space_ga and cadata is worse than that of predicting the mean.",
         "Test accuracy (%) or RMSE of spectral learners",
-        "9",
-        accuracy=True,
     ),
     "D": _Layout(
         "Kernel ridge regression at scale",
@@ -60,7 +57,6 @@ _LAYOUTS = {
         "Graph and tail penalties",
         "70% of the rows are for training, and 30% of those are labelled. PS3VT has both terms.",
         "Test error (%) or RMSE of semi-supervised linear models",
-        "PS3VT",
     ),
 }
 
@@ -74,19 +70,19 @@ def _report(run: Run, title: str) -> Part:
     parts, manifest = load_parts(run), run.manifest
     used = [one for one in manifest["datasets"] if any(one in own.sets for own in parts.values())]
     about = (
-        f"{'Parts' if len(parts) > 1 else 'Part'} {prose_list(parts)} on "
-        f"{counted(len(used), 'data set')}, with up to {counted(manifest['repeats'], 'split')} "
-        f"each, seed {manifest['seed']}. Parameters are chosen on training rows. Published figures "
+        f"{run_summary(run, parts)} Parameters are chosen on training rows. Published figures "
         "are from Jian Li's work, on 30 or 50 splits with the grids of study=kernels_full."
     )
-    sections = [_section(letter, own) for letter, own in parts.items()]
+    sections = [verdict_section(verdict(run))]
+    sections += [_section(letter, own) for letter, own in parts.items()]
     facts = {key: key.capitalize() for key in ("rows", "features", "classes", "targets", "credit")}
     sections.append(run_section(run, dataset_table(used, facts)))
     return Part(title, about, sections, run_warnings(run, "split") + _unconverged(parts))
 
 
 def _section(letter: str, part: PartResults) -> Section:
-    heading, about, measure, number, accuracy = _LAYOUTS[letter]
+    heading, about, measure = _LAYOUTS[letter]
+    number, _, accuracy = SOURCES.get(letter, Source())
     stem, label = (f"table-{number}", f"Table {number}") if number.isdecimal() else (letter, "")
     errors = tables.error_table(part, number, accuracy)
     items = [Exhibit(stem if label else f"{letter}-errors", measure, errors, label, headline=True)]

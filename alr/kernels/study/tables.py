@@ -7,15 +7,16 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from alr.kernels.study.results import PartResults, published, published_row
+from alr.kernels.study.results import PartResults, is_clear, lead_of, published, published_row
 from alr.numerics.compiled import Floats
 from alr.report.document import Omitted, ReportColumn, ReportTable, text_columns
+from alr.report.layers import LEAST_REPEATS, too_few_repeats
 from alr.report.provenance import time_table
 from alr.report.wording import counted, prose_list, significant
 from alr.stats.paired import Mean, mean_of
 
-_LEVEL = 0.05  # one-sided, which is t > 1.68 at 50 splits
 _GAP = (np.nan, np.nan)
+_NO_RESULT = "the method was not run on that set, failed, or stops at fewer rows (most_rows)"
 
 
 class _Row(NamedTuple):
@@ -27,13 +28,12 @@ class _Row(NamedTuple):
 
 def error_table(part: PartResults, number: str = "", accuracy: bool = False) -> ReportTable:
     """Tabulate each set's test figures, above those of the published table of that `number`."""
-    rows = []
+    rows, titles = [], [*part.methods, "Constant"]
     for info in part.sets:
         name, errors = info["name"], part.samples(info["name"])
         constant = np.fmax.reduce(part.samples(name, "constant_error"))
         shown = np.vstack([errors, constant])
         means = map(mean_of, 100 - shown if accuracy and info["classes"] else shown)
-        titles = [*part.methods, "Constant"]
         cells = {title: (one.mean, one.sd) for title, one in zip(titles, means, strict=True)}
         best = _unbeaten(dict(zip(part.methods, errors, strict=True)))
         rows.append(_Row(name, counted(errors.shape[1], "split"), cells, best))
@@ -42,31 +42,34 @@ def error_table(part: PartResults, number: str = "", accuracy: bool = False) -> 
     numbers = [info["name"] for info in part.sets if not info["classes"]]
     notes = [
         "Figures are means over splits, with standard deviations in brackets.",
-        "Bold marks the best and all that it does not beat (paired t test, one-sided, 5%).",
+        "Bold marks the best and all that it does not beat (paired t test, one-sided, 5%). "
+        f"That needs {LEAST_REPEATS} splits.",
         "Constant predicts the commonest class or the mean.",
     ]
     if 0 < len(numbers) < len(part.sets):
         notes.append(f"The figures for {prose_list(numbers)} are RMSE.")
-    return ReportTable(_columns(rows, [*part.methods, "Constant"]), notes)
+    return ReportTable(_columns(rows, titles), notes + _reasons_for_gaps(rows, titles))
 
 
 def published_table(number: str) -> ReportTable:
     """Tabulate a published table in full, with the sets and methods that were not run."""
-    rows = [_Row(name, "", cells) for name, cells in published(number).items()]
+    rows = [_Row(name, "published", cells) for name, cells in published(number).items()]
     names, _, *columns = _columns(rows, list(rows[0].cells))
-    return ReportTable([names, *columns])
+    return ReportTable([names, *columns], _reasons_for_gaps(rows, list(rows[0].cells)))
 
 
 def tests_table(part: PartResults) -> ReportTable:
     """Test the first method against each other one, split by split."""
     first, *others = part.methods
     samples = [part.samples(name) for name in part.names]
-    if not others or max(errors.shape[1] for errors in samples) < 2:
-        raise Omitted("A paired test needs two methods and two splits.")
+    if not others:
+        raise Omitted("A paired test needs two methods.")
+    if reason := too_few_repeats(max(errors.shape[1] for errors in samples)):
+        raise Omitted(reason)
     columns, tallies = [ReportColumn("Data set", part.names)], []
     for position, other in enumerate(others, 1):
-        leads = [_lead(errors[0], errors[position]) for errors in samples]
-        clear = [_is_clear(lead) for lead in leads]
+        leads = [lead_of(errors[0], errors[position]) for errors in samples]
+        clear = [lead.repeats >= LEAST_REPEATS and is_clear(lead) for lead in leads]
         columns.append(ReportColumn(other, [_t(lead) for lead in leads], "+.2f", bold=clear))
         signs = [lead.mean > 0 for lead, counts in zip(leads, clear, strict=True) if counts]
         tallies.append(f"{sum(signs)}:{len(signs) - sum(signs)} against {other}")
@@ -75,6 +78,8 @@ def tests_table(part: PartResults) -> ReportTable:
         f"In sets won and lost, {first} stands at {prose_list(tallies)}.",
         "Splits share rows, so the test overstates how sure a difference is.",
     ]
+    if np.isnan([column.values for column in columns[1:]]).any():
+        notes.append(f"A cell is empty where the two share fewer than {LEAST_REPEATS} splits.")
     return ReportTable(columns, notes)
 
 
@@ -90,13 +95,26 @@ def relative_time_table(part: PartResults) -> ReportTable:
             cells = {name: (value / seconds["SM"], np.nan) for name, value in seconds.items()}
             rows += [_Row(info["name"], source, cells)] if cells else []
     note = "Ours time the choice and the final fit. The source does not say what it timed."
-    return ReportTable(_columns(rows, others, ".1f"), [note])
+    return ReportTable(_columns(rows, others, ".1f"), [note, *_reasons_for_gaps(rows, others)])
 
 
 def seconds_table(part: PartResults) -> ReportTable:
     """Tabulate the median seconds of the final fit."""
     names = pd.Index(part.names, name="Data set")
-    return time_table(pd.DataFrame(part.summary("fit_seconds"), names, part.methods))
+    seconds = part.summary("fit_seconds")
+    notes = [f"A cell is empty where {_NO_RESULT}."] if np.isnan(seconds).any() else []
+    return time_table(pd.DataFrame(seconds, names, part.methods), notes)
+
+
+def _reasons_for_gaps(rows: Sequence[_Row], titles: Sequence[str]) -> list[str]:
+    reasons = dict.fromkeys(
+        "A published cell is empty where the source has no such figure."
+        if row.source == "published"
+        else f"A cell of ours is empty where {_NO_RESULT}."
+        for row in rows
+        if any(math.isnan(row.cells.get(title, _GAP)[0]) for title in titles)
+    )
+    return list(reasons)
 
 
 def _columns(rows: Sequence[_Row], titles: Sequence[str], form: str = "") -> list[ReportColumn]:
@@ -119,16 +137,9 @@ def _figure(value: float) -> str:
     return significant(value, 3 if value > 0.1 else 2)
 
 
-def _lead(errors: Floats, others: Floats) -> Mean:
-    """Return how much lower `errors` are. Differences from a solver's tolerance count as none."""
-    return mean_of(np.where(np.isclose(errors, others, rtol=1e-4, atol=0), 0.0, others - errors))
-
-
-def _is_clear(lead: Mean) -> bool:
-    return bool(lead.p / 2 < _LEVEL)
-
-
 def _t(lead: Mean) -> float:
+    if lead.repeats < LEAST_REPEATS:
+        return math.nan
     if lead.sd == 0:
         return math.copysign(math.inf, lead.mean) if lead.mean else 0.0
     return lead.mean / lead.sd * math.sqrt(lead.repeats)
@@ -137,6 +148,6 @@ def _t(lead: Mean) -> float:
 def _unbeaten(errors: dict[str, Floats]) -> list[str]:
     """Return the best method, and those that were tested against it and not beaten."""
     best = list(errors.values())[np.nanargmin([mean_of(own).mean for own in errors.values()])]
-    leads = {method: _lead(best, own) for method, own in errors.items()}
-    tested = {method: lead for method, lead in leads.items() if lead.mean == 0 or lead.repeats > 1}
-    return [method for method, lead in tested.items() if not (_is_clear(lead) and lead.mean > 0)]
+    leads = {method: lead_of(best, own) for method, own in errors.items()}
+    tested = {method: lead for method, lead in leads.items() if lead.repeats >= LEAST_REPEATS}
+    return [method for method, lead in tested.items() if not (is_clear(lead) and lead.mean > 0)]

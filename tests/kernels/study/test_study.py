@@ -4,7 +4,6 @@ import os
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import ttest_rel
 from sklearn.datasets import load_breast_cancer
 
 from alr.cli.main import main
@@ -60,8 +59,6 @@ def test_the_tables_hold_ours_beside_the_published(folder):
     ours, theirs = pd.read_csv(folder / "tables" / "table-7.csv")["SMSD-MKL"]
     assert (ours, theirs) == (pytest.approx(100 - errors(folder, "SMSD-MKL").mean()), 99.63)
     assert pd.read_csv(folder / "tables" / "table-6.csv")["FSM"][1] == pytest.approx(6.80 / 5.75)
-    t = pd.read_csv(folder / "tables" / "table-5-tests.csv")["FSM"][0]
-    assert t == pytest.approx(ttest_rel(errors(folder, "FSM"), errors(folder, "SM")).statistic)
 
 
 def test_the_page_has_its_figures_and_names_what_did_not_converge(folder):
