@@ -92,14 +92,15 @@ def _cells(letter: str, part: PartResults) -> Iterator[tuple[layers.PublishedCel
     table, their_splits, accuracy = SOURCES[letter]
     for info in part.sets:
         name, theirs = info["name"], published_row(table, info)
+        measure = "accuracy" if accuracy and info["classes"] else "error"
         for method, errors in zip(part.methods, part.samples(name), strict=True):
             if method not in theirs or np.isnan(errors).all():
                 continue
-            ours = mean_of(100 - errors if accuracy and info["classes"] else errors)
+            ours = mean_of(100 - errors if measure == "accuracy" else errors)
             mean, sd = theirs[method]
             error = np.fmax(ours.sd, sd) * math.sqrt(1 / ours.repeats + 1 / their_splits)
             required = method in _REPRODUCED.get(table, {}).get(name, ())
             tolerance, complete = round(_STANDARD_ERRORS * error, 2), ours.repeats == len(errors)
-            title = f"{letter}. {name}, {method}"
+            title = f"{letter}. {name}, {measure} of {method}"
             cell = layers.PublishedCell(title, ours.mean, mean, tolerance, required, complete)
             yield cell, len(errors)

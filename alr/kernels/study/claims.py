@@ -48,7 +48,7 @@ CLAIMS = (
     Claim("Conv-MKL beats the linear LMC.", "B", ("glass", "vowel"), "Conv-MKL", "LMC"),
     Claim("SMSD-MKL beats One-vs-One.", "B", _B, "SMSD-MKL", "One-vs-One", required=False),
     Claim("SMSD-MKL beats UFO-MKL.", "B", _B, "SMSD-MKL", "UFO-MKL", required=False),
-    Claim("Learned frequencies beat fixed ones.", "C", _C, "NSKL", "NSK"),
+    Claim("Learning the frequencies helps: NSKL beats NSK.", "C", _C, "NSKL", "NSK"),
     Claim("NSK beats SK.", "C", _C, "NSK", "SK", required=False),
     Claim("ASKL beats NSKL.", "C", _C, "ASKL", "NSKL", required=False),
     *(

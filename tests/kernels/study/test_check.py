@@ -38,7 +38,7 @@ def test_the_tolerance_is_three_standard_errors(whole):
     errors = table(whole).query("method == 'FSM'")["error"]
     cells = {cell.name: cell for cell, _ in check._cells("A", load_parts(Run.open(whole))["A"])}
     sd = max(errors.std(), 3.83)  # ours or the published one
-    assert cells["A. wdbc, FSM"].tolerance == round(3 * sd * math.sqrt(1 / 5 + 1 / 50), 2)
+    assert cells["A. wdbc, error of FSM"].tolerance == round(3 * sd * math.sqrt(1 / 5 + 1 / 50), 2)
 
 
 def test_a_criterion_of_the_wrong_sign_fails_every_layer(tmp_path, monkeypatch):
