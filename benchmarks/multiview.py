@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from alr.data.catalogue import MissingDataError
 from alr.data.seeds import Seeds
-from alr.multiview import A2, A7, Learner, Views
+from alr.multiview import A2, A7, AlignedSVM, Learner, Views
 from alr.multiview.study import loaders
 from alr.multiview.study.protocol import RelevanceFeedback
 from alr.multiview.study.trial import first_labels, give_feedback
@@ -112,7 +112,7 @@ def compare(dataset, warm_up=False):
             )
 
 
-def large_round(items):
+def large_round(method, items):
     """Corel's widths, with classes that overlap so that the views often disagree."""
     rng = np.random.default_rng(0)
     truth = rng.integers(2, size=items)
@@ -120,7 +120,7 @@ def large_round(items):
     y = np.where(np.arange(items) < SIZE * (ROUNDS + 1), truth, np.nan)
     with threadpool_limits(1):
         start = process_time()
-        Learner(views).teach(y).query(SIZE)
+        Learner(views, method).teach(y).query(SIZE)
     return process_time() - start, peak_bytes()
 
 
@@ -137,13 +137,14 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--items", type=int, default=100_000)
     args = parser.parse_args()
-    # First, and in a process of its own, so that the peak is that of this round alone.
-    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
-        seconds, peak = child.submit(large_round, args.items).result()
-    print(
-        f"An A7 round on {args.items:,} items: {seconds:.1f} s and {peak / 2**30:.2f} GiB, "
-        "with the data (target 2 GiB)"
-    )
+    for method in (A7(), AlignedSVM()):
+        # First, and in a process of its own, so that the peak is that of this round alone.
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as child:
+            seconds, peak = child.submit(large_round, method, args.items).result()
+        print(
+            f"An {type(method).__name__} round on {args.items:,} items: {seconds:.1f} s and "
+            f"{peak / 2**30:.2f} GiB, with the data (target 2 GiB)"
+        )
     warnings.simplefilter("ignore")
     compare(loaders.digits("digits"), warm_up=True)  # loads the libraries and compiled code
     with threadpool_limits(1):

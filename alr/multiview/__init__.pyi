@@ -6,5 +6,6 @@ from .methods import A4 as A4
 from .methods import A5 as A5
 from .methods import A6 as A6
 from .methods import A7 as A7
+from .methods import AlignedSVM as AlignedSVM
 from .methods import Method as Method
 from .views import Views as Views

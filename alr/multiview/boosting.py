@@ -10,6 +10,7 @@ import numpy as np
 from alr.errors import InputError
 from alr.multiview.kernel import ChiSquareKernel
 from alr.multiview.solver import fit_svm
+from alr.multiview.views import Views
 from alr.numerics.arrays import Flags, Floats, Ints
 from alr.parameters import Checked, non_negative, positive
 
@@ -35,6 +36,31 @@ class HypothesisModel(Checked):
         super().check_parameters()
         if not self.least_error <= self.most_error < 0.5:
             raise InputError("most_error must be at least least_error, and below 0.5.")
+
+    def kernels(self, views: Views) -> list[ChiSquareKernel]:
+        """Return the kernels on which the hypotheses are fitted.
+
+        Parameters
+        ----------
+        views : Views
+            The training items, or new ones.
+
+        Returns
+        -------
+        list of ChiSquareKernel
+            The kernels between the training items and these.
+        """
+        return views.kernels(self.joined)
+
+    def new_booster(self) -> "Booster":
+        """Start the rounds of one class against the rest.
+
+        Returns
+        -------
+        Booster
+            The object that fits and keeps the class's hypotheses.
+        """
+        return Booster(self)
 
     def log_odds(self, error: float) -> float:
         """Turn an error rate into a weight, as AdaBoost does.
@@ -105,7 +131,7 @@ class Booster:
     def decisions(self, kernels: Sequence[ChiSquareKernel], rows: Ints) -> Floats:
         """Return the latest SVMs' decision values, by view and item."""
         latest = self.hypotheses[-1:]
-        return np.concatenate([_decisions(latest, v, one, rows) for v, one in enumerate(kernels)])
+        return np.concatenate([view_decisions(latest, v, K, rows) for v, K in enumerate(kernels)])
 
     def scores(self, kernels: Sequence[ChiSquareKernel], rows: Ints, staged: bool) -> Floats:
         """Return scores by round and item: after each round if `staged`, else after the last."""
@@ -113,7 +139,7 @@ class Booster:
         shares = np.array([hypothesis.view_weights for hypothesis in used])
         merged = np.zeros((1, 1))
         for view, kernel in enumerate(kernels):
-            confidence = self.model.confidence(_decisions(used, view, kernel, rows))
+            confidence = self.model.confidence(view_decisions(used, view, kernel, rows))
             merged = merged + shares[:, view, None] * confidence
         if self.model.boosted:
             round_weights = np.array([[hypothesis.weight] for hypothesis in used])
@@ -121,9 +147,10 @@ class Booster:
         return merged if staged else merged[-1:].copy()
 
 
-def _decisions(
+def view_decisions(
     hypotheses: Sequence[Hypothesis], view: int, kernel: ChiSquareKernel, rows: Ints
 ) -> Floats:
+    """Return one view's decision values, by hypothesis and item."""
     coefficients = np.zeros((len(hypotheses), len(rows)))
     for padded, hypothesis in zip(coefficients, hypotheses, strict=True):
         padded[: hypothesis.coefficients.shape[1]] = hypothesis.coefficients[view]

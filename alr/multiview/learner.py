@@ -12,7 +12,7 @@ from alr.data.validation import check_count
 from alr.errors import InputError
 from alr.multiview.boosting import Booster
 from alr.multiview.labels import ClassLabels, read_labels
-from alr.multiview.methods import A7, Method
+from alr.multiview.methods import AlignedSVM, Method
 from alr.multiview.pool import QueryPool
 from alr.multiview.views import Views
 from alr.numerics.arrays import Floats, Ints
@@ -32,7 +32,7 @@ class Learner:
     views : Views or list of array-like of shape (n_items, n_features_of_the_view)
         One table for each feature set. Columns are scaled to [0, 1] on these items.
     method : Method, optional
-        How hypotheses are fitted and batches chosen. The default is `A7()`.
+        How hypotheses are fitted and batches chosen. The default is `AlignedSVM()`.
     random_state : int, Generator, RandomState or None, default=0
         The seed of all random draws.
 
@@ -66,13 +66,13 @@ class Learner:
     def __init__(
         self, views: Items, method: Method | None = None, random_state: RandomState = 0
     ) -> None:
-        self.method = copy(check_method(A7() if method is None else method))
+        self.method = copy(check_method(AlignedSVM() if method is None else method))
         self.views = views if isinstance(views, Views) else Views(views)
         if self.views.training is not self.views:
             raise InputError("A learner needs views of its own, made without training=.")
         if len(self.views.widths) < 2 and not self.method.joined:
             name = type(self.method).__name__
-            raise InputError(f"{name} needs at least two views. With one, use A5 or A2.")
+            raise InputError(f"{name} needs at least two views. With one, use AlignedSVM.")
         self._seeds = Seeds.of(random_state)
         self._labels = ClassLabels(np.empty(0), np.full(len(self.views), -1))
         self._rows = np.empty(0, np.int64)  # the labelled items, in the order of labelling
@@ -110,7 +110,7 @@ class Learner:
             kept = np.cumsum(codes >= 0)
             rows, ends = self._rows[codes >= 0], sorted({int(kept[end - 1]) for end in self._ends})
             count = len(labels.classes) if len(labels.classes) > 2 else 1
-            boosters, fitted = [Booster(self.method) for _ in range(count)], 0
+            boosters, fitted = [self.method.new_booster() for _ in range(count)], 0
         new = np.flatnonzero((labels.codes >= 0) & (self._labels.codes < 0))
         rows = np.concatenate([rows, new])
         ends = sorted({*ends, len(rows)} - {0})
@@ -219,12 +219,12 @@ class Learner:
         if label not in (classes := self.classes.tolist()):
             raise InputError(f"No item has the label {label!r}. The classes are {classes}.")
         code, two = classes.index(label), len(classes) == 2
-        kernels = self._as_views(items).kernels(self.method.joined)
+        kernels = self.method.kernels(self._as_views(items))
         (scores,) = self._boosters[0 if two else code].scores(kernels, self._rows, staged=False)
         return np.argsort(scores if two and code == 0 else -scores, kind="stable")
 
     def _fit_round(self, boosters: list[Booster], rows: Ints, codes: Ints) -> None:
-        matrices = [kernel.gram(rows) for kernel in self.views.kernels(self.method.joined)]
+        matrices = [kernel.gram(rows) for kernel in self.method.kernels(self.views)]
         for code, booster in enumerate(boosters, start=int(len(boosters) == 1)):
             positive = codes[rows] == code
             if 0 < np.count_nonzero(positive) < len(rows):
@@ -233,7 +233,7 @@ class Learner:
     def _scores(self, items: Items | None, staged: bool) -> Floats:
         self._check_taught()
         items = self._as_views(items)
-        kernels = items.kernels(self.method.joined)
+        kernels = self.method.kernels(items)
         scores = np.zeros((len(self._ends) if staged else 1, len(items), len(self.classes)))
         for code, booster in enumerate(self._boosters, start=int(len(self._boosters) == 1)):
             own = booster.scores(kernels, self._rows, staged)

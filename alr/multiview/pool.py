@@ -24,7 +24,7 @@ class QueryPool:
 
     @cached_property
     def kernels(self) -> list[ChiSquareKernel]:
-        return self.views.kernels(self.booster.model.joined)
+        return self.booster.model.kernels(self.views)
 
     @cached_property
     def decisions(self) -> Floats:

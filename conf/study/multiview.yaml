@@ -2,11 +2,11 @@
 # docs/multiview.md explains each setting.
 defaults:
   - _self_
-  - multiview: digits  # in a file of its own, so that multiview_full can leave it out
+  - multiview: noisy_digits  # in a file of its own, so that multiview_full can leave it out
 
 study:
   name: multiview
-  about: Batches to label when items have several feature sets, on two views of the digits
+  about: Batches to label when items have several feature sets, on two views of noisy digits
   report: multiview
   loader: alr.multiview.study.user_files.from_file
 
@@ -39,5 +39,6 @@ method:
   a5: {name: A5, _target_: alr.multiview.A5, C: 10, mu: 1, recency: 0.01}
   a6: {name: A6, _target_: alr.multiview.A6, C: 10, mu: 1, rule: conservative}
   a7: {name: A7, _target_: alr.multiview.A7, C: 10, mu: 1, rule: conservative, recency: 0.01}
+  default: {name: Default, _target_: alr.multiview.AlignedSVM, C: 20, eta: 0.5}
   a4_scaled: {name: A4-scaled, _target_: alr.multiview.A4, C: 10, mu: 1/m}
   a7_agreed: {name: A7-agreed, _target_: alr.multiview.A7, C: 10, mu: 1, rule: agreed, recency: 0.01}

@@ -72,7 +72,9 @@ def test_each_study_s_run_gives_the_report_that_it_gave(tmp_path, study):
 @pytest.mark.parametrize("study", ["thesis", "modern", "kernels", "multiview"])
 def test_a_stored_command_still_means_the_same_data_and_cells(study):
     stored = Run.open(FIXTURES / study).manifest
-    (plan,) = load_request([word for word in stored["command"] if "=" in word], Sources()).plans
+    upgrade = ["study/multiview@multiview=digits"] * (study == "multiview")  # as in the changelog
+    overrides = [word for word in stored["command"] if "=" in word] + upgrade
+    (plan,) = load_request(overrides, Sources()).plans
     found = [plan.protocol.value.describe(dataset)["fingerprint"] for dataset in plan.by_dataset]
     assert found == [info["fingerprint"] for info in stored["datasets"]]
     names = [{axis: cell[axis] for axis in cell if axis != "key"} for cell in stored["cells"]]

@@ -5,7 +5,9 @@ import pandas as pd
 import pytest
 
 from alr import InputError
-from alr.multiview import A2, A7, Learner, Method, Views
+from alr.multiview import A2, A7, AlignedSVM, Learner, Method, Views
+
+both_models = pytest.mark.parametrize("method", [AlignedSVM(), A7()], ids=["default", "A7"])
 
 
 def first(truth, count):
@@ -19,10 +21,13 @@ def taught(views, truth, counts=(12, 30, 50), method=None):
     return learner
 
 
-def test_many_classes_are_one_against_all(blobs):
+@both_models
+def test_many_classes_are_one_against_all(method, blobs):
     views, truth = blobs(classes=4)
-    learner = taught(views, truth)
-    each = np.column_stack([taught(views, truth == c).scores()[:, 1] for c in range(4)])
+    learner = taught(views, truth, method=method)
+    each = np.column_stack(
+        [taught(views, truth == c, method=method).scores()[:, 1] for c in range(4)]
+    )
     assert (learner.scores() == each).all()
     assert (learner.predict() == each.argmax(axis=1)).all()
     assert (learner.predict() == truth).mean() > 0.85
@@ -73,25 +78,30 @@ def test_the_same_labels_again_change_nothing(blobs):
 
 @pytest.mark.parametrize("correction", [0, 2, np.nan])
 @pytest.mark.parametrize("row", [1, 21])
-def test_a_corrected_label_leaves_no_trace(row, correction, blobs):
+@both_models
+def test_a_corrected_label_leaves_no_trace(method, row, correction, blobs):
     views, truth = blobs()
     right = truth.astype(float)
     right[row] = correction
-    learner = taught(views, truth, [12, 30]).teach(first(right, 50))
-    assert np.array_equal(learner.staged_scores(), taught(views, right).staged_scores())
+    learner = taught(views, truth, [12, 30], method).teach(first(right, 50))
+    assert np.array_equal(
+        learner.staged_scores(), taught(views, right, method=method).staged_scores()
+    )
 
 
-def test_a_class_may_turn_up_late(blobs):
+@both_models
+def test_a_class_may_turn_up_late(method, blobs):
     views, truth = blobs(classes=3, gap=2)
     y = first(truth, 12)
-    learner = Learner(views).teach(np.where(y == 0, np.nan, y)).teach(first(truth, 30))
+    learner = Learner(views, method).teach(np.where(y == 0, np.nan, y)).teach(first(truth, 30))
     assert not learner.staged_scores()[0, :, 0].any()
     assert (learner.predict() == truth).mean() > 0.95
 
 
-def test_a_pickled_learner_goes_on_as_before(blobs):
+@both_models
+def test_a_pickled_learner_goes_on_as_before(method, blobs):
     views, truth = blobs()
-    learner = taught(views, truth)
+    learner = taught(views, truth, method=method)
     saved = pickle.dumps(learner)
     assert len(saved) < 3 * sum(view.nbytes for view in views)
     for one in (learner, restored := pickle.loads(saved)):
@@ -100,11 +110,12 @@ def test_a_pickled_learner_goes_on_as_before(blobs):
     assert (restored.scores() == learner.scores()).all()
 
 
-def test_a_learner_pickled_with_the_first_name_of_its_labels_opens(blobs):
-    learner = taught(*blobs())
+def test_a_learner_pickled_with_the_first_release_s_names_opens(blobs):
+    learner = taught(*blobs(), method=A7())
     saved = pickle.dumps(learner, protocol=2)  # which writes names as lines of text
     older = saved.replace(b"\nClassLabels\n", b"\nLabels\n")
-    assert older != saved
+    older = older.replace(b".methods.hierarchical\n", b".methods\n")
+    assert len(older) == len(saved) - len("Class.hierarchical")
     assert (pickle.loads(older).query(9) == learner.query(9)).all()
 
 
@@ -125,7 +136,6 @@ def test_new_items_influence_nothing(blobs):
         ([np.ones(4), np.ones(4)], "View 0 must have rows and columns"),
         (np.ones((4, 2)), "must be a list"),
         ([], "from 1 to 64 views"),
-        ([np.ones((4, 2))], "A7 needs at least two views"),
     ],
 )
 def test_bad_views_are_named(views, message):
@@ -161,6 +171,7 @@ def test_misuse_is_named(blobs):
     learner, (many, classes) = taught(views, truth), blobs(10_001)
     for call, message in [
         (lambda: Learner(views).query(3), "no labels yet"),
+        (lambda: Learner(views[:1], A7()), "A7 needs at least two views"),
         (lambda: learner.query(0), "k must be"),
         (lambda: learner.rank("cat"), "No item has the label 'cat'"),
         (lambda: learner.predict(views[::-1]), r"have \[7, 5\] columns"),

@@ -9,7 +9,7 @@ from alr.multiview import A3, A4, A5, A6, A7, Learner, solver
 from alr.multiview.methods import hierarchical
 from tests.multiview import reference
 
-NAMES = [f"A{number}" for number in range(1, 8)]
+NAMES = [*(f"A{number}" for number in range(1, 8)), "AlignedSVM"]
 
 
 @pytest.mark.parametrize(
@@ -64,7 +64,7 @@ def test_no_item_is_asked_for_twice(name, seed, blobs):
     views, truth = blobs(260, classes=2 + seed % 3, gap=0.3, seed=seed)
     if seed >= 4:  # many equal items or, in the end, nothing else
         views = [np.sign(view[:, :2]) * (seed == 4) for view in views]
-    options = {"threshold": 15, "max_candidates": 40} if name >= "A5" else {}
+    options = {"threshold": 15, "max_candidates": 40} if name in ("A5", "A6", "A7") else {}
     learner = Learner(views, getattr(multiview, name)(**options), seed)
     y = np.where(np.arange(260) < 8, truth, np.nan)
     while left := np.isnan(y).sum():

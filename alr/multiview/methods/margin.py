@@ -6,7 +6,7 @@ import numpy as np
 
 from alr.multiview.methods.base import Method
 from alr.multiview.pool import QueryPool
-from alr.numerics.arrays import Ints
+from alr.numerics.arrays import Floats, Ints
 from alr.parameters import share
 
 
@@ -68,9 +68,12 @@ class A3(Method):
         distance = np.full(len(pool.views), np.inf)
         distance[pool.unlabelled] = self.eta * np.abs(pool.decisions[0, pool.unlabelled])
         chosen, costs = [int(pool.least_certain(1)[0])], distance.copy()
-        while len(chosen) < k:  # K(x, x) is 1, so K is the cosine
-            cosines = pool.kernels[0].row(chosen[-1])
+        while len(chosen) < k:
+            cosines = self._cosines(pool, chosen[-1])
             np.maximum(costs, distance + (1 - self.eta) * cosines, out=costs)
             costs[chosen[-1]] = np.inf
             chosen.append(int(costs.argmin()))
         return np.array(chosen)
+
+    def _cosines(self, pool: QueryPool, item: int) -> Floats:
+        return pool.kernels[0].row(item)  # K(x, x) is 1, so K is the cosine

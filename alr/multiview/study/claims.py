@@ -1,12 +1,15 @@
-"""Which of the orderings in the paper's tables hold here."""
+"""Which of the orderings in the paper's tables hold here, and how the default compares."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
 
 from alr.multiview.study.results import QUERIED, Experiment, RetrievalResults, SetResults
-from alr.multiview.study.tables import mean_column
+from alr.multiview.study.tables import gap_notes, mean_column
 from alr.report.document import Omitted, ReportColumn, ReportTable, text_columns
+from alr.report.layers import LEAST_REPEATS, too_few_repeats
 from alr.report.wording import p_value, prose_list
 from alr.stats.fdr import benjamini_hochberg
 from alr.stats.paired import Mean, mean_of
@@ -21,9 +24,16 @@ CLAIMS = [
     ("A4", "A2"),
     ("A2", "A1"),
 ]
+DEFAULT = "Default"
+DEFAULT_CLAIMS = [(DEFAULT, f"A{number}") for number in range(1, 8)]
+
+_UNTESTED = "too few repeats"
+_UNADJUSTED = "The 95% intervals are not adjusted."
+_NOT_RUN = "A dash stands where a method has no results on that data set."
 _TEST = (
     "A claim holds or is reversed if a paired t test over the repeats gives p < 0.05, after "
     "Benjamini-Hochberg's adjustment within each data set and experiment. Otherwise it is unclear."
+    f" No test is made on fewer than {LEAST_REPEATS} repeats that both methods have."
 )
 _PLAINLY = {
     "holds": "Holds in every comparison",
@@ -32,42 +42,57 @@ _PLAINLY = {
     "unclear": "No clear difference",
     "reversed in part": "Reversed in some comparisons, and unclear in the others",
     "reversed": "Reversed in every comparison",
+    _UNTESTED: "Too few repeats for a test",
 }
 
 
 class ClaimTest(NamedTuple):
     """One claim on one data set in one experiment."""
 
-    claim: str
+    pair: tuple[str, str]  # the method that is to be better, and the other
     dataset: str
     experiment: Experiment
     difference: Mean
-    p: float  # adjusted
+    p: float  # adjusted, and NaN from too few repeats
+
+    @property
+    def claim(self) -> str:
+        return " beats ".join(self.pair)
+
+    @property
+    def is_tested(self) -> bool:
+        return not np.isnan(self.p)
 
     @property
     def verdict(self) -> str:
+        if not self.is_tested:
+            return _UNTESTED
         if not self.p < ALPHA:
             return "unclear"
         return "holds" if self.difference.mean > 0 else "reversed"
 
 
-def outcomes(results: RetrievalResults, rounds: slice = QUERIED) -> list[ClaimTest]:
+def outcomes(
+    results: RetrievalResults, claims: Sequence[tuple[str, str]] = CLAIMS, rounds: slice = QUERIED
+) -> list[ClaimTest]:
     """Test every claim whose two methods were run."""
     found = []
     for own in results.sets:
-        pairs = [pair for pair in CLAIMS if set(pair) <= set(own.methods)]
+        pairs = [pair for pair in claims if set(pair) <= set(own.methods)]
         for experiment in results.sweeps or [results.single]:
             means = [own.lead(*pair, experiment, rounds=rounds) for pair in pairs]
-            p = benjamini_hochberg([mean.p for mean in means])
+            p = benjamini_hochberg(
+                [np.nan if too_few_repeats(one.repeats) else one.p for one in means]
+            )
             for pair, mean, adjusted in zip(pairs, means, p, strict=True):
-                found.append(ClaimTest(" beats ".join(pair), own.name, experiment, mean, adjusted))
+                found.append(ClaimTest(pair, own.name, experiment, mean, adjusted))
     return found
 
 
 def summary(results: RetrievalResults) -> list[str]:
     """Return the claims, gathered by how they fare."""
     found, groups = outcomes(results), {verdict: list[str]() for verdict in _PLAINLY}
-    if all(np.isnan(one.p) for one in found):
+    if not any(one.is_tested for one in found):
         return []
     for claim, own in _by_claim(found).items():
         groups[_overall(own)].append(claim)
@@ -76,7 +101,7 @@ def summary(results: RetrievalResults) -> list[str]:
 
 def verdicts_table(results: RetrievalResults, rounds: slice) -> ReportTable:
     """Tabulate each claim, with a column for each data set and experiment."""
-    found = _testable(results, rounds)
+    found = _testable(results, CLAIMS, rounds)
     claims = _by_claim(found)
     overall = [(claim, _overall(own)) for claim, own in claims.items()]
     columns = text_columns(["The paper's claim", "Here"], overall)
@@ -86,12 +111,25 @@ def verdicts_table(results: RetrievalResults, rounds: slice) -> ReportTable:
         values = [one.difference.mean if one else np.nan for one in own]
         remarks = [one.verdict if one else "" for one in own]
         columns.append(ReportColumn(title.capitalize(), values, "+.2f", dataset, remarks=remarks))
-    return ReportTable(columns, [_TEST])
+    return ReportTable(columns, [_TEST, *gap_notes(columns, _NOT_RUN)])
+
+
+def default_table(results: RetrievalResults) -> ReportTable:
+    """Tabulate the default's lead over each of the paper's methods."""
+    found = _testable(results, DEFAULT_CLAIMS, QUERIED)
+    names = [(one.dataset, one.claim) for one in found]
+    columns = text_columns(["Data set", "Claim"], rows := list(dict.fromkeys(names)))
+    for experiment in results.sweeps or [results.single]:
+        cells = {(one.dataset, one.claim): one for one in found if one.experiment == experiment}
+        own = [cells[row] for row in rows]
+        column = mean_column(experiment.title.capitalize(), [one.difference for one in own], "+.2f")
+        columns.append(replace(column, remarks=[one.verdict for one in own]))
+    return ReportTable(columns, [_UNADJUSTED, _TEST])
 
 
 def claim_tests_table(results: RetrievalResults) -> ReportTable:
     """Tabulate each difference with its interval and p."""
-    found = _testable(results, QUERIED)
+    found = _testable(results, CLAIMS, QUERIED)
     names = [(one.dataset, one.experiment.title, one.claim) for one in found]
     columns = [
         *text_columns(["Data set", "Experiment", "Claim"], names),
@@ -99,7 +137,7 @@ def claim_tests_table(results: RetrievalResults) -> ReportTable:
         ReportColumn("Adjusted p", [one.p for one in found], p_value),
         ReportColumn("Here", [one.verdict for one in found]),
     ]
-    return ReportTable(columns, ["The 95% intervals are not adjusted.", _TEST])
+    return ReportTable(columns, [_UNADJUSTED, _TEST])
 
 
 def orderings_table(results: RetrievalResults) -> ReportTable:
@@ -112,9 +150,12 @@ def orderings_table(results: RetrievalResults) -> ReportTable:
     ]
     if not rows:
         raise Omitted("The paper has no table for these data sets and methods.")
+    if reason := too_few_repeats(results.run.manifest["repeats"]):
+        raise Omitted(reason)
     texts, correlations = zip(*rows, strict=True)
     columns = text_columns(["Data set", "Experiment", "Here", "In the paper"], texts)
-    return ReportTable([*columns, ReportColumn("Spearman", correlations, ".2f")])
+    columns.append(ReportColumn("Spearman", correlations, ".2f"))
+    return ReportTable(columns, gap_notes(columns, "Methods that all tie have no correlation."))
 
 
 def _orderings(own: SetResults, experiment: Experiment) -> tuple[list[str], float]:
@@ -127,12 +168,14 @@ def _orderings(own: SetResults, experiment: Experiment) -> tuple[list[str], floa
     return [own.name, experiment.title, here, there], float(correlation)
 
 
-def _testable(results: RetrievalResults, rounds: slice) -> list[ClaimTest]:
-    found = outcomes(results, rounds)
+def _testable(
+    results: RetrievalResults, claims: Sequence[tuple[str, str]], rounds: slice
+) -> list[ClaimTest]:
+    found = outcomes(results, claims, rounds)
     if not found:
-        raise Omitted("The run has no two methods that the paper's claims compare.")
-    if all(np.isnan(one.p) for one in found):
-        raise Omitted("A test needs at least two repeats.")
+        raise Omitted("The run has no two methods that the claims compare.")
+    if reason := too_few_repeats(max(one.difference.repeats for one in found)):
+        raise Omitted(reason)
     return found
 
 
@@ -147,5 +190,6 @@ def _overall(own: list[ClaimTest]) -> str:
     verdicts = {one.verdict for one in own}
     if len(verdicts) == 1:
         return verdicts.pop()
-    clear = verdicts - {"unclear"}
+    if not (clear := verdicts - {"unclear", _UNTESTED}):
+        return "unclear"
     return "mixed" if len(clear) > 1 else f"{clear.pop()} in part"

@@ -19,6 +19,7 @@ _STYLES = {
     "A5": Style(style.ORANGE, "^"),
     "A6": Style(style.PINK, "P"),
     "A7": Style(style.VERMILION, "D"),
+    "Default": Style(style.INDIGO, "*"),
     "A4-scaled": Style(style.GREEN, "s", False, ":"),
     "A7-agreed": Style(style.VERMILION, "D", False, ":"),
 }

@@ -26,6 +26,7 @@ _SCENES = {
     "sha256": "ec33b5e1f53eea04ccacc8b7bdfc6091ed490b04214eb41fd83c05a0a173221f",
     "how": HOW_TO_SUPPLY,
 }
+_FULL_INK = 16  # a digit's pixels run from 0 to this
 _LATER_SCENES = (12, 15)  # "industrial" and "store", to judge by their sizes
 
 
@@ -36,6 +37,17 @@ def digits(name: str) -> MultiViewData:
     pixels, y = load_digits(return_X_y=True)
     credit = "E. Alpaydin and C. Kaynak (1998), UCI Machine Learning Repository"
     return replace(from_views(name, np.hsplit(pixels, 2), y), credit=credit, licence="CC BY 4.0")
+
+
+def noisy_digits(name: str) -> MultiViewData:
+    """Load the digits' halves with Gaussian noise on each pixel, which leaves much to learn."""
+    clean = digits(name)
+    pixels = np.hstack(clean.views)
+    # Unlike a Generator's, RandomState's stream is the same in every release of NumPy.
+    noise = np.random.RandomState(0).normal(0, _FULL_INK / 2, pixels.shape)
+    views = np.hsplit(np.clip(np.rint(pixels + noise), 0, _FULL_INK), 2)
+    credit = f"{clean.credit}. The noise is ours"
+    return replace(from_views(name, views, clean.codes), credit=credit, licence=clean.licence)
 
 
 def corel(name: str) -> MultiViewData:

@@ -4,10 +4,13 @@ from collections.abc import Sequence
 
 from alr.engine.stored import Run
 from alr.multiview.study import claims, figures, tables
+from alr.multiview.study.check import verdict, verdicts
 from alr.multiview.study.results import LAST, MEANINGS, QUERIED, RetrievalResults
 from alr.report.document import Exhibit, Part, Section, attempt
+from alr.report.layers import verdict_section
 from alr.report.provenance import dataset_table, run_section, run_title, run_warnings
-from alr.report.wording import counted, prose_list
+
+__all__ = ["build", "verdicts"]  # what `alr report` and `alr check` call
 
 _TITLE = "Multi-view active learning"
 
@@ -18,22 +21,23 @@ def build(runs: Sequence[Run]) -> list[Part]:
 
 
 def _part(results: RetrievalResults, title: str) -> Part:
-    manifest = results.run.manifest
-    about = (
-        f"{prose_list(own.name for own in results.sets)}: {counted(manifest['repeats'], 'repeat')} "
-        f"of {counted(results.rounds, 'round')}, seed {manifest['seed']}. Each class is a "
-        f"retrieval task, scored by the share of its items among the top {results.top} test items."
+    title_of_leads = (
+        f"The default's lead in precision at {results.top} (points, mean of {results.queried})"
+    )
+    leads = Exhibit(
+        "default", title_of_leads, attempt(claims.default_table, results), headline=True
     )
     sections = [
+        verdict_section(verdict(results), [leads]),
         _claims_section(results),
         _tables_section(results),
         _curves_section(results),
         _run_section(results),
     ]
     warnings = run_warnings(results.run)
-    if manifest["failures"]:
+    if results.run.manifest["failures"]:
         warnings.append("Comparisons use the repeats that both sides have.")
-    return Part(title, about, sections, warnings)
+    return Part(title, results.about, sections, warnings)
 
 
 def _claims_section(results: RetrievalResults) -> Section:
@@ -91,6 +95,10 @@ def _curves_section(results: RetrievalResults) -> Section:
 def _run_section(results: RetrievalResults) -> Section:
     counts = {"rows": "Items", "training": "Training", "classes": "Classes"}
     facts = counts | {"views": "Views' columns", "credit": "Credit", "licence": "Licence"}
-    sets = dataset_table([own.info for own in results.sets], facts)
+    infos = [own.info for own in results.sets]
+    unknown = not all(info["credit"] and info["licence"] for info in infos)
+    sets = dataset_table(
+        infos, facts, ["A credit or licence is empty if none was given."] * unknown
+    )
     times = Exhibit("time", "Milliseconds for one round", tables.round_times(results), folded=True)
     return run_section(results.run, sets, times)

@@ -9,9 +9,10 @@ import pandas as pd
 from alr.engine.results import in_grid_order, published_tables, read_results
 from alr.engine.stored import Run
 from alr.numerics.arrays import Floats
+from alr.report.wording import counted, prose_list
 from alr.stats.paired import Mean, mean_of
 
-#: The seven methods and the two variants, in a few words.
+#: The seven methods, the default and the two variants, in a few words.
 MEANINGS = {
     "A1": "random",
     "A2": "nearest to the boundary",
@@ -20,6 +21,7 @@ MEANINGS = {
     "A5": "boosting and clusters, one view",
     "A6": "several views and clusters",
     "A7": "several views, clusters and boosting",
+    "Default": "AlignedSVM, which alr's learner uses unless it is given another",
     "A4-scaled": "A4 with mu = 1/m",
     "A7-agreed": "A7 with the items that all views want",
 }
@@ -88,6 +90,16 @@ class RetrievalResults:
         frames = dict(iter(results.groupby("dataset", observed=True)))
         infos = [info for info in run.manifest["datasets"] if info["name"] in frames]
         self.sets = [self._set(info, frames[info["name"]]) for info in infos]
+
+    @property
+    def about(self) -> str:
+        """What was run."""
+        manifest, sets = self.run.manifest, prose_list(own.name for own in self.sets)
+        return (
+            f"{sets}: {counted(manifest['repeats'], 'repeat')} "
+            f"of {counted(self.rounds, 'round')}, seed {manifest['seed']}. Each class is a "
+            f"retrieval task, scored by the share of its items among the top {self.top} test items."
+        )
 
     @property
     def sweeps(self) -> list[Experiment]:

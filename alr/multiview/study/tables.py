@@ -15,6 +15,7 @@ RANDOM = "A1"
 CURVE_ROUNDS = 4  # the paper draws the first four
 
 _NAMES = ("Data set", "Method")
+_ONE_REPEAT = "A single repeat has no standard deviation or interval."
 _INTERVALS = "Brackets hold 95% intervals of the mean over repeats, which are splits of one set."
 
 
@@ -30,6 +31,11 @@ def mean_column(
     return ReportColumn(title, [one.mean for one in means], form, group, interval=(low, high))
 
 
+def gap_notes(columns: Sequence[ReportColumn], reason: str) -> list[str]:
+    """Return the reason as a note, if a number is missing from one of the columns."""
+    return [reason] if any(one.format and np.isnan(one.values).any() for one in columns) else []
+
+
 def sweep_table(results: RetrievalResults, experiment: Experiment) -> ReportTable:
     """Return one of the paper's two tables: the mean over a sweep's sizes."""
     if not experiment.sizes:
@@ -41,10 +47,12 @@ def sweep_table(results: RetrievalResults, experiment: Experiment) -> ReportTabl
         means = [mean_of(own.sample(method, experiment, rounds)) for own, method in rows]
         spread = ReportColumn("SD", [one.sd for one in means], ".2f", group)
         columns += [mean_column("Mean", means, group=group), spread]
+    notes += gap_notes(columns, _ONE_REPEAT)
     paper = [own.published(experiment).get(method, np.nan) for own, method in rows]
     if not np.isnan(paper).all():
         columns.append(ReportColumn("Paper", paper, ".2f"))
         notes.append("The paper used other features, so only its order is comparable.")
+        notes += gap_notes(columns[-1:], "A dash under Paper is a method or set that it lacks.")
     return ReportTable(columns, notes)
 
 
@@ -56,11 +64,13 @@ def single_table(results: RetrievalResults, measure: int) -> ReportTable:
     differences = [own.lead(name, RANDOM, single, measure=measure) for own, name in rows]
     if not any(one.repeats for one in differences):
         return ReportTable(columns, [_INTERVALS])
-    columns += [
-        mean_column(f"Gain over {RANDOM}", differences, "+.2f"),
-        ReportColumn("p", [one.p for one in differences], p_value),
-    ]
-    return ReportTable(columns, [_INTERVALS, "p is that of a paired t test, not adjusted."])
+    no_gain = (
+        f"{RANDOM} has no gain over itself, and no method has one where {RANDOM} has no results."
+    )
+    columns.append(mean_column(f"Gain over {RANDOM}", differences, "+.2f"))
+    columns.append(ReportColumn("p", [one.p for one in differences], p_value))
+    test = "p is that of a paired t test, not adjusted. A single repeat has none."
+    return ReportTable(columns, [_INTERVALS, no_gain, test])
 
 
 def curves_table(results: RetrievalResults) -> ReportTable:
@@ -86,7 +96,8 @@ def round_times(results: RetrievalResults) -> ReportTable:
         sizes = {key[1:] for key in own.measures}
         times[own.name] /= own.info["classes"] * len(sizes) * (results.rounds + 1)
     note = "Medians over repeats, without the kernel values that all methods share."
-    return time_table(times, [note])
+    gaps = ["A dash stands where a method has no results."] * bool(times.isna().any(axis=None))
+    return time_table(times, [note, *gaps])
 
 
 def _names(results: RetrievalResults) -> list[ReportColumn]:

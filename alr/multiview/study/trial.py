@@ -36,7 +36,7 @@ class Trial:
 
     def __call__(self, method: Component) -> Record:
         for views in (self._views, self._test_views):  # off the clock, as all methods share them
-            for kernel in views.kernels(method.value.joined):
+            for kernel in method.value.kernels(views):
                 kernel.precompute()
         clock, dataset = perf_counter(), self.dataset
         keys, batches, labelled, curves, areas = [], [], [], [], []

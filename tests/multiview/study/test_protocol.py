@@ -12,7 +12,7 @@ from alr.multiview.study.protocol import RelevanceFeedback
 from alr.multiview.study.trial import precisions
 from tests.multiview.supplied import needs_images
 
-METHODS = [getattr(multiview, f"A{number}")() for number in range(1, 8)]
+METHODS = [getattr(multiview, f"A{number}")() for number in range(1, 8)] + [multiview.AlignedSVM()]
 SMALL = {"label_size": 10, "batch_size": 30, "label_sizes": [], "batch_sizes": [], "rounds": 3}
 
 
@@ -54,9 +54,10 @@ def test_test_items_influence_no_choice(digits):
         assert before["results"]["precision"].mean() > after["results"]["precision"].mean()
 
 
-def test_a_result_depends_on_no_other_method_or_size(digits):
-    (alone,) = records(digits, METHODS[-1:])
-    *others, among = records(digits, METHODS, batch_sizes=[5])
+@pytest.mark.parametrize("count", [7, 8])
+def test_a_result_depends_on_no_other_method_or_size(count, digits):
+    (alone,) = records(digits, METHODS[count - 1 : count])
+    *others, among = records(digits, METHODS[:count], batch_sizes=[5])
     same = among["results"]["batch_size"] == 30
     assert among["results"]["curve"].filter(same) == alone["results"]["curve"]
     assert among["selections"]["rows"].filter(same) == alone["selections"]["rows"]

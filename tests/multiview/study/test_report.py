@@ -34,7 +34,7 @@ def data(tmp_path_factory):
 @pytest.fixture(scope="module")
 def folder(tmp_path_factory, data):
     folder = tmp_path_factory.mktemp("run")
-    assert run_here(folder, *SMALL, *SWEEPS, "repeats=4", *data) == 9 * 4
+    assert run_here(folder, *SMALL, *SWEEPS, "repeats=5", *data) == 10 * 5
     return folder
 
 
@@ -53,6 +53,10 @@ def test_tables_and_tests_match_the_stored_results(folder):
     tests = pd.read_csv(folder / "tables" / "paired-tests.csv").query("Experiment == 'label sizes'")
     p = [stats.ttest_rel(means.loc[a], means.loc[b]).pvalue for a, b in claims.CLAIMS]
     np.testing.assert_allclose(tests["Adjusted p"], stats.false_discovery_control(p), rtol=1e-6)
+    leads = pd.read_csv(folder / "tables" / "default.csv")
+    gaps = [means.loc["Default"] - means.loc[f"A{number}"] for number in range(1, 8)]
+    ends = [stats.ttest_1samp(gap, 0).confidence_interval().low for gap in gaps]
+    np.testing.assert_allclose(leads["Label sizes low"], ends, rtol=1e-6)
     assert (folder / "figures" / "curves-corel.png").exists()
 
 
@@ -69,11 +73,30 @@ def test_the_papers_order_holds_and_its_opposite_is_reversed(folder):
         measures = {
             key: rng.normal(sign * int(key[0][1]), 0.01, values.shape)
             for key, values in own.measures.items()
+            if key[0] != claims.DEFAULT
         }
         results.sets = [replace(own, info=own.info | {"credit": "Wang"}, measures=measures)]
         (sentence,) = claims.summary(results)
         assert sentence.startswith(verdict)
         assert claims.orderings_table(results).columns[-1].values[0] == pytest.approx(sign)
+
+
+def test_too_few_repeats_give_no_verdict(tmp_path, data):
+    run_here(tmp_path, *SMALL, *SWEEPS, "method=[a1,a7,default]", "repeats=4", *data)
+    found = bodies(tmp_path)
+    for name in ("claims", "claims-last-round", "paired-tests", "default"):
+        assert str(found[name]) == "It needs 5 repeats, and the run has 4."
+    assert not claims.summary(RetrievalResults(Run.open(tmp_path)))
+
+
+def test_a_method_that_lost_repeats_gets_no_verdict(folder):
+    results = RetrievalResults(Run.open(folder))
+    for (method, *_), values in results.sets[0].measures.items():
+        if method == "A1":
+            values[2:] = np.nan
+    untested = [one.claim for one in claims.outcomes(results) if one.verdict == "too few repeats"]
+    assert set(untested) == {"A7 beats A1", "A2 beats A1"}
+    assert claims.summary(results)[-1] == "Too few repeats for a test: A7 beats A1 and A2 beats A1."
 
 
 def test_one_repeat_of_one_method_has_a_report(tmp_path, data):
@@ -83,19 +106,28 @@ def test_one_repeat_of_one_method_has_a_report(tmp_path, data):
     assert write_report(tmp_path, jobs=1).exists()
 
 
+def test_empty_cells_have_their_reason(tmp_path, data):
+    run_here(tmp_path, *SMALL, *SWEEPS, "method=[a1,a7]", "repeats=1", *data)
+    found = {name: " ".join(getattr(body, "notes", [])) for name, body in bodies(tmp_path).items()}
+    assert "A single repeat has no standard deviation" in found["table-1"]
+    assert "A1 has no gain over itself" in found["precision"]
+    assert "A single repeat has none" in found["precision"]
+    assert "if none was given" in found["data-sets"]
+
+
 def test_a_failed_method_is_named_and_the_others_reported(tmp_path, data, monkeypatch):
     monkeypatch.setattr(A1, "choose", lambda self, pool, k: 1 / 0)
-    run_here(tmp_path, *SMALL, *SWEEPS, "method=[a1,a2,a7]", "repeats=2", *data, status=1)
+    run_here(tmp_path, *SMALL, *SWEEPS, "method=[a1,a2,a7]", "repeats=5", *data, status=1)
     warning, _ = build([Run.open(tmp_path)])[0].warnings
-    assert warning.startswith("A1 failed on corel in 2 repeats")
+    assert warning.startswith("A1 failed on corel in 5 repeats")
     assert bodies(tmp_path)["claims"].columns[0].values == ["A7 beats A2"]
 
 
 @pytest.mark.parametrize(
     ("study", "sets", "top"),
-    [("multiview", ["digits"], 50), ("multiview_full", ["corel", "scene13"], 20)],
+    [("multiview", ["noisy_digits"], 20), ("multiview_full", ["corel", "scene13"], 20)],
 )
 def test_each_study_has_its_own_sets_and_all_methods(study, sets, top):
     config = compose_points([f"study={study}"], Sources(), False)[0].config
     assert (list(config["dataset"]), config["protocol"]["top"]) == (sets, top)
-    assert len(config["method"]) == 9
+    assert len(config["method"]) == 10
