@@ -29,6 +29,7 @@ class Method(HypothesisModel, ABC):
     >>> class FirstRows(Method):
     ...     def choose(self, pool, k):
     ...         return pool.unlabelled[:k]
+    >>> import numpy as np
     >>> from alr.multiview import Learner
     >>> Learner([np.eye(5)], FirstRows()).teach([0, None, 1, None, None]).query(2).tolist()
     [1, 3]

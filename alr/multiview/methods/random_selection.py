@@ -20,6 +20,7 @@ class A1(Method):
 
     Examples
     --------
+    >>> import numpy as np
     >>> from alr.multiview import Learner
     >>> line, y = np.arange(9.0)[:, None], [0, *[None] * 7, 1]
     >>> len(Learner([line], A1()).teach(y).query(3))
