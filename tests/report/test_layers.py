@@ -84,3 +84,10 @@ def test_shipped_pins_hold_the_cells_that_match(tmp_path, run, means_only, statu
     check = check_shipped(other, tmp_path / "pins.yaml", means_only)
     assert check.status == status
     assert words in check.summary
+
+
+@pytest.mark.parametrize(("column", "status"), [("cc", "passed"), ("rmse", "failed")])
+def test_shipped_pins_may_hold_only_some_columns(tmp_path, column, status):
+    repin(write_run(tmp_path / "a"), tmp_path / "pins.yaml")
+    other = Run.open(write_run(tmp_path / "b", edit=wider))
+    assert check_shipped(other, tmp_path / "pins.yaml", columns=[column]).status == status

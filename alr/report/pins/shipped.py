@@ -21,11 +21,13 @@ from alr.report.verdict import Check, Status
 from alr.report.wording import counted
 
 
-def check_shipped(run: Run, path: Path, means_only: bool = False) -> Check:
+def check_shipped(
+    run: Run, path: Path, means_only: bool = False, columns: Collection[str] | None = None
+) -> Check:
     """Compare the cells of a run whose protocol, seed and data are those of a file of pins.
 
     `means_only` is for a file with a wide tolerance: a small change in each repeat is a large
-    relative change in their standard deviation.
+    relative change in their standard deviation. With `columns`, only those are compared.
     """
     file = PinFile.read(path)
     pins = min(
@@ -34,6 +36,10 @@ def check_shipped(run: Run, path: Path, means_only: bool = False) -> Check:
     if obstacles := _obstacles(run, pins):
         return Check(TITLE, Status.NOT_APPLIED, " ".join(obstacles))
     ours, pinned = cell_numbers(run, run.table("results"), pins.repeats), pins.cells
+    if columns is not None:
+        pinned = {
+            name: {key: own[key] for key in own if key in columns} for name, own in pinned.items()
+        }
     if means_only:
         ours, pinned = _means(ours), _means(pinned)
     failed = failed_cells(run, pins.repeats)
