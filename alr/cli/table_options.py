@@ -1,8 +1,6 @@
 """The options that say how to read a user's table."""
 
 import argparse
-import csv
-import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -68,16 +66,15 @@ def add_table_options(parser: argparse.ArgumentParser) -> None:
 
 def table_options(args: argparse.Namespace) -> TableOptions:
     """The options as the reader takes them."""
+    from alr.tables.lists import split_list
+
     orders: dict[str, tuple[str, ...]] = {}
     for column, _, levels in (text.partition("=") for text in args.order):
         if not levels or column in orders:
             raise InputError(
                 "Give --order once for each column, as in --order cut=Fair,Good,Ideal."
             )
-        # Only single quotes pass through every shell. Without a comma inside, they are text.
-        quote = "'" if re.search(r"(^|,)\s*'[^',]*,[^']*'(,|$)", levels) else '"'
-        rows = csv.reader(levels.splitlines(), quotechar=quote, skipinitialspace=True)
-        orders[column] = tuple(next(rows))
+        orders[column] = tuple(split_list(levels))
     return TableOptions(
         id=args.id,
         ignore=tuple(args.ignore),

@@ -1,6 +1,5 @@
 """The columns of a table of candidates: ranges, listed numbers and categories."""
 
-import csv
 import re
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -10,6 +9,7 @@ from typing import Any
 from alr.errors import InputError
 from alr.regions.decimals import NUMBER, exact, spelled
 from alr.regions.limits import MOST_LEVELS, MOST_ROWS, check_limit
+from alr.tables.lists import split_list
 from alr.tables.numbers import is_number
 from alr.tables.spellings import category_key
 from alr.tables.wording import listed, quoted
@@ -101,20 +101,6 @@ def read_factor(name: str, values: Any, is_category: bool = False) -> Factor:
         )
     _check_different(owner, labels, list(map(category_key, labels)))
     return Factor(name, labels=labels, is_declared=is_category)
-
-
-def split_list(text: str) -> list[str]:
-    """Split at commas, but not inside double quotes or after a backslash.
-
-    >>> split_list(r'water, "1,4-dioxane",N\\,N-DMF')
-    ['water', '1,4-dioxane', 'N,N-DMF']
-    """
-    text = re.sub(r"\\(?!,)", r"\\\\", " ".join(text.splitlines()))
-    try:
-        (items,) = csv.reader([text], skipinitialspace=True, escapechar="\\", strict=True)
-    except csv.Error as error:
-        raise InputError(f"The list {quoted(text)} cannot be read: {error}.") from None
-    return [item.strip() for item in items]
 
 
 def _range(name: str, ends: Sequence[Any]) -> Factor:

@@ -9,8 +9,9 @@ from typing import Any
 from alr.errors import InputError, check_name
 from alr.regions.constraints import Constraint, parse_constraints
 from alr.regions.decimals import NUMBER
-from alr.regions.factors import Factor, read_factor, split_list
+from alr.regions.factors import Factor, read_factor
 from alr.regions.limits import MOST_CONSTRAINTS, MOST_FACTORS, MOST_LINKED, check_limit
+from alr.tables.lists import split_list
 from alr.tables.wording import listed, quoted
 
 #: Names as a sequence, or as one text with commas between.

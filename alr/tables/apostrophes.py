@@ -4,15 +4,15 @@ Text like a formula gets one more than it has, and loses one when read, so each 
 """
 
 import re
-from contextlib import suppress
 from dataclasses import replace
 
 import pyarrow as pa
 import pyarrow.compute as pc
 
 from alr.numerics.arrays import Flags
+from alr.tables.blocks import blocks
 from alr.tables.bookkeeping import named_like_estimates
-from alr.tables.table import Table, matching, may_hold, only_figures
+from alr.tables.table import Table, matching, may_hold, plain_figures
 from alr.tables.wording import quoted
 
 _FORMULA = r"^'*(\s*[=+\-@]|[\t\r])"
@@ -26,11 +26,9 @@ def protected(text: pa.ChunkedArray) -> pa.ChunkedArray:
     >>> protected(pa.chunked_array([["=1+1", "'=1+1", "-5", "'tis"]])).to_pylist()
     ["'=1+1", "''=1+1", '-5', "'tis"]
     """
-    if only_figures(text):
-        with suppress(pa.ArrowInvalid):
-            text.cast(pa.float64())  # much quicker than the patterns
-            return text
-    return pc.binary_join_element_wise(pc.if_else(_like_formulas(text), "'", ""), text, "")
+    if not (found := _like_formulas(text)).any():
+        return text
+    return pc.binary_join_element_wise(pc.if_else(found, "'", ""), text, "")
 
 
 def remove_protection(table: Table) -> None:
@@ -39,9 +37,12 @@ def remove_protection(table: Table) -> None:
     In a file without alr's own columns the apostrophe may be the user's, and stays unless it
     stands before a signed quantity or word, as in rows that were pasted from alr's output.
     """
-    marked = [j for j, column in enumerate(table.columns) if may_hold(column.cells, b"'")]
-    ours = bool(marked) and _has_our_columns(table.peek(slice(1))[0])
-    for index in marked:
+    suspects = (block for block in blocks(table.columns) if may_hold(block.joined.cells, b"'"))
+    held = {
+        column for block in suspects for column in block.columns if may_hold(column.cells, b"'")
+    }
+    ours = bool(held) and _has_our_columns([column.cells[0].as_py() for column in table.columns])
+    for index in [j for j, column in enumerate(table.columns) if column in held]:
         column = table.columns[index]
         found = matching(column.cells, "^'" if ours else _SIGNED_WORDS)
         if found.any() and (found := found & _like_formulas(column.cells)).any():
@@ -52,7 +53,12 @@ def remove_protection(table: Table) -> None:
 
 
 def _like_formulas(text: pa.ChunkedArray) -> Flags:
-    return matching(text, _FORMULA) & ~matching(text, _SIGNED_NUMBER)
+    found = ~plain_figures(text)  # much quicker than the patterns
+    if found.any():
+        found[found] = matching(text.filter(found), _FORMULA)
+    if found.any():
+        found[found] = ~matching(text.filter(found), _SIGNED_NUMBER)
+    return found
 
 
 def _has_our_columns(header: list[str]) -> bool:

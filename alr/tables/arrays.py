@@ -8,8 +8,8 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from alr.errors import InputError
-from alr.tables.layout import name_columns
 from alr.tables.limits import check_size
+from alr.tables.names import name_columns
 from alr.tables.table import Column, Table
 from alr.tables.wording import quoted
 

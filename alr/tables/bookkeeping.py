@@ -1,11 +1,13 @@
 """Columns that keep the books, and are known by name: counters, replicates and estimates."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from itertools import compress
 
 import numpy as np
 
 from alr.numerics.arrays import Floats
+from alr.tables.blocks import any_matching, blocks
 from alr.tables.encoding import Feature
 from alr.tables.table import Column, Table, distinct, matching
 from alr.tables.wording import folded
@@ -25,6 +27,9 @@ _ROW_WORD = (
     "experiment|trial|test|specimen|subject|patient|obs|observation|record|case|item"
 )
 _ROW_NAME = re.compile(rf"(({_ROW_WORD})[ _.-]*){{1,3}}|.*([ _.-]id|#)")
+_NO_NAME = re.compile(r"column \d+( \(\d+\))?|unnamed: \d+(\.\d+)?|\.\.\.\d+")
+_OUR_ROW = re.compile("(alr_)+row")
+_INDEX = re.compile(".*[ _.-]index")
 
 
 def named_like_estimates(names: Collection[str]) -> set[str]:
@@ -59,27 +64,33 @@ def numbers_the_rows(table: Table, column: Column, values: Floats) -> bool:
     Values alone never do: a table may be sorted by a pressure that runs from 1 to 30.
     """
     head = values[:_SAMPLE_CELLS]
-    if np.isnan(values).all() or (head[~np.isnan(head)] % 1).any():
+    if any(value % 1 > 0 for value in head) or np.isnan(values).all():
         return False
     name = folded(column.name)
-    unnamed = re.fullmatch(r"column \d+|unnamed: \d+(\.\d+)?|\.\.\.\d+", name) is not None
+    unnamed = _NO_NAME.fullmatch(name) is not None
     restarts = unnamed and 2 * np.sum(np.diff(head) == 1) >= len(head)  # as joined frames have it
-    if restarts or re.fullmatch("(alr_)+row", name):
+    if restarts or _OUR_ROW.fullmatch(name):
         return True
     if column.header == "row" and column is table.columns[0]:  # as `alr select` writes it
         return not any(map(table.has, ("col", "column", "range"))) or _all_but_unique(values)
     if column.name == "NO":  # may be the gas
         return _counts_up(values)
-    if re.search("[ _.-]index$", name) and _counts_up(values):
+    if _INDEX.fullmatch(name) and _counts_up(values):
         return True
     return bool(unnamed or _ROW_NAME.fullmatch(name)) and _all_but_unique(values)
 
 
-def resembles_a_counter(column: Column, feature: Feature) -> bool:
-    """Whether a feature's values are 1, 2, 3 and so on, or different and padded as 007 is."""
-    padded = matching(column.rows(slice(_SAMPLE_CELLS)).text, r"^\s*0\d+\s*$").any()
-    values = feature.values
-    return not feature.levels and (_all_but_unique(values) if padded else _counts_up(values))
+def like_counters(features: Mapping[Column, Feature]) -> set[Column]:
+    """Find the features whose values are 1, 2, 3 and so on, or different and padded as 007 is."""
+    numbers = {column: feature.values for column, feature in features.items() if not feature.levels}
+    padded: set[Column] = set()
+    for columns, joined in blocks([c for c in numbers if not c.is_numeric], slice(_SAMPLE_CELLS)):
+        padded.update(compress(columns, any_matching(joined.text, len(columns), r"^\s*0\d+\s*$")))
+    return {
+        column
+        for column, values in numbers.items()
+        if (_all_but_unique(values) if column in padded else _counts_up(values))
+    }
 
 
 def _counts_up(values: Floats) -> bool:

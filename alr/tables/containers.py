@@ -1,6 +1,5 @@
 """Arrays and data frames from Python, as tables like those that files give."""
 
-from collections import Counter
 from collections.abc import Collection
 from pathlib import Path
 from typing import Any
@@ -14,6 +13,7 @@ from alr.errors import InputError
 from alr.numerics.arrays import Floats
 from alr.tables.cell_text import stored_order
 from alr.tables.limits import check_size
+from alr.tables.names import renamed, repeated
 from alr.tables.numbers import is_number
 from alr.tables.table import Column, Table
 from alr.tables.wording import quoted
@@ -47,9 +47,8 @@ def as_table(X: Any, wanted: Collection[str] = ()) -> Table:
     elif isinstance(X, pa.Table):
         names, cells = X.column_names, X.columns
     else:
-        names, cells = list(map(str, X.columns)), [values for _, values in X.items()]
-    uses = Counter(names)
-    names = [name if uses[name] == 1 else f"{name} (column {j})" for j, name in enumerate(names)]
+        names, cells = list(map(str, X.columns)), _cells_of_frame(X)
+    names = renamed(names, repeated(names, first=0))
     if wanted:
         cells = [own if name in wanted else [] for name, own in zip(names, cells, strict=True)]
     return Table(Path("X"), list(map(_column, names, cells)), np.arange(X.shape[0]))
@@ -58,6 +57,16 @@ def as_table(X: Any, wanted: Collection[str] = ()) -> Table:
 def array_names(X: NDArray[Any]) -> list[str]:
     """Return the names by which messages refer to the columns of an array."""
     return [f"column {index}" for index in range(X.shape[1])]
+
+
+def _cells_of_frame(X: Any) -> list[Any]:
+    """Columns of NumPy's numbers come as arrays, since pandas is slow to make a series of each."""
+    cells, kinds = {}, X.dtypes.to_numpy()
+    for kind in set(kinds):
+        if isinstance(kind, np.dtype) and kind.kind in "iuf":
+            places = [j for j, own in enumerate(kinds) if own is kind]
+            cells.update(zip(places, X.iloc[:, places].to_numpy().T, strict=True))
+    return [cells[j] if j in cells else X.iloc[:, j] for j in range(len(kinds))]
 
 
 def _as_frame(X: Any) -> Any:

@@ -14,13 +14,16 @@ import pyarrow.csv
 
 from alr.errors import InputError
 from alr.tables.apostrophes import remove_protection
+from alr.tables.blocks import blocks, cut, transposed
 from alr.tables.dialect import Dialect, find_dialect
 from alr.tables.limits import MOST_COLUMNS, check_size
 from alr.tables.table import Column, Table, matching, may_hold
 from alr.tables.wording import quoted
 
 _LONGEST_LINE = MOST_COLUMNS * 1_000
-_BATCH_CELLS = 200_000
+# Each column gets a piece from each batch, so wide tables need larger ones.
+_BATCH_CELLS, _FEWEST_BATCH_ROWS = 200_000, 100
+_BATCH_BYTES, _BATCH_BYTES_FOR_A_COLUMN = 2**22, 2_000
 _ENCODING_ADVICE = (
     "Save it as 'CSV UTF-8', or name its encoding: --encoding cp1252 for Excel's plain CSV in "
     "Western Europe and America, --encoding utf-16 for its Unicode text."
@@ -109,7 +112,7 @@ def _read_regular(path: Path, dialect: Dialect) -> Table | None:
             body = pyarrow.csv.read_csv(
                 stream,
                 pyarrow.csv.ReadOptions(
-                    block_size=2**22,
+                    block_size=max(_BATCH_BYTES, _BATCH_BYTES_FOR_A_COLUMN * dialect.width),
                     skip_rows=dialect.hidden_lines + len(titles),
                     column_names=names,
                     encoding=dialect.encoding,
@@ -119,10 +122,12 @@ def _read_regular(path: Path, dialect: Dialect) -> Table | None:
             )
     except pa.ArrowInvalid:
         return None
-    if any(may_hold(cells, b"\n", b"\r") for cells in body.columns):
+    columns = list(map(Column, body.columns))
+    if any(may_hold(block.joined.cells, b"\n", b"\r") for block in blocks(columns)):
         return None  # a quotation mark that was left open would swallow rows unseen
-    pairs = zip(_transposed(titles, dialect.width), body.columns, strict=True)
-    columns = [Column(pa.chunked_array([above, *cells.chunks])) for above, cells in pairs]
+    if titles:
+        pairs = zip(_columns_of(titles, dialect.width), body.columns, strict=True)
+        columns = [Column(pa.chunked_array(above.chunks + cells.chunks)) for above, cells in pairs]
     widths = np.r_[[*map(len, titles)], np.full(len(body), dialect.width)] if titles else None
     return Table(path, columns, np.arange(len(titles) + len(body)) + 1, dialect.delimiter, widths)
 
@@ -131,18 +136,19 @@ def _read_irregular(path: Path, dialect: Dialect) -> Table:
     rows = _rows(path, dialect)
     chunks: list[list[pa.Array]] = []
     widths: list[int] = []
-    while batch := list(itertools.islice(rows, _BATCH_CELLS // dialect.width)):
+    step = max(_BATCH_CELLS // dialect.width, _FEWEST_BATCH_ROWS)
+    while batch := list(itertools.islice(rows, step)):
         width = max(len(chunks), *map(len, batch))
         check_size(len(widths) + len(batch), width)
         while len(chunks) < width:
             chunks.append([pa.repeat("", len(widths))])
-        for column, cells in zip(chunks, _transposed(batch, width), strict=True):
-            column.append(cells)
+        for column, cells in zip(chunks, _columns_of(batch, width), strict=True):
+            column += cells.chunks
         widths += map(len, batch)
     columns = [Column(pa.chunked_array(column)) for column in chunks]
     return Table(path, columns, np.arange(1, len(widths) + 1), dialect.delimiter, np.array(widths))
 
 
-def _transposed(rows: list[list[str]], width: int) -> list[pa.Array]:
-    columns = itertools.zip_longest([""] * width, *rows, fillvalue="")
-    return [pa.array(column[1:], pa.string()) for column in columns]
+def _columns_of(rows: list[list[str]], width: int) -> list[pa.ChunkedArray]:
+    cells = itertools.chain.from_iterable(row + [""] * (width - len(row)) for row in rows)
+    return cut(transposed(pa.chunked_array([list(cells)], pa.string()), len(rows)), width)

@@ -1,17 +1,22 @@
 """Which columns of a table are features, and which rows can be used."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import compress
+from typing import Any
 
 import numpy as np
 
 from alr.errors import InputError
-from alr.numerics.arrays import Flags, Ints
+from alr.numerics.arrays import Flags, Floats, Ints
 from alr.tables.bad_cells import first_cell, is_mixed, note_bad_cells
-from alr.tables.bookkeeping import estimates_and_replicates, numbers_the_rows, resembles_a_counter
+from alr.tables.blocks import for_each
+from alr.tables.bookkeeping import estimates_and_replicates, like_counters, numbers_the_rows
 from alr.tables.censoring import note_limits, read_censored
 from alr.tables.costs import Costs, follows_from, is_named_like_a_cost
 from alr.tables.encoding import Feature, Kind
-from alr.tables.gaps import is_second_response, missing_value_codes
+from alr.tables.gaps import is_second_response, may_hold_codes, missing_value_codes, mostly_blank
 from alr.tables.kinds import read_columns, read_feature
 from alr.tables.limits import check_size
 from alr.tables.marks import settle_marks
@@ -56,7 +61,8 @@ class FeatureReader:
         self.decimal = settle_marks(self.table, marked, self.options.decimal)
         self.costs = Costs(self.cost, replace(marked[self.cost])) if self.cost else None
         marked.clear()
-        for column, numbers in self._numbers.items():
+        suspects = for_each(may_hold_codes, (numbers.values for numbers in self._numbers.values()))
+        for column, numbers in compress(self._numbers.items(), suspects):
             self._empty_the_codes(column, numbers, sides.get(column))
         for column in readings:
             self._read_feature(column)
@@ -68,7 +74,9 @@ class FeatureReader:
             failed |= labels.bad
         self._leave_out_sparse(measured)
         usable = self._usable_rows(measured)
-        self._keep_rows(usable)
+        if not usable.all():
+            self._keep_rows(usable)
+        self._leave_out_constants()
         if self.guesses_cost and not self.cost:
             self._leave_out_costs()
         self._describe(usable)
@@ -154,13 +162,19 @@ class FeatureReader:
         self._features.pop(column, None)
         self._numbers.pop(column, None)
 
+    def _for_each_feature(self, summary: Callable[[Floats], Any]) -> dict[Column, Any]:
+        results = for_each(summary, (feature.values for feature in self._features.values()))
+        return dict(zip(self._features, results, strict=True))
+
     def _leave_out_sparse(self, measured: Flags) -> None:
         """Rows that say nothing, such as the numbered lines of a form, do not count."""
         rows = np.ones(len(self.table), bool)
         if len(self._features) > 1:
             rows = ~without_features(self._features.values(), measured)
+        row_sets = [rows, *(_measured_and_open(self._numbers[t], rows)[1] for t in self.targets)]
+        suspects = self._for_each_feature(partial(mostly_blank, row_sets=row_sets))
         for column, feature in list(self._features.items()):
-            if column in self._forced:
+            if column in self._forced or not (feature.levels or suspects[column]):
                 continue
             known, numbers = np.count_nonzero(~np.isnan(feature.values)), self._numbers.get(column)
             good, bad = numbers.counts() if numbers else (known, 0)
@@ -179,8 +193,9 @@ class FeatureReader:
 
     def _usable_rows(self, measured: Flags) -> Flags:
         bad = np.zeros(len(self.table), bool)
-        for column, numbers in self._numbers.items():
-            if column not in self.targets and numbers.bad.any():
+        flawed = for_each(partial(np.any, axis=1), (one.bad for one in self._numbers.values()))
+        for column, numbers in compress(self._numbers.items(), flawed):
+            if column not in self.targets:
                 self._refuse_mixed(column, numbers)
                 note_bad_cells(self.table, "set aside", column, numbers.bad & ~bad)
                 bad |= numbers.bad
@@ -204,8 +219,11 @@ class FeatureReader:
             feature = self._features[column] = in_rows(self._features[column], usable)
             if column in self._numbers:  # so that a large table is never held twice
                 self._numbers[column].values = feature.values
-            varies = np.fmin.reduce(feature.values) < np.fmax.reduce(feature.values)
-            if not varies and column not in self._forced:
+
+    def _leave_out_constants(self) -> None:
+        varies = self._for_each_feature(lambda v: np.fmin.reduce(v, 1) < np.fmax.reduce(v, 1))
+        for column, feature in list(self._features.items()):
+            if not varies[column] and column not in self._forced:
                 merged = feature.levels and len({*distinct(column.text)[0].to_pylist()} - {""}) > 1
                 self._leave_out(column, "constant without --category" if merged else "constant")
                 value = np.fmin.reduce(feature.values, keepdims=True)
@@ -228,7 +246,7 @@ class FeatureReader:
         features = self._features.values()
         units = {column.name: read.notation.unit for column, read in self._numbers.items()}
         ordered = [feature for feature in features if feature.kind is Kind.ORDERED]
-        gaps = {feature.name: np.count_nonzero(np.isnan(feature.values)) for feature in features}
+        gaps = self._for_each_feature(lambda values: np.isnan(values).sum(axis=1))
         lines = {
             "numbers": [f.name for f in features if not f.levels],
             "categories": [
@@ -238,7 +256,7 @@ class FeatureReader:
             "left out": [f"{column.name} ({why})" for column, why in self._left_out.items()],
             "units": [f"{name} ({unit})" for name, unit in units.items() if unit],
             "empty cells, filled with the column's mean": [
-                f"{count:,} in {name}" for name, count in gaps.items() if count
+                f"{count:,} in {column.name}" for column, count in gaps.items() if count
             ],
         }
         self.column_notes = [
@@ -255,7 +273,7 @@ class FeatureReader:
         self._note_doubts(self.table.row_numbers[usable])
 
     def _note_doubts(self, row_numbers: Ints) -> None:
-        notes = self.table.notes
+        notes, counters = self.table.notes, like_counters(self._features) - self._forced
         for column, numbers in self._numbers.items():
             if numbers.negated:
                 notes.append(f"{quoted(numbers.negated)} in {column.name} is read as negative")
@@ -266,7 +284,7 @@ class FeatureReader:
                     f"a typo for {quoted(common)}?"
                     for position, rare, common in likely_typos(feature)[:3]
                 ]
-            elif column not in self._forced and resembles_a_counter(column, feature):
+            elif column in counters:
                 notes.append(
                     f"{column.name} looks like a counter, and is a feature. If it only numbers "
                     "the rows, give it to --id or --ignore."

@@ -39,14 +39,19 @@ def missing_value_codes(values: Floats) -> Flags:
     >>> missing_value_codes(np.array([850, 999, 420.0])).any().item()
     False
     """
-    extremes = [extreme.reduce(values, initial=np.nan) for extreme in (np.fmin, np.fmax)]
-    if not _is_code(np.array(extremes)).any():
+    if not may_hold_codes(values):
         return np.zeros(len(values), bool)
     others = np.unique(values[~_is_code(values) & ~np.isnan(values)])
     sizes = np.unique(np.abs(others[others != 0]))
     step = sizes[-1] / sizes[-2] if len(sizes) > 1 else 1  # so that 1, 10, 100, 999 is a series
     low, high = others[[0, -1]] if len(others) else (0, 0)
     return codes_outside(values, low, high, step)
+
+
+def may_hold_codes(values: Floats) -> Flags:
+    """Whether a column's least or greatest value is like a code. Each row may be a column."""
+    extremes = [extreme.reduce(values, -1, initial=np.nan) for extreme in (np.fmin, np.fmax)]
+    return _is_code(np.array(extremes)).any(axis=0)
 
 
 def codes_outside(values: Floats, low: float, high: float, step: float = 1) -> Flags:
@@ -75,6 +80,19 @@ def doubtful_columns(X: Floats, measured: Flags) -> Flags:
     has_codes = _is_code(np.array(column_ranges(X))).any(axis=0)
     unmeasured_zeros = measured.any() and np.einsum("ij->j", X == 0) & X[measured].all(axis=0)
     return has_codes | unmeasured_zeros | np.isnan(np.einsum("ij->j", X))
+
+
+def mostly_blank(columns: Floats, row_sets: Sequence[Flags]) -> Flags:
+    """Mark the columns, each a row of the matrix, that are mostly empty or 0 in some set of rows.
+
+    No other column of numbers can be sparse there, or a second response if those rows are open.
+    """
+    blank = np.isnan(columns) | (columns == 0)
+    found = np.zeros(len(columns), bool)
+    if blank.any():
+        for rows in row_sets:
+            found |= 2 * np.count_nonzero(blank & rows, axis=1) > np.count_nonzero(rows)
+    return found
 
 
 def is_second_response(
@@ -112,7 +130,11 @@ def _unknown(values: Floats, own: Floats, others: Floats, levels: Sequence[str])
     stand_ins = [j for j, level in enumerate(levels) if re.match(f"{NO_VALUE}|{DASH}", level)]
     if not levels and (others == 0).any() and 2 * len(np.unique(own)) > len(own):
         stand_ins = [0]
-    return np.isnan(values) | np.isin(values, [value for value in stand_ins if value not in own])
+    unknown = np.isnan(values)
+    for value in stand_ins:
+        if value not in own:
+            unknown |= values == value
+    return unknown
 
 
 def _is_code(values: Floats) -> Flags:

@@ -9,11 +9,12 @@ import pyarrow as pa
 
 from alr.errors import InputError
 from alr.numerics.arrays import Flags, Floats, Ints
+from alr.tables.blocks import blocks
 from alr.tables.dates import read_dates
 from alr.tables.embeddings import spread_out
 from alr.tables.encoding import Feature, Kind
 from alr.tables.limits import MOST_CATEGORIES
-from alr.tables.numbers import NO_VALUE, Numbers, means_no_value, read_numbers
+from alr.tables.numbers import NO_VALUE, Numbers, means_no_value, read_numbers, read_plain_columns
 from alr.tables.spellings import category_key, spelling_notes
 from alr.tables.table import Column, Origin, distinct, matching, only_figures
 from alr.tables.units import CURRENCY
@@ -35,12 +36,18 @@ def read_columns(
 ) -> dict[Column, Numbers | None]:
     """Spread out lists, and read each column's numbers. Text and `declared` categories get None."""
     categories = {*declared, *(column for column in columns if column.order)}
-    whole = categories | {column for column in columns if column.is_numeric}
-    parts = [part for c in columns for part in ([c] if c in whole else spread_out(c))]
-    others = [part for part in parts if part not in categories]
+    plain: dict[Column, Numbers] = {}
+    for block in blocks([column for column in columns if column not in categories]):
+        if len(block.columns) > 1:
+            plain |= read_plain_columns(block)
+    whole = categories | plain.keys()
+    parts = [
+        part for c in columns for part in ([c] if c in whole or c.is_numeric else spread_out(c))
+    ]
+    others = [part for part in parts if part not in whole]
     with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow lets go of Python's lock
         readings = zip(others, threads.map(read_quantities, others), strict=True)
-        return dict.fromkeys(parts) | dict(readings)
+        return dict.fromkeys(parts) | plain | dict(readings)
 
 
 def read_feature(
@@ -164,8 +171,10 @@ def _is_numeric(column: Column, numbers: Numbers) -> bool:
 
 def _is_surely_text(column: Column) -> bool:
     """Spares a long column of words a search for numbers in every cell."""
+    if column.is_numeric:
+        return False
     head = column.rows(slice(_SAMPLE_CELLS)).text
-    if column.is_numeric or only_figures(head):  # compiling a pattern for each column is slow
+    if only_figures(head):  # compiling a pattern for each column is slow
         return False
     if matching(head, _NUMBER_START).any() or matching(head, NO_VALUE).all():
         return False

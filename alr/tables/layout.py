@@ -1,16 +1,18 @@
 """Finds the header among titles and notes, and names the columns."""
 
-from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 from itertools import pairwise
 
 import numpy as np
 
 from alr.errors import InputError
 from alr.tables.asides import drop_rows_without_data
+from alr.tables.head import Head, Row
+from alr.tables.names import names_for
 from alr.tables.numbers import looks_numeric, means_no_value
-from alr.tables.table import Column, Table, distinct, matching
+from alr.tables.table import Table, distinct, matching
 from alr.tables.wording import folded
 
 _SAMPLE_CELLS = 10_000
@@ -18,29 +20,26 @@ _SAMPLE_COLUMNS = 100
 _SAMPLE_ROWS = 100  # at least; the header must lie among them
 _MOST_NUMERIC_TITLES = 8  # lines such as "Runs, 12" above the header, which look like data
 
-Row = list[str]
-
 
 def keep_data(table: Table, expected: Sequence[str]) -> None:
     """Name the columns by the header, and leave only the rows of data below it."""
     count = max(_SAMPLE_ROWS, _SAMPLE_CELLS // max(len(table.columns), 1))
-    rows = {index: row for index, row in enumerate(table.peek(slice(count))) if _filled(row)}
-    if not rows:
+    if not (len(table) and (head := Head(table.columns, count)).filled):
         raise InputError(f"{table.path.name} is empty.")
-    numeric = _numeric_columns(list(rows.values()))
-    at = _header_position(rows, numeric, {folded(name) for name in expected})
+    numeric = _numeric_columns(head)
+    at = _header_position(head, numeric, {folded(name) for name in expected})
     if at is None:
         raise InputError(
             f"{table.path.name} has no header. Put a row of column names above the numbers."
         )
-    if at > min(rows):
+    if at > min(head.filled):
         table.notes.append(f"the header is row {table.row_numbers[at]}; all above it is skipped")
-    headers = rows[at]
-    if at - 1 in rows and len(_filled(rows[at - 1])) > 1:  # names in cells merged over two rows
-        headers = [name or above for name, above in zip(headers, rows[at - 1], strict=True)]
+    headers = head.row(at)
+    if head.filled.get(at - 1, 0) > 1:  # names in cells merged over two rows
+        headers = [name or above for name, above in zip(headers, head.row(at - 1), strict=True)]
     names, start = headers, at + 1
-    while start in rows and _is_units_row(rows[start], numeric):
-        names = [name or below for name, below in zip(names, rows[start], strict=True)]
+    while start in head.filled and _is_units_row(head.row(start), numeric):
+        names = [name or below for name, below in zip(names, head.row(start), strict=True)]
         start += 1
     width = len(headers) if table.widths is None else int(table.widths[at])
     table.keep_rows(slice(at + 1, None))
@@ -48,25 +47,13 @@ def keep_data(table: Table, expected: Sequence[str]) -> None:
         table.notes.append("the header is one cell short, so the first column names the rows")
         headers, names, width = ["", *headers[:-1]], ["", *names[:-1]], width + 1
     _check_widths(table, width)
-    headed = [replace(c, header=n) for c, n in zip(table.columns, names, strict=True)]
     table.columns = [
-        replace(column, header=header)
-        for column, header in zip(name_columns(headed), headers, strict=True)
+        replace(column, header=header, name=name)
+        for column, header, name in zip(table.columns, headers, names_for(names), strict=True)
         if header.strip() or matching(column.text, r"\S").any()
     ]
     table.set_aside(np.arange(len(table)) < start - at - 1, "units")
     drop_rows_without_data(table)
-
-
-def name_columns(columns: list[Column]) -> list[Column]:
-    """Give each column a name of its own, which is its header if that will do."""
-    names = [" ".join(column.header.split()) for column in columns]
-    names = ["".join(filter(str.isprintable, name)) for name in names]
-    uses = Counter(names)
-    for index, name in enumerate(names):
-        if not name or uses[name] > 1:
-            names[index] = f"{name} (column {index + 1})" if name else f"column {index + 1}"
-    return [replace(column, name=name) for column, name in zip(columns, names, strict=True)]
 
 
 def _filled(row: Row) -> list[str]:
@@ -77,53 +64,57 @@ def _is_word(cell: str) -> bool:
     return not (looks_numeric(cell) or means_no_value(cell))
 
 
-def _numeric_columns(rows: list[Row]) -> list[int]:
+def _numeric_columns(head: Head) -> list[int]:
     """The columns that mostly hold numbers in the lower rows, which are surely data."""
-    lower = [row for row in rows[len(rows) // 2 :] if len(_filled(row)) > 1][-20:] or rows[-5:]
-    columns = list(enumerate(zip(*lower, strict=True)))
-    columns = columns[:: 1 + len(columns) // _SAMPLE_COLUMNS]
-    return [index for index, cells in columns if 2 * sum(map(looks_numeric, cells)) > len(cells)]
+    rows = list(head.filled)
+    lower = [index for index in rows[len(rows) // 2 :] if head.filled[index] > 1][-20:] or rows[-5:]
+    sample = range(0, head.width, 1 + head.width // _SAMPLE_COLUMNS)
+    columns = zip(sample, *(head.cells(index, sample) for index in lower), strict=True)
+    return [index for index, *cells in columns if 2 * sum(map(looks_numeric, cells)) > len(cells)]
 
 
-def _header_position(rows: dict[int, Row], numeric: list[int], expected: set[str]) -> int | None:
-    widths = sorted(len(_filled(row)) for row in rows.values())
+def _header_position(head: Head, numeric: list[int], expected: set[str]) -> int | None:
+    widths = sorted(head.filled.values())
     usual = widths[len(widths) * 3 // 4]
-    wide = [index for index, row in rows.items() if 2 * len(_filled(row)) > usual]
-    first_full = next(index for index in wide if len(_filled(rows[index])) >= 0.75 * usual)
+    wide = [index for index, filled in head.filled.items() if 2 * filled > usual]
+    first_full = next(index for index in wide if head.filled[index] >= 0.75 * usual)
     if not numeric:
-        return next((i for i in wide if expected & set(map(folded, rows[i]))), first_full)
+        named = (i for i in wide if expected and expected & set(map(folded, set(head.row(i)))))
+        return next(named, first_full)
+    tested = {index: head.cells(index, numeric) for index in wide}
 
+    @cache
     def merit(index: int) -> tuple[int, int]:
-        names = set(map(folded, _filled(rows[index])))
+        names = set(map(folded, _filled(head.row(index))))
         return len(names & expected), len(names)
 
     def most(index: int, test: Callable[[str], bool]) -> bool:
-        return 2 * sum(test(rows[index][column]) for column in numeric) > len(numeric)
+        return 2 * sum(map(test, tested[index])) > len(numeric)
 
-    data = [index for index in wide if index >= first_full and most(index, looks_numeric)]
-    too_late = data[_MOST_NUMERIC_TITLES] if len(data) > _MOST_NUMERIC_TITLES else max(rows) + 1
-    worded = [i for i in wide if most(i, _is_word) and (i < too_late or merit(i)[0])]
-    worded += [  # a header that leaves only the row names, which may be numbers, without a name
-        i for i in wide if merit(i)[0] and all(rows[i][1:usual]) and not most(i, looks_numeric)
-    ]
+    others = {index: None for index in wide if not most(index, looks_numeric)}
+    data = [index for index in wide if index >= first_full and index not in others]
+    too_late = data[_MOST_NUMERIC_TITLES] if len(data) > _MOST_NUMERIC_TITLES else np.inf
+    worded = [i for i in others if most(i, _is_word) and (i < too_late or merit(i)[0])]
+    # A header may leave only the row names, which may be numbers, without a name.
+    worded += [i for i in others if merit(i)[0] and all(head.row(i)[1:usual])]
     if worded:
         return max(worded, key=merit)
-    if wide[0] >= first_full - 1 and not any(looks_numeric(rows[wide[0]][j]) for j in numeric):
+    if wide[0] >= first_full - 1 and not any(map(looks_numeric, tested[wide[0]])):
         return wide[0]  # the only numbers are in a column without a name
-    below = [row for index, row in rows.items() if index > first_full]
-    return first_full if _names_are_numbers(rows[first_full], below, numeric, expected) else None
+    return first_full if _names_are_numbers(head, first_full, numeric, expected) else None
 
 
-def _names_are_numbers(row: Row, below: list[Row], numeric: list[int], expected: set[str]) -> bool:
+def _names_are_numbers(head: Head, at: int, numeric: list[int], expected: set[str]) -> bool:
     """Whether a row of numbers is a header all the same: wavelengths, years or 0, 1, 2."""
+    row, below = head.row(at), [index for index in head.filled if index > at]
     if expected & set(map(folded, row)):
         return True
     unlike_data = (
-        _is_word(cell) and not any(_is_word(other[index]) for other in below)
-        for index, cell in enumerate(row)
+        _is_word(cell) and not any(_is_word(*head.cells(index, [column])) for index in below)
+        for column, cell in enumerate(row)
     )
     return any(unlike_data) or (
-        _in_order(row, numeric) and not _in_order([*below, row][0], numeric)
+        _in_order(row, numeric) and not _in_order(head.row([*below, at][0]), numeric)
     )
 
 

@@ -4,6 +4,7 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from decimal import Decimal
+from itertools import compress
 from numbers import Real
 from typing import NamedTuple
 
@@ -13,6 +14,7 @@ import pyarrow.compute as pc
 
 from alr.data.validation import LARGEST_VALUE
 from alr.numerics.arrays import Flags, Floats, Ints
+from alr.tables.blocks import Block, any_matching, for_each
 from alr.tables.table import Column, distinct, empty_as_null, kept_where, matching, may_hold
 from alr.tables.units import CURRENCY, are_hyphenated, are_names, units_of, usual_units
 
@@ -87,14 +89,12 @@ def means_no_value(cell: str) -> bool:
 
 def read_numbers(column: Column, notation: Notation | None = None) -> Numbers:
     """Read every cell that can be read as a number, in a given `notation` or the column's own."""
-    if column.is_numeric and (notation is None or "" in notation.units):
-        numbers = Numbers(column.stored_numbers(), np.zeros(len(column.cells), bool))
-    elif notation is not None:
-        numbers = _read_in(notation, column)
-    elif column.stored is not None:
-        numbers = _read_around(column.text, column.stored)
+    if notation is None or (column.is_numeric and "" in notation.units):
+        (numbers,), unread = _read_plain(column, 1)
+        if unread.any():
+            numbers = _with_the_others(column.text, numbers)
     else:
-        numbers = _read_text(column.text)
+        numbers = _read_in(notation, column)
     beyond = (numbers.values > LARGEST_VALUE) | (numbers.values < -LARGEST_VALUE)
     if beyond.any():
         numbers.values = np.where(beyond, np.nan, numbers.values)
@@ -102,19 +102,30 @@ def read_numbers(column: Column, notation: Notation | None = None) -> Numbers:
     return numbers
 
 
-def _cast(cells: pa.ChunkedArray) -> Numbers:
-    try:
-        values = cells.cast(pa.float64())
-    except pa.ArrowInvalid:
-        values = empty_as_null(cells).cast(pa.float64())
-    return Numbers(values.to_numpy(), np.zeros(len(cells), bool))
+def read_plain_columns(block: Block) -> dict[Column, Numbers]:
+    """Read, all at once, those columns of a block that hold bare numbers and at most gaps."""
+    readings, unread = _read_plain(block.joined, len(block.columns))
+    sizes = for_each(lambda values: np.fmax.reduce(abs(values), 1), (n.values for n in readings))
+    plain = (np.array(sizes) <= LARGEST_VALUE) & ~unread.reshape(len(readings), -1).any(axis=1)
+    return dict(compress(zip(block.columns, readings, strict=True), plain))
+
+
+def _cast(cells: pa.ChunkedArray) -> Floats:
+    has_gaps = pc.min(pc.binary_length(cells)).as_py() == 0
+    return (empty_as_null(cells) if has_gaps else cells).cast(pa.float64()).to_numpy()
+
+
+def _each(values: Floats, count: int) -> list[Numbers]:
+    """Take apart the values of joined columns."""
+    values = values.reshape(count, -1)
+    return list(map(Numbers, values, np.zeros(values.shape, bool)))
 
 
 def _read_in(notation: Notation, column: Column) -> Numbers:
     """Read cells so that none depends on another. Without a known decimal mark, 1,234 is bad."""
     if "" in notation.units and notation.decimal != "comma":
         with suppress(pa.ArrowInvalid):
-            return _cast(column.text)
+            return _each(_cast(column.text), 1)[0]
     numbers = _read_around(column.text, column.stored_numbers(), notation.units)
     doubtful, alternatives = numbers.doubtful, numbers.alternatives
     if notation.decimal == "comma":
@@ -124,44 +135,66 @@ def _read_in(notation: Notation, column: Column) -> Numbers:
     return numbers
 
 
-def _read_text(text: pa.ChunkedArray) -> Numbers:
-    """Bare numbers go through Arrow's quick cast, and only the others through the patterns."""
-    mark = "comma" if may_hold(text[:_EVIDENCE_CELLS], b",") else "point"
-    decimal, thousands = _MARKS[mark]
-    if mark == "point" or not may_hold(text, thousands.encode()):
-        with suppress(pa.ArrowInvalid):
-            return _read_bare(text, mark)
-    bare = matching(text, rf"^-?\d+([{decimal}]\d+)?([eE][-+]?\d+)?$")
-    if not bare.any():
-        return _read_any(text)
-    plain = _read_bare(kept_where(bare, text), mark)
+def _read_plain(column: Column, count: int) -> tuple[list[Numbers], Flags]:
+    """Read the stored or bare numbers of `count` joined columns, and mark the cells that remain.
+
+    Arrow's cast is far quicker than the patterns, which only those cells need.
+    """
+    unread = np.zeros(len(column.cells), bool)
+    if column.is_numeric:
+        return _each(column.stored_numbers(), count), unread
+    text = column.text
+    if column.stored is not None:
+        readings, unread = _each(column.stored.copy(), count), np.isnan(column.stored)
+    else:
+        mark = "comma" if may_hold(text[:_EVIDENCE_CELLS], b",") else "point"
+        decimal, thousands = _MARKS[mark]
+        if mark == "point" or not may_hold(text, thousands.encode()):
+            with suppress(pa.ArrowInvalid):
+                return _read_bare(text, mark, count), unread
+        unread = ~matching(text, rf"^-?\d+([{decimal}]\d+)?([eE][-+]?\d+)?$")
+        readings = _read_bare(kept_where(~unread, text), mark, count)
+    if unread.any():
+        unread[unread] = ~matching(text.filter(unread), NO_VALUE)
+    return readings, unread
+
+
+def _read_bare(text: pa.ChunkedArray, mark: str, count: int) -> list[Numbers]:
+    """Numbers without thousands or units. Raises `ArrowInvalid` for any other cell."""
+    readings = _each(
+        _cast(text if mark == "point" else pc.replace_substring(text, ",", ".")), count
+    )
+    decimal = _MARKS[mark][0]
+    if not may_hold(text, decimal.encode()):
+        return readings
+    proof = rf"[{decimal}](\d{{0,2}}|\d{{4,}}|\d+[eE].*)$|^[-+]?(0\d*|\d{{4,}})?[{decimal}]"
+    proven = any_matching(text, count, proof)
+    for numbers in compress(readings, proven):
+        numbers.marks = {mark}
+    if not proven.all():
+        marked = pc.match_substring(text, decimal).fill_null(False).to_numpy().reshape(count, -1)
+        for index in np.flatnonzero(~proven & marked.any(axis=1)):
+            _doubt(readings[index], np.flatnonzero(marked[index]), mark)
+    return readings
+
+
+def _doubt(numbers: Numbers, positions: Ints, mark: str) -> None:
+    """Give both values to cells such as 1,234, which were read with `mark` as the decimal one."""
+    small = numbers.values[positions]
+    large = np.round(small * 1000)
+    numbers.doubtful, numbers.values = positions, numbers.values.copy()
+    numbers.values[positions] = small if mark == "point" else large
+    numbers.alternatives = large if mark == "point" else small
+
+
+def _with_the_others(text: pa.ChunkedArray, plain: Numbers) -> Numbers:
+    """Read the cells that `_read_plain` left."""
     others = _read_around(text, plain.values)
     others.marks |= plain.marks
     good = ~others.bad[plain.doubtful]
     others.doubtful = np.r_[plain.doubtful[good], others.doubtful]
     others.alternatives = np.r_[plain.alternatives[good], others.alternatives]
     return others
-
-
-def _read_bare(text: pa.ChunkedArray, mark: str) -> Numbers:
-    """Numbers without thousands or units. Raises `ArrowInvalid` for any other cell."""
-    numbers = _cast(text if mark == "point" else pc.replace_substring(text, ",", "."))
-    decimal = _MARKS[mark][0]
-    proof = rf"[{decimal}](\d{{0,2}}|\d{{4,}}|\d+[eE].*)$|^[-+]?(0\d*|\d{{4,}})?[{decimal}]"
-    if any(re.search(proof, cell or "") for cell in text[:20].to_pylist()):
-        numbers.marks = {mark}
-    elif may_hold(text, decimal.encode()):
-        text = text.fill_null("")
-        if matching(text, proof).any():
-            numbers.marks = {mark}
-        else:
-            numbers.doubtful = np.flatnonzero(pc.match_substring(text, decimal))
-            small = numbers.values[numbers.doubtful]
-            large = np.round(small * 1000)
-            numbers.values = numbers.values.copy()
-            numbers.values[numbers.doubtful] = small if mark == "point" else large
-            numbers.alternatives = large if mark == "point" else small
-    return numbers
 
 
 def _read_around(text: pa.ChunkedArray, known: Floats, units: tuple[str, ...] = ()) -> Numbers:

@@ -1,6 +1,8 @@
 """Writes tables: verbatim to standard output, and safe for a spreadsheet to a file."""
 
-from collections.abc import Iterator, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from pathlib import Path
 from typing import BinaryIO
 
@@ -12,11 +14,15 @@ from alr.errors import InputError
 from alr.files import written_whole
 from alr.numerics.arrays import Floats, Ints
 from alr.tables.apostrophes import protected
+from alr.tables.blocks import blocks, cut
 from alr.tables.table import Column, may_hold, raw_bytes
 
 SUFFIXES = (".csv", ".tsv", ".txt", ".xlsx", ".parquet")
-_BATCH_CELLS = 500_000
+_BATCH_CELLS, _FEWEST_BATCH_ROWS = 500_000, 500
+_MOST_THREADS = 4  # more would only wait for the disk
 _BATCH_BYTES = 2**25
+
+_Spelling = Callable[[Column], pa.ChunkedArray]
 
 
 def check_destination(path: Path, source: Path, suffixes: Sequence[str] = SUFFIXES) -> None:
@@ -38,8 +44,7 @@ def number_column(header: str, values: Floats | Ints) -> Column:
 
 def print_table(columns: Sequence[Column], stream: BinaryIO) -> None:
     """UTF-8 CSV with every cell as it was typed."""
-    for batch in _batches(columns, "point"):
-        stream.write(_lines(batch, ","))
+    stream.writelines(_csv(columns, ",", lambda column: column.text))
     stream.flush()
 
 
@@ -67,22 +72,37 @@ def write_table(
 
 
 def _write_text(columns: Sequence[Column], path: Path, delimiter: str, decimal: str) -> None:
-    texts = (chunk for c in columns if not c.is_numeric for chunk in c.text.chunks)
+    def spell(column: Column) -> pa.ChunkedArray:
+        return protected(_with_decimal_commas(column) if decimal == "comma" else column.text)
+
+    words = (joined.text for _, joined in blocks(columns) if not joined.is_numeric)
+    texts = (chunk for text in words for chunk in text.chunks)
     headers = "".join(column.header for column in columns)
     with path.open("wb") as file:
         if not (headers.isascii() and all(raw_bytes(text).isascii() for text in texts)):
             file.write("\ufeff".encode())  # without it, Excel does not read UTF-8
-        for batch in _batches(columns, decimal):
-            file.write(_lines([protected(text) for text in batch], delimiter))
+        file.writelines(_csv(columns, delimiter, spell))
 
 
-def _batches(columns: Sequence[Column], decimal: str) -> Iterator[list[pa.ChunkedArray]]:
-    yield [pa.chunked_array([[column.header]]) for column in columns]
+def _csv(columns: Sequence[Column], delimiter: str, spell: _Spelling) -> Iterator[bytes]:
+    """Yield the header and then batches of rows, of which threads prepare a few ahead."""
+    headers = Column(pa.chunked_array([[column.header for column in columns]]))
+    yield (delimiter.join(_in_quotes(spell(headers), delimiter).to_pylist()) + "\n").encode()
+    count = min(pa.cpu_count(), _MOST_THREADS)
+    pending: deque[Future[bytes]] = deque()
+    with ThreadPoolExecutor(count) as threads:
+        for rows in _batches(columns):
+            pending.append(threads.submit(_lines, columns, rows, delimiter, spell))
+            if len(pending) > count:
+                yield pending.popleft().result()
+        yield from (lines.result() for lines in pending)
+
+
+def _batches(columns: Sequence[Column]) -> list[slice]:
     rows, size = len(columns[0].cells), sum(column.cells.nbytes for column in columns)
-    step = max(min(_BATCH_CELLS // len(columns), _BATCH_BYTES * rows // (size + 1)), 1)
-    for start in range(0, rows, step):
-        parts = (column.rows(slice(start, start + step)) for column in columns)
-        yield [_with_decimal_commas(part) if decimal == "comma" else part.text for part in parts]
+    step = max(_BATCH_CELLS // len(columns), _FEWEST_BATCH_ROWS)
+    step = max(min(step, _BATCH_BYTES * rows // (size + 1)), 1)
+    return [slice(start, start + step) for start in range(0, rows, step)]
 
 
 def _with_decimal_commas(column: Column) -> pa.ChunkedArray:
@@ -93,8 +113,12 @@ def _with_decimal_commas(column: Column) -> pa.ChunkedArray:
     return pc.if_else(np.isnan(column.stored_numbers()), column.text, commas)
 
 
-def _lines(batch: list[pa.ChunkedArray], delimiter: str) -> bytes:
-    cells = [_in_quotes(text, delimiter) for text in batch]
+def _lines(columns: Sequence[Column], rows: slice, delimiter: str, spell: _Spelling) -> bytes:
+    texts = {}
+    for block in blocks(columns, rows):
+        text = _in_quotes(spell(block.joined), delimiter)
+        texts.update(zip(block.columns, cut(text, len(block.columns)), strict=True))
+    cells = [texts[column] for column in columns]
     cells[-1] = pc.binary_join_element_wise(cells[-1], "\n", "")
     return b"".join(map(raw_bytes, pc.binary_join_element_wise(*cells, delimiter).chunks))
 

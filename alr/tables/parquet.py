@@ -15,8 +15,8 @@ from alr.errors import InputError
 from alr.tables.asides import set_summaries_aside
 from alr.tables.cell_text import stored_order
 from alr.tables.cell_types import with_one_type
-from alr.tables.layout import name_columns
 from alr.tables.limits import check_size
+from alr.tables.names import name_columns
 from alr.tables.table import Column, Table
 
 _UNNAMED = "__index_level_"  # how pandas starts the name of an index that has none

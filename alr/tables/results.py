@@ -8,6 +8,7 @@ import numpy as np
 
 from alr.data.censoring import ANY_VALUE, Range
 from alr.numerics.arrays import Floats, Ints
+from alr.tables.blocks import blocks
 from alr.tables.bookkeeping import CHANCE, ESTIMATE_ENDINGS
 from alr.tables.numbers import read_numbers
 from alr.tables.output import number_column
@@ -26,7 +27,13 @@ def chosen_rows(problem: Problem, chosen: Ints) -> list[Column]:
     while table.has(name):
         name = f"alr_{name}"
     rows, order = np.isin(np.arange(len(table)), positions), positions.argsort().argsort()
-    columns = (column.rows(rows).rows(order) for column in table.columns)  # Arrow's take copies all
+    picked = {}
+    for block in blocks(table.columns):
+        count = len(block.columns)
+        joined = block.joined.rows(np.tile(rows, count))  # first, as Arrow's take copies all
+        joined = joined.rows(np.add.outer(np.arange(count) * len(order), order).ravel())
+        picked.update(zip(block.columns, block.split(joined), strict=True))
+    columns = (picked[column] for column in table.columns)
     return [number_column(name, table.row_numbers[positions]), *columns]
 
 
@@ -65,7 +72,11 @@ def with_estimates(
         outdated += earlier
         added.append(_beside(problem, header, chances.round(_DIGITS)))
     pairs = zip(whole.columns, table.columns, strict=True)
-    kept = {read: replace(own, is_name=read.is_name) for own, read in pairs if read not in outdated}
+    kept = {
+        read: replace(own, is_name=True) if read.is_name else own
+        for own, read in pairs
+        if read not in outdated
+    }
     notes = [f"The earlier {listed([c.name for c in outdated])} were replaced."] if outdated else []
     if earlier and chances is None:
         notes.append(f"{header} is from an earlier run. Give --spec to renew it.")

@@ -96,6 +96,8 @@ class Table:
     def keep_rows(self, which: slice | Flags) -> None:
         """Drop the other rows, a column at a time so that a large table is never held twice."""
         if not isinstance(which, slice):
+            if which.all():
+                return
             kept = np.flatnonzero(which)
             if len(kept) and kept[-1] - kept[0] + 1 == len(kept):
                 which = slice(int(kept[0]), int(kept[-1]) + 1)
@@ -115,11 +117,6 @@ class Table:
         """Say what became of some rows, if there are any."""
         if rows.any():
             self.notes.append(f"{verdict}: {row_list(self.row_numbers[rows])} ({reason})")
-
-    def peek(self, rows: slice) -> list[list[str]]:
-        """A few rows as Python text."""
-        columns = (column.rows(rows).text.to_pylist() for column in self.columns)
-        return [list(row) for row in zip(*columns, strict=True)]
 
     def column(self, name: str, advice: str = "") -> Column:
         """The column that a user means by `name`."""
@@ -187,13 +184,37 @@ def only_figures(text: pa.ChunkedArray) -> bool:
     return True
 
 
+def plain_figures(text: pa.ChunkedArray) -> Flags:
+    """Mark the cells that hold only digits and points, after any minus sign. From raw bytes too.
+
+    >>> plain_figures(pa.chunked_array([["-1.5", "", "1-2"], ["1/2", "7"]])).tolist()
+    [True, True, False, False, True]
+    """
+    parts = [np.empty(0, bool)]
+    for chunk in filter(len, text.chunks):
+        raw, offsets = np.frombuffer(raw_bytes(chunk), np.uint8), _offsets(chunk)
+        filled = offsets[1:] > offsets[:-1]
+        starts = (offsets[:-1][filled] - offsets[0]).astype(np.intp)
+        odd = (raw - ord("0") > 9) & (raw != ord("."))  # bytes below 0 wrap around
+        odd[starts] &= raw[starts] != ord("-")
+        parts.append(np.ones(len(chunk), bool))
+        if odd.any():
+            parts[-1][filled] = ~np.logical_or.reduceat(odd, starts)
+    return np.concatenate(parts)
+
+
 def raw_bytes(text: pa.StringArray) -> bytes:
     """All the cells, end to end."""
     if not len(text):
         return b""
-    _, offsets, data = text.buffers()
-    first, last = np.frombuffer(offsets, np.int32)[[text.offset, text.offset + len(text)]]
-    return data[first:last].to_pybytes() if last > first else b""
+    offsets = _offsets(text)
+    first, last = offsets[0], offsets[-1]
+    return text.buffers()[2][first:last].to_pybytes() if last > first else b""
+
+
+def _offsets(text: pa.StringArray) -> NDArray[np.int32]:
+    """Where each cell starts among the bytes, and where the last one ends."""
+    return np.frombuffer(text.buffers()[1], np.int32)[text.offset : text.offset + len(text) + 1]
 
 
 def matching(text: pa.ChunkedArray | pa.Array, pattern: str) -> Flags:

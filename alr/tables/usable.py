@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 
 from alr.errors import InputError
-from alr.numerics.arrays import Flags
+from alr.numerics.arrays import Flags, Floats
+from alr.tables.blocks import for_each
 from alr.tables.encoding import Feature, Kind
 from alr.tables.table import Table
 
@@ -49,20 +51,28 @@ def without_features(features: Collection[Feature], measured: Flags) -> Flags:
 
 def _ends_in_totals(features: Collection[Feature]) -> bool:
     """Whether the last row is the sum of the others, in most columns that could tell."""
-    columns = (feature.values for feature in features if not feature.levels)
-    telling = [v for v in columns if np.nan_to_num(v[-1]) and np.count_nonzero(v[:1000]) > 2]
-    sums = sum(
-        np.isclose(v[-1], np.sum(v[:-1], where=~np.isnan(v[:-1])), rtol=1e-3, atol=0)
-        and abs(v[-1]) > _LEAST_TOTAL * np.nanmax(np.abs(v[:-1]))
-        for v in telling
-    )
-    return len(telling) > 1 and len(telling[0]) > _SHORTEST_CHECKED_SUM and 2 * sums > len(telling)
+    columns = [feature.values for feature in features if not feature.levels]
+    telling = list(compress(columns, for_each(_could_tell, columns)))
+    if len(telling) < 2 or len(telling[0]) <= _SHORTEST_CHECKED_SUM:
+        return False
+    large = compress(telling, for_each(_ends_large, telling))
+    return 2 * sum(for_each(_ends_in_its_sum, large)) > len(telling)
+
+
+def _could_tell(columns: Floats) -> Flags:
+    return (np.abs(columns[:, -1]) > 0) & (np.count_nonzero(columns[:, :1000], axis=1) > 2)
+
+
+def _ends_large(columns: Floats) -> Flags:
+    return np.abs(columns[:, -1]) > _LEAST_TOTAL * np.fmax.reduce(np.abs(columns[:, :-1]), axis=1)
+
+
+def _ends_in_its_sum(columns: Floats) -> Flags:
+    return np.isclose(columns[:, -1], np.nansum(columns[:, :-1], axis=1), rtol=1e-3, atol=0)
 
 
 def in_rows(feature: Feature, rows: Flags) -> Feature:
     """A feature in some of the rows, without the categories that only the others have."""
-    if rows.all():
-        return feature
     values = feature.values[rows]
     if feature.kind is not Kind.CATEGORY:
         return replace(feature, values=values)
