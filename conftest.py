@@ -9,6 +9,9 @@ import pytest
 # Whether this note appears depends on the cache, not on the test.
 logging.getLogger("alr.numerics.compiled").setLevel(logging.WARNING)
 
+# pytest's warning filters do not reach a run's workers, which do all of a study's fitting.
+os.environ.setdefault("PYTHONWARNINGS", "error::FutureWarning")
+
 # PyTorch is an extra. Without it, the modules and tests that need it are not collected.
 collect_ignore = [] if find_spec("torch") else ["alr/multilabel/neural", "tests/multilabel/neural"]
 

@@ -69,24 +69,17 @@ def _reasons_for_gaps(
     printed = paper.dropna(axis=1, how="all")
     if absent := list(printed.index[printed.isna().any(axis=1)]):
         reasons.append(f"Empty under Paper: it prints no figure for {prose_list(absent)}.")
-    planned, scored, failed = (
-        {(one["method"], one["dataset"]) for one in cells}
-        for cells in (
-            results.manifest["cells"],
-            results.frame.to_dict("records"),
-            results.manifest["failures"],
-        )
-    )
-    causes = {
-        "no test row or label defines the metric": scored,
-        "every split failed": failed - scored,
-        "the run has not reached it": planned - failed - scored,
-        "it was not run": set(product(means.index, means.columns)) - planned - failed - scored,
-    }
-    for cause, cells in causes.items():
-        gaps = [cell for cell in product(means.index, means.columns) if cell in cells]
-        if names := [" on ".join(cell) for cell in gaps if np.isnan(means.loc[cell])]:
-            reasons.append(f"Empty under Here, as {cause}: {prose_list(names)}.")
+    gaps: dict[str, list[str]] = {}
+    for method, name in product(means.index, means.columns):
+        if np.isnan(means.loc[method, name]):
+            if method not in results.planned(name):
+                cause = "it was not run"
+            elif results.scores(name, method).empty:
+                cause = "no split finished"
+            else:
+                cause = "no test row or label defines the metric"
+            gaps.setdefault(cause, []).append(f"{method} on {name}")
+    reasons += [f"Empty under Here, as {why}: {prose_list(cells)}." for why, cells in gaps.items()]
     if len(means.columns) > 1 and means.isna().any(axis=None):
         reasons.append("A mean of the sets needs a figure for each of them.")
     return reasons

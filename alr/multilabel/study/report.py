@@ -5,11 +5,15 @@ from collections.abc import Sequence
 from alr.engine.results import median_times
 from alr.engine.stored import Run
 from alr.multilabel.study import exhibits
+from alr.multilabel.study.check import verdict, verdicts
 from alr.multilabel.study.claims import claims_table
 from alr.multilabel.study.results import PRECISION, SWEEPS, TITLES, MultiLabelResults
 from alr.report.document import Exhibit, Part, Section, attempt
+from alr.report.layers import verdict_section
 from alr.report.provenance import dataset_table, run_section, run_title, run_warnings, time_table
-from alr.report.wording import counted, prose_list
+from alr.report.wording import prose_list
+
+__all__ = ["build", "verdicts"]
 
 _TITLE = "Semi-supervised learning for multi-label tables"
 _PANELS = 3  # in one chart; with more, the ticks collide
@@ -32,12 +36,6 @@ def build(runs: Sequence[Run]) -> list[Part]:
 
 
 def _part(results: MultiLabelResults, study_title: str) -> Part:
-    manifest = results.manifest
-    about = (
-        f"{prose_list(results.sets)}: {counted(manifest['repeats'], 'split')} with seed "
-        f"{manifest['seed']}, and {100 * manifest['protocol']['labelled_share']:g}% of the rows "
-        "labelled."
-    )
     tables = []
     for index, (metric, title) in enumerate(TITLES.items()):
         number, letter = 2 + index // 3, "abc"[index % 3]
@@ -52,12 +50,13 @@ def _part(results: MultiLabelResults, study_title: str) -> Part:
         charts.append(Exhibit(f"precision-{number}", title, chart))
     claims = Exhibit("claims", "The paper's claims", attempt(claims_table, results))
     sections = [
-        Section("Results", [_METHODS, tables[0], *charts, claims]),
+        verdict_section(verdict(results), tables[:1]),
+        Section("The methods compared", [_METHODS, *charts, claims]),
         Section("The other metrics", [*[_DOUBTS] * bool(results.paper_names), *tables[1:]]),
         _ablations(results),
         _provenance(results),
     ]
-    return Part(study_title, about, sections, _warnings(results))
+    return Part(study_title, results.about, sections, _warnings(results))
 
 
 def _ablations(results: MultiLabelResults) -> Section:

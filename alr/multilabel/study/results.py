@@ -7,6 +7,7 @@ import pandas as pd
 from alr.engine.results import in_grid_order, published_tables, read_results
 from alr.engine.stored import Run
 from alr.report.layers import LEAST_REPEATS
+from alr.report.wording import counted, prose_list
 
 PROPOSED, DEFAULT = "Proposed", "Default"
 RIVALS = ("DNN", "VIME", "SDAT", "CutMix", "SCARF", "HiddenMix")
@@ -48,6 +49,23 @@ class MultiLabelResults:
         self.paper_names = {
             n: i["paper"] for n, i in self.infos.items() if i["paper"] and comparable
         }
+
+    @property
+    def about(self) -> str:
+        """What was run, in a sentence."""
+        splits, share = self.manifest["repeats"], self.manifest["protocol"]["labelled_share"]
+        return (
+            f"{prose_list(self.sets)}: {counted(splits, 'split')} with seed "
+            f"{self.manifest['seed']}, and {100 * share:g}% of the rows labelled."
+        )
+
+    def planned(self, dataset: str) -> list[str]:
+        """Return the methods that were to run on a set, even if they have no result."""
+        return [cell["method"] for cell in self.manifest["cells"] if cell["dataset"] == dataset]
+
+    def scores(self, dataset: str, method: str) -> pd.DataFrame:
+        """Return a cell's results, with a row for each repeat."""
+        return self.frame[(self.frame["dataset"] == dataset) & (self.frame["method"] == method)]
 
     def table(self, metric: str, statistic: str = "mean") -> pd.DataFrame:
         """Return a statistic over the repeats, with methods in rows and sets in columns."""
