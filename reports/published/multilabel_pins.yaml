@@ -2,7 +2,7 @@
 # For each column of a cell's results: [mean, standard deviation] over the repeats. Where the
 # results are learning curves, these are the areas under the two curves.
 alr_pins: 1
-tolerance: 0.03
+tolerance: 0.02
 runs:
 - seed: 0
   repeats: 5
