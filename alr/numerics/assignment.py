@@ -50,12 +50,10 @@ def prepare_rows(X: Floats) -> tuple[Floats, Singles, Floats, float]:
 
 
 @compiled
-def assign(
-    data: ScreenedRows, centres: Floats, rows: Ints, labels: Ints, upper: Floats, lower: Floats
-) -> Ints:
+def assign(data: ScreenedRows, centres: Floats, rows: Ints, labels: Ints, leads: Floats) -> Ints:
     """Return the nearest centre for each of `rows`. On a tie a row keeps its label.
 
-    Sets `upper` to a bound on the distance to that centre, and `lower` on that to any other.
+    Sets each one's `leads`: every other centre is at least that much farther.
     """
     X, origin, singles, norms, underflow = data
     width = singles.shape[1]
@@ -72,26 +70,45 @@ def assign(
     roundoff = (width + 4) * 2.0**-24
     nearest = np.empty(len(rows), np.int64)
     tile, scratch = np.zeros(width * _LINE, np.float32), np.empty(7 * _LINE, np.float32)
+    tile_norms, tile_leads = np.empty(TILE), np.empty(TILE)
     for start in range(0, len(rows), TILE):
         count = min(TILE, len(rows) - start)
+        _gather(singles, rows, start, count, tile, scratch)
+        _screen(tile, count, weights, scratch)
         for t in range(count):
-            source = np.uint64(rows[start + t])
-            for j in range(0, width, 4):
-                for i in range(4):
-                    tile[np.uint64((j + i) * _LINE + t)] = singles[source, np.uint64(j + i)]
-        _screen(tile, (count + 7) // 8 * 8, weights, scratch)
+            tile_norms[t] = norms[np.uint64(rows[np.uint64(start + t)])]
+        for t in range(count):  # a loop of its own, so that the roots vectorise
+            error = 8 * roundoff * tile_norms[t] + underflow
+            first_at_most = (scratch[_FIRST + t] + tile_norms[t] + error) * (1 + 4 * roundoff)
+            second_at_least = (scratch[_SECOND + t] + tile_norms[t] - error) * (1 - 4 * roundoff)
+            tile_leads[t] = np.sqrt(second_at_least) - np.sqrt(first_at_most)
+            nearest[np.uint64(start + t)] = np.int32(scratch[_LABEL + t])
         for t in range(count):
-            row = np.uint64(rows[start + t])
-            error = 8 * roundoff * norms[row] + underflow
-            first_at_most = (scratch[_FIRST + t] + norms[row] + error) * (1 + 4 * roundoff)
-            second_at_least = (scratch[_SECOND + t] + norms[row] - error) * (1 - 4 * roundoff)
-            if first_at_most < second_at_least:
-                nearest[start + t] = int(scratch[_LABEL + t])
-                upper[row], lower[row] = np.sqrt(first_at_most), np.sqrt(second_at_least)
-            else:
+            row = np.uint64(rows[np.uint64(start + t)])
+            leads[row] = tile_leads[t]
+            if not tile_leads[t] > 0:
                 nearest[start + t] = _exact_nearest(X, rows[start + t], centres, labels[row])
-                lower[row] = 0.0  # so it is looked at again next time
+                leads[row] = 0.0  # so it is looked at again next time
     return nearest
+
+
+@compiled
+def _gather(
+    singles: Singles, rows: Ints, start: int, count: int, tile: Singles, scratch: Singles
+) -> None:
+    """Fill the tile with `count` of the `rows`, a line for each column.
+
+    Four columns are first copied side by side and then dealt out, since each of those vectorises.
+    """
+    width, flat = singles.shape[1], singles.ravel()
+    for j in range(0, width, 4):
+        for t in range(count):
+            values = _four(flat, rows[np.uint64(start + t)] * width + j, 1)
+            for i in range(4):
+                scratch[np.uint64(4 * t + i)] = values[i]
+        for t in range(count):
+            for i in range(4):
+                tile[np.uint64((j + i) * _LINE + t)] = scratch[np.uint64(4 * t + i)]
 
 
 @compiled
@@ -101,6 +118,7 @@ def _screen(tile: Singles, count: int, weights: Singles, scratch: Singles) -> No
     Four centres meet four columns at a time, so that arithmetic and not memory sets the pace.
     """
     width, flat = weights.shape[1] - 1, weights.ravel()
+    count = (count + 15) // 16 * 16  # whole vectors
     for t in range(count):
         scratch[_LABEL + t], scratch[_FIRST + t], scratch[_SECOND + t] = 0, np.inf, np.inf
     for centre in range(0, len(weights), 4):

@@ -25,6 +25,18 @@ def first_highest(scores: Floats) -> int:
 
 
 @compiled
+def total_of(values: Floats, start: int, count: int) -> float:
+    """Add up `count` values from `start` on, in four sums that need not wait for one another."""
+    a = b = c = d = 0.0
+    for t in range(start, start + count - 3, 4):
+        a, b = a + values[np.uint64(t)], b + values[np.uint64(t + 1)]
+        c, d = c + values[np.uint64(t + 2)], d + values[np.uint64(t + 3)]
+    for t in range(start + count - count % 4, start + count):
+        a += values[np.uint64(t)]
+    return (a + b) + (c + d)
+
+
+@compiled
 def squared_distance(A: Floats, a: int, B: Floats, b: int) -> float:
     """Return the squared distance between the rows `A[a]` and `B[b]`."""
     total = 0.0

@@ -7,7 +7,14 @@ import numpy as np
 
 from alr.numerics.assignment import ScreenedRows, assign, prepare_rows
 from alr.numerics.compiled import Floats, Ints, compiled
-from alr.numerics.distances import TIE, TILE, first_highest, squared_distance, squared_distances
+from alr.numerics.distances import (
+    TIE,
+    TILE,
+    first_highest,
+    squared_distance,
+    squared_distances,
+    total_of,
+)
 
 RESTARTS = 5
 MAX_ITERATIONS = 200
@@ -19,8 +26,8 @@ def kmeans(X: Floats, columns: Floats, k: int, rng: np.random.Generator) -> Ints
     best, best_inertia = np.zeros(len(X), np.int64), np.inf
     data = ScreenedRows(X, *prepare_rows(X))
     for draws in rng.random((RESTARTS if k > 1 else 0, k, 2 + int(np.log(k)))):
-        labels, upper, lower, centres = _seed_centres(X, columns, draws)
-        inertia = _lloyd(data, labels, upper, lower, centres, MAX_ITERATIONS)
+        labels, leads, centres = _seed_centres(X, columns, draws)
+        inertia = _lloyd(data, labels, leads, centres, MAX_ITERATIONS)
         if inertia < best_inertia * (1 - TIE):
             best, best_inertia = labels, inertia
     return best
@@ -28,15 +35,15 @@ def kmeans(X: Floats, columns: Floats, k: int, rng: np.random.Generator) -> Ints
 
 def refine(X: Floats, centres: Floats, iterations: int) -> Ints:
     """Take Lloyd's steps from these centres, and return each row's cluster. None is empty."""
-    data, upper, lower = ScreenedRows(X, *prepare_rows(X)), np.zeros(len(X)), np.zeros(len(X))
-    labels = assign(data, centres, np.arange(len(X)), np.zeros(len(X), np.int64), upper, lower)
-    _lloyd(data, labels, upper, lower, centres.copy(), iterations)
+    data, leads = ScreenedRows(X, *prepare_rows(X)), np.zeros(len(X))
+    labels = assign(data, centres, np.arange(len(X)), np.zeros(len(X), np.int64), leads)
+    _lloyd(data, labels, leads, centres.copy(), iterations)
     return labels
 
 
 @compiled
-def _seed_centres(X: Floats, columns: Floats, draws: Floats) -> tuple[Ints, Floats, Floats, Floats]:
-    """Return the first labels, the distances to the two nearest centres, and the centres.
+def _seed_centres(X: Floats, columns: Floats, draws: Floats) -> tuple[Ints, Floats, Floats]:
+    """Return the first labels, their leads as `assign` has them, and the centres.
 
     Each draw names a candidate row, in proportion to its squared distance from the centres so far.
     Of a centre's candidates, the one that leaves the least inertia wins.
@@ -57,8 +64,8 @@ def _seed_centres(X: Floats, columns: Floats, draws: Floats) -> tuple[Ints, Floa
             first[row] = min(old, new)
             labels[row] = max(labels[row], centre if new < old * (1 - TIE) else 0)
     for row in range(n):
-        first[row], second[row] = np.sqrt(first[row]), np.sqrt(second[row])
-    return labels, first, second, centres
+        second[row] = np.sqrt(second[row]) - np.sqrt(first[row])
+    return labels, second, centres
 
 
 @compiled
@@ -66,17 +73,16 @@ def _try_candidates(
     X: Floats, columns: Floats, candidates: Ints, nearest: Floats, squares: Floats
 ) -> int:
     """Fill `squares` with each candidate's squared distances, and return the best one's place."""
-    partial_sums, gains = np.zeros((len(candidates), TILE)), np.zeros(len(candidates))
+    partial_sums, gains = np.zeros(len(candidates) * TILE), np.empty(len(candidates))
     for start in range(0, len(X), TILE):
         count = min(TILE, len(X) - start)
         for trial in range(len(candidates)):
             squared_distances(columns, start, count, X, candidates[trial], squares[trial, start:])
             for t in range(count):
                 row = np.uint64(start + t)
-                partial_sums[trial, t] += min(nearest[row], squares[trial, row])
-    for t in range(min(TILE, len(X))):
-        for trial in range(len(candidates)):
-            gains[trial] -= partial_sums[trial, t]
+                partial_sums[np.uint64(trial * TILE + t)] += min(nearest[row], squares[trial, row])
+    for trial in range(len(candidates)):
+        gains[trial] = -total_of(partial_sums, trial * TILE, min(TILE, len(X)))
     return first_highest(gains)
 
 
@@ -108,43 +114,42 @@ def _draw_by_weight(weights: Floats, draws: Floats) -> Ints:
 
 @compiled
 def _lloyd(
-    data: ScreenedRows, labels: Ints, upper: Floats, lower: Floats, centres: Floats, iterations: int
+    data: ScreenedRows, labels: Ints, leads: Floats, centres: Floats, iterations: int
 ) -> float:
     """Improve `labels` in place and return the inertia.
 
-    `upper` bounds a row's distance to its own centre, and `lower` that to any other.
+    A row cannot move while it has a lead: the least by which any other centre is farther away.
     """
     X = data.X
     (n, width), k = X.shape, len(centres)
     sums, sizes = np.zeros((k, width)), np.zeros(k, np.int64)
     for row in range(n):
         _add_row(X, row, labels[row], 1, sums, sizes)
-    shift, other_shift, unsettled = np.empty(k), np.empty(k), np.empty(n, np.int64)
+    losses, unsettled = np.empty(k), np.empty(n, np.int64)
     for iteration in range(1, iterations + 1):
         for cluster in range(k):
             if sizes[cluster] == 0:
                 row = _farthest_movable_row(X, labels, centres, sizes)
                 _add_row(X, row, labels[row], -1, sums, sizes)
                 _add_row(X, row, cluster, 1, sums, sizes)
-                labels[row], lower[row] = cluster, 0.0
-        _recentre(centres, sums, sizes, shift, other_shift)
+                labels[row], leads[row] = cluster, 0.0
+        _recentre(centres, sums, sizes, losses)
         if iteration == iterations:
             break
         n_unsettled = moves = 0
         for row in range(n):
-            own = np.uint64(labels[row])
-            upper[row] += shift[own]
-            lower[row] -= other_shift[own]
+            lead = leads[row] = leads[row] - losses[np.uint64(labels[row])]
             unsettled[np.uint64(n_unsettled)] = row
-            n_unsettled += upper[row] >= lower[row]
-        nearest = assign(data, centres, unsettled[:n_unsettled], labels, upper, lower)
-        for i in range(n_unsettled):
+            n_unsettled += not lead > 0
+        nearest = assign(data, centres, unsettled[:n_unsettled], labels, leads)
+        for i in range(n_unsettled):  # gathering those that move first spares a branch on each
+            unsettled[np.uint64(moves)], nearest[np.uint64(moves)] = unsettled[i], nearest[i]
+            moves += nearest[i] != labels[np.uint64(unsettled[i])]
+        for i in range(moves):
             row = unsettled[i]
-            if nearest[i] != labels[row]:
-                _add_row(X, row, labels[row], -1, sums, sizes)
-                _add_row(X, row, nearest[i], 1, sums, sizes)
-                labels[row] = nearest[i]
-                moves += 1
+            _add_row(X, row, labels[row], -1, sums, sizes)
+            _add_row(X, row, nearest[i], 1, sums, sizes)
+            labels[row] = nearest[i]
         if moves == 0:
             break
     inertia = 0.0
@@ -156,16 +161,14 @@ def _lloyd(
 @compiled
 def _add_row(X: Floats, row: int, cluster: int, sign: int, sums: Floats, sizes: Ints) -> None:
     """Add a row to a cluster's sum and size or, with a `sign` of -1, take it out."""
-    sizes[cluster] += sign
+    sizes[np.uint64(cluster)] += sign
     for j in range(X.shape[1]):
-        sums[cluster, j] += sign * X[row, j]
+        sums[np.uint64(cluster), j] += sign * X[np.uint64(row), j]
 
 
 @compiled
-def _recentre(
-    centres: Floats, sums: Floats, sizes: Ints, shift: Floats, other_shift: Floats
-) -> None:
-    """Move the centres to their means. Note how far each went, and the farthest of the others."""
+def _recentre(centres: Floats, sums: Floats, sizes: Ints, losses: Floats) -> None:
+    """Move the centres to their means, and note the most lead that each one's rows can lose."""
     largest = runner_up = 0.0
     for cluster in range(len(centres)):
         moved = 0.0
@@ -173,11 +176,11 @@ def _recentre(
             mean = sums[cluster, j] / sizes[cluster]
             moved += (mean - centres[cluster, j]) ** 2
             centres[cluster, j] = mean
-        shift[cluster] = np.sqrt(moved)
-        runner_up = max(runner_up, min(largest, shift[cluster]))
-        largest = max(largest, shift[cluster])
+        shift = losses[cluster] = np.sqrt(moved)
+        runner_up = max(runner_up, min(largest, shift))
+        largest = max(largest, shift)
     for cluster in range(len(centres)):
-        other_shift[cluster] = runner_up if shift[cluster] == largest else largest
+        losses[cluster] += runner_up if losses[cluster] == largest else largest
 
 
 @compiled
