@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from alr.numerics.compiled import Floats, compiled
+from alr.numerics.compiled import Floats, Ints, compiled
 
 #: Scores within this relative margin are tied, so that rounding never decides a choice.
 TIE = 1e-9
@@ -96,18 +96,21 @@ def distances_to_nearest(
 
 
 @compiled
-def summed_distances(columns: Floats, start: int, stop: int, points: Floats) -> Floats:
-    """Return, for each of the rows `start:stop`, the sum of its distances to all `points`."""
-    sums = np.empty(stop - start)
-    squares, total = np.empty(TILE), np.empty(TILE)
+def summed_distances(
+    columns: Floats, start: int, stop: int, X: Floats, rows: Ints, count: int
+) -> Floats:
+    """Return, for each of the rows `start:stop`, the sum of its distances to the first `count`.
+
+    `columns` holds `X[rows]` transposed. Each pair is measured once, and serves both of its rows.
+    """
+    sums, distances = np.zeros(stop - start), np.empty(TILE)
     for tile in range(start, stop, TILE):
-        count = min(TILE, stop - tile)
-        for t in range(count):
-            total[t] = 0.0
-        for point in range(len(points)):
-            squared_distances(columns, tile, count, points, point, squares)
-            for t in range(count):
-                total[t] += np.sqrt(squares[t])
-        for t in range(count):
-            sums[tile - start + t] = total[t]
+        end = min(tile + TILE, stop)
+        for point in range(start, min(start + count, end)):
+            first = max(tile, point + 1)
+            squared_distances(columns, first, end - first, X, rows[point], distances)
+            for t in range(end - first):
+                distance = distances[t] = np.sqrt(distances[t])
+                sums[np.uint64(first - start + t)] += distance
+            sums[point - start] += total_of(distances, 0, max(min(end, start + count) - first, 0))
     return sums

@@ -56,13 +56,19 @@ class Clusters:
 
         Only the places of the given `clusters` are filled.
         """
-        references, limit = self.order, EXACT_ROWS
-        if len(self.order) > EXACT_ROWS:
-            references, limit = self.order.copy(), REFERENCE_ROWS
-            rng = self._seeds.stream("reference rows")
-            for cluster in clusters:  # shuffled, as the first rows of a sorted table are all alike
-                rng.shuffle(references[self.bounds[cluster] : self.bounds[cluster + 1]])
-        return _mean_distances(self._X, self.columns, references, self.bounds, clusters, limit)
+        if len(self.order) <= EXACT_ROWS:
+            return _mean_distances(
+                self._X, self.order, self.columns, self.bounds, clusters, EXACT_ROWS
+            )
+        places, rng = np.arange(len(self.order)), self._seeds.stream("reference rows")
+        for cluster in clusters:  # shuffled, as the first rows of a sorted table are all alike
+            rng.shuffle(places[self.bounds[cluster] : self.bounds[cluster + 1]])
+        rows, found = self.order[places], np.empty(len(places))
+        columns = _transposed_rows(self._X, rows)
+        found[places] = _mean_distances(
+            self._X, rows, columns, self.bounds, clusters, REFERENCE_ROWS
+        )
+        return found
 
 
 def cluster(pool: Pool, k: int) -> Clusters:
@@ -133,19 +139,16 @@ def _central_places(X: Floats, order: Ints, bounds: Ints) -> Ints:
 
 @compiled
 def _mean_distances(
-    X: Floats, columns: Floats, references: Ints, bounds: Ints, clusters: Ints, max_references: int
+    X: Floats, rows: Ints, columns: Floats, bounds: Ints, clusters: Ints, max_references: int
 ) -> Floats:
-    """Measure against the first `max_references` of each cluster's `references`."""
-    mean_distances = np.empty(len(references))
+    """Measure against the first `max_references` of each cluster's `rows`."""
+    mean_distances = np.empty(len(rows))
     for cluster in clusters:
         start, stop = bounds[cluster], bounds[cluster + 1]
-        points = np.empty((min(max_references, stop - start), X.shape[1]))
-        for point in range(len(points)):
-            for j in range(X.shape[1]):
-                points[point, j] = X[references[start + point], j]
-        sums = summed_distances(columns, start, stop, points)
-        # On average, this many of the points are not the row itself.
-        others = len(points) * max(stop - start - 1, 1) / (stop - start)
+        references = min(max_references, stop - start)
+        sums = summed_distances(columns, start, stop, X, rows, references)
+        # On average, this many of the references are not the row itself.
+        others = references * max(stop - start - 1, 1) / (stop - start)
         for place in range(start, stop):
             mean_distances[place] = max(sums[place - start] / others, MIN_MEAN_DISTANCE)
     return mean_distances

@@ -28,10 +28,11 @@ class _Committee(ModelBased):
 
         def draw() -> tuple[Ints, Ints]:
             picks = pool.seeds.stream("bootstrap", m).integers(m, size=size * m)
-            all_rows = np.arange(m if with_full_model else 0)
-            return np.concatenate([picks, all_rows]), m * np.arange(size + with_full_model + 1)
+            return np.concatenate([picks, np.arange(m)]), m * np.arange(size + 2)
 
-        picks, bounds = pool.shared(("bootstrap", m, size, with_full_model), draw)
+        picks, bounds = pool.shared(("bootstrap", m, size), draw)
+        if not with_full_model:
+            picks, bounds = picks[:-m], bounds[:-1]
         picks = labels.rows.argsort()[picks]  # so that the order of labelling does not matter
         sets = TrainingSets(labels.rows[picks], labels.values[picks], bounds)
         return learner.fit_many(pool, sets)
