@@ -49,10 +49,11 @@ def one_run(dataset, n, repeat):
     later = measured(X, truth, 10, y, repeat)
     result, model, rest = alr.estimate(X, y), alr.fit(X, y), np.isnan(y)
     error = rmse((result.values - truth)[rest])
+    later_error = rmse((alr.predict(X, later) - truth)[np.isnan(later)])
     ratios = {
         "leave-one-out": result.error_without_discounted / error,
         "expected": result.expected_error / error,
-        "forecast": result.forecast[10] / rmse((alr.predict(X, later) - truth)[np.isnan(later)]),
+        "forecast": result.forecast.get(10, np.nan) / later_error,
     }
     limits = np.quantile(truth, SPECS)
     chances = np.concatenate([model.probability(X[rest], low) for low in limits])
@@ -67,10 +68,11 @@ def errors(repeats, role="tuning"):
     print("| Figure | Labels | Median ratio | Within 1.5 | Off by over 2 |\n" + "|---" * 5 + "|")
     for name in ("leave-one-out", "expected", "forecast"):
         for labels, ratios in [*runs.groupby("labels")[name], ("both", runs[name])]:
-            factors = np.maximum(ratios, 1 / ratios)
+            factors = np.maximum(ratios, 1 / ratios).fillna(np.inf)  # no figure is a miss
             shares = f"{np.mean(factors <= 1.5):.0%} | {np.mean(factors > 2):.1%}"
             print(f"| {name} | {labels} | {ratios.median():.2f} | {shares} |")
-    print(f"\nRuns with a note on far rows: {np.count_nonzero(runs.far)} of {len(runs)}\n")
+    print(f"\nRuns with no forecast, as where all labels are equal: {runs.forecast.isna().sum()}")
+    print(f"Runs with a note on far rows: {np.count_nonzero(runs.far)} of {len(runs)}\n")
     fifths = (5 * outcomes.chance).astype(int).clip(upper=4).rename("fifth").to_numpy()
     print(outcomes.groupby(["labels", fifths]).mean().round(3))
 

@@ -11,13 +11,15 @@ from alr.gp.inference import Draws, sample_posterior
 from alr.gp.kernels import Rows, rows_at
 from alr.gp.outliers import ABSURD, LEAST_CHANCE, in_new_category, lone_labels
 from alr.gp.posterior import Posterior
-from alr.gp.prior import Hyperprior
+from alr.gp.prior import HYPERPARAMETERS, Hyperprior
 from alr.gp.space import InputSpace
 from alr.numerics.compiled import Flags, Floats, Ints
 
 MOST_LABELS = 4_000  # memory grows with their square, and time with their cube
 STEPS = 1200  # of the Markov chain
 MOST_KEPT = 20_000  # cells in the rows, or in their covariance, of a fit that is kept for reuse
+#: With so many conditions for each hyperparameter, no single label has a say in their draws.
+SETTLING_LABELS = 50
 PROBES = 250  # rows of the pool, and labelled ones, at which a guessed range is put to the test
 
 
@@ -84,6 +86,10 @@ class GPFit:
         """Estimate each row by a model that has seen no label of its condition."""
         condition = conditions(self._standardised)
         count = condition.max() + 1
+        hyperparameters = self._standardised.shape[1] + len(HYPERPARAMETERS)
+        if count > max(500, SETTLING_LABELS * hyperparameters):
+            members = [condition == one for one in range(count)]
+            return np.array(self._under(self.posterior, members))[condition]
         cheap = count <= 25 and len(self.y) <= 100 and count * self._standardised.shape[1] <= 5_000
         folds = count if cheap else min(count, 5) if len(self.y) <= 500 else 2
         fold_of = assign_folds(count, folds, self._seeds)
@@ -114,7 +120,11 @@ class GPFit:
         if len(self.y) <= 100 and bounds.sides(self.y[used], self._stated_sides[used]).any():
             refits = (self._conditioned(draws, used & ~own, bounds) for own in members)
             return [refit.mean(self.X[own])[0] for refit, own in zip(refits, members, strict=True)]
-        whole = self._conditioned(draws, used, bounds)
+        return self._under(self._conditioned(draws, used, bounds), members)
+
+    def _under(self, whole: Posterior, members: list[Flags]) -> list[float]:
+        """Estimate each condition from all others, by a posterior that has every used label."""
+        used = self._used
         return [
             whole.held_out(np.flatnonzero(own[used]))
             if own[used].any()

@@ -30,6 +30,8 @@ from alr.numerics.compiled import Flags, Floats, Ints, compiled
 FEW_LABELS = 30  # so few leave the hyperparameters in more doubt, and get twice the steps and draws
 BLOCK = 128  # more labels than this are judged in independent blocks, at a linear cost
 MOST_WORK = 3e10  # multiplications; a larger problem gets down to a quarter of the steps
+#: In all draws together. So thousands of columns get fewer draws, but no fewer than the second.
+MOST_RELEVANCES, FEWEST_WIDE_DRAWS = 120_000, 16
 DRAW = np.dtype([(name, np.float64) for name in (*HYPERPARAMETERS, "transform")])
 
 
@@ -96,6 +98,7 @@ def sample_posterior(
     effort = 2 if len(y) <= FEW_LABELS else 1
     # More labels leave less doubt about the hyperparameters, and make each draw dearer.
     count = effort * int(np.clip(steps // len(y), 2, 60))
+    count = min(count, max(MOST_RELEVANCES // width, FEWEST_WIDE_DRAWS))
     steps = int(np.clip(MOST_WORK / (len(y) * size * (4 * width + size)), steps // 4, steps))
     thinning = max(1, 3 * effort * steps // (4 * count))
     draws = np.zeros(count + 1, DRAW)

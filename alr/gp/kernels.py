@@ -10,7 +10,7 @@ array([[5., 3.],
 """
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +25,7 @@ Parameter = float | Floats
 MOST_STACKED = 100  # columns, up to which one product for all draws is worth its memory
 #: A cusp is rounded off over this distance, or the root would magnify a square's rounding error.
 CUSP = 1e-5
+_BLOCK_COLUMNS = 256
 
 
 class Kernel(Batch, ABC):
@@ -67,7 +68,8 @@ class Sum(Kernel):
     right: Kernel
 
     def __call__(self, these: Rows, those: Rows) -> Floats:
-        return self.left(these, those) + self.right(these, those)
+        left, right = self.left(these, those), self.right(these, those)
+        return np.add(left, right, out=left if left.shape == right.shape else None)
 
     def diagonal(self, rows: Rows) -> Floats:
         return self.left.diagonal(rows) + self.right.diagonal(rows)
@@ -123,7 +125,7 @@ class Linear(Kernel):
     on: str = "transformed"
 
     def __call__(self, these: Rows, those: Rows) -> Floats:
-        return (self._weights(these)[..., None, :] * these[self.on]) @ those[self.on].T
+        return _by_columns(weighted_products, these[self.on], those[self.on], self._weights(these))
 
     def diagonal(self, rows: Rows) -> Floats:
         return self._weights(rows) @ rows[self.on].T ** 2
@@ -160,7 +162,9 @@ class Cauchy(Kernel):
 
     def __call__(self, these: Rows, those: Rows) -> Floats:
         weights = column_weights(self.relevances, these[self.on]) / per_draw(self.length) ** 2
-        denominators = weighted_squared_distances(these[self.on], those[self.on], weights, plus=1.0)
+        denominators = _by_columns(
+            weighted_squared_distances, these[self.on], those[self.on], weights, plus=1.0
+        )
         if (rough := np.asarray(self.rough, bool)).any():
             denominators[rough] = 1 - CUSP + np.sqrt((denominators[rough] - 1).clip(0) + CUSP**2)
         return np.divide(per_draw(self.variance)[..., None], denominators, out=denominators)
@@ -198,6 +202,23 @@ def per_draw(parameter: Parameter) -> Floats:
 def column_weights(relevances: Floats | None, X: Floats) -> Floats:
     """Return the relevances or, without any, equal weights that sum to 1."""
     return np.full(X.shape[1], 1 / X.shape[1]) if relevances is None else relevances
+
+
+def _by_columns(
+    term: Callable[..., Floats], A: Floats, B: Floats, weights: Floats, **once: float
+) -> Floats:
+    """Add up a term over blocks of columns, since it copies `A` for each draw."""
+    first, *others = (slice(at, at + _BLOCK_COLUMNS) for at in range(0, A.shape[1], _BLOCK_COLUMNS))
+    total = term(A[:, first], B[:, first], weights[..., first], **once)
+    for some in others:
+        total += term(A[:, some], B[:, some], weights[..., some])
+    return total
+
+
+def weighted_products(A: Floats, B: Floats, weights: Floats) -> Floats:
+    """Return the weighted inner products, of shape ([n_draws,] len(A), len(B))."""
+    left = weights[..., None, :] * A
+    return (left.reshape(-1, A.shape[1]) @ B.T).reshape(*left.shape[:-1], len(B))
 
 
 def weighted_squared_distances(A: Floats, B: Floats, weights: Floats, plus: float = 0.0) -> Floats:

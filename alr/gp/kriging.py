@@ -7,13 +7,14 @@ prior. Both are integrated out, so a new label follows Student's t distribution.
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.linalg.lapack import dtrtri
+from scipy.linalg.lapack import dpotrf, dtrtri
 
 from alr.gp.batches import Batch
 from alr.gp.kernels import Kernel, Rows
 from alr.numerics.compiled import Floats, Ints
 
 JITTER = 1e-7  # the least noise, as a share of a row's variance
+_PANEL_ROWS = 256
 
 
 @dataclass
@@ -51,7 +52,7 @@ class Kriging(Batch):
         diagonals = np.einsum("kii->ki", whitener)
         diagonals += JITTER * diagonals + noise[:, None] + extra_noise
         for K in whitener:
-            K[:] = dtrtri(np.linalg.cholesky(K), lower=True)[0]
+            _invert_cholesky_factor(K)
         ones, whitened = whitener.sum(axis=2), np.einsum("kij,kj->ki", whitener, labels)
         mean_precision = np.sum(ones**2, axis=1, keepdims=True)
         constant = np.sum(ones * whitened, axis=1, keepdims=True) / mean_precision
@@ -108,9 +109,26 @@ class Kriging(Batch):
         """Return V and t: the labels take V'V off the covariance, and the unknown mean adds tt'."""
         K = self.kernel(self.rows, rows)
         trends = (1 - (self.mean_weights[:, None] @ K)[:, 0]) / np.sqrt(self.mean_precision)
-        return self.whitener @ K, trends
+        return _lower_triangular_product(self.whitener, K), trends
 
 
 def remaining_variance(prior: Floats, explained: Floats, trends: Floats) -> Floats:
     """Return the posterior variances, from the prior's and the rows' `Kriging.cross_terms`."""
     return (prior - np.einsum("kin,kin->kn", explained, explained) + trends**2).clip(0)
+
+
+def _invert_cholesky_factor(K: Floats) -> None:
+    """Overwrite K. Its transpose is in LAPACK's own order, which spares the copies."""
+    factor, failed = dpotrf(K.T, overwrite_a=True)
+    if failed:
+        raise np.linalg.LinAlgError("The labels' covariance is not positive definite.")
+    K.T[:] = dtrtri(factor, overwrite_c=True)[0]
+
+
+def _lower_triangular_product(L: Floats, B: Floats) -> Floats:
+    """Multiply a panel of rows at a time, so as to pass over most of the zeros."""
+    product = np.empty_like(B)
+    for start in range(0, L.shape[1], _PANEL_ROWS):
+        end = start + _PANEL_ROWS
+        np.matmul(L[:, start:end, :end], B[:, :end], out=product[:, start:end])
+    return product

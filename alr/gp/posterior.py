@@ -17,6 +17,7 @@ from alr.gp.linearised import Linearised, ScaledDraws
 from alr.gp.mixture import MixtureComponent, condition_draws
 from alr.gp.space import InputSpace
 from alr.numerics.compiled import Floats, Ints
+from alr.numerics.threads import map_blocks
 
 CELLS = 500_000  # covariances at a time, to stay in the processor's cache
 #: Variances cost far more than means and differ less between draws, so they use every fourth.
@@ -328,5 +329,5 @@ class Posterior:
         return np.vstack([part.estimates(part.kriging.mean(rows)) for part, rows in pairs])
 
     def _by_block(self, X: Floats, compute: Callable[[list[Rows]], Floats]) -> Floats:
-        blocks = (X[at : at + self._block_rows] for at in range(0, len(X), self._block_rows))
-        return np.concatenate([compute(self._rows(block)) for block in blocks], axis=-1)
+        blocks = [X[at : at + self._block_rows] for at in range(0, len(X), self._block_rows)]
+        return np.concatenate(map_blocks(lambda block: compute(self._rows(block)), blocks), axis=-1)

@@ -19,6 +19,7 @@ RANK_SHARE = 0.8
 #: How far past a column's short tail the pole of its logarithm may lie, in standard deviations.
 POLES = 2.0 ** np.arange(2, -5, -1)
 
+_BLOCK_CELLS = 20_000  # of the columns that are tried with all poles at once
 _SCORES = np.linspace(-3.5, 3.5, 57)
 _SHARES = np.array([NormalDist().cdf(score) for score in _SCORES])
 
@@ -113,20 +114,28 @@ class Unskewed(Standardised):
     """
 
     def _learn(self, Z: Floats) -> None:
-        self._logarithms = {}
-        for j in np.flatnonzero(~self.indicators & (self._scaling.factor > 0)):
-            column = Z[:, j].copy()
-            skew = _skewness(column)
-            sign, end = (1.0, column.min()) if skew > 0 else (-1.0, column.max())
-            remaining = np.abs(_skewness(np.log(sign * (column - end) + POLES[:, None])))
-            if remaining.min() < abs(skew):
-                self._logarithms[j] = sign, end, POLES[remaining.argmin()]
+        numbers = np.flatnonzero(~self.indicators & (self._scaling.factor > 0))
+        blocks = np.array_split(numbers, 1 + len(numbers) * len(Z) // _BLOCK_CELLS)
+        found = np.hstack([_best_logarithms(np.ascontiguousarray(Z.T[some])) for some in blocks])
+        skewed = ~np.isnan(found[-1])
+        self._skewed, self._logarithms = numbers[skewed], found[:, skewed]
 
     def _reshape(self, Z: Floats) -> None:
-        for j, (sign, end, pole) in self._logarithms.items():
-            reach = sign * (Z[:, j] - end) / pole
-            beyond = reach.clip(max=0)  # past the end, the logarithm goes on as a line
-            Z[:, j] = sign * (np.log1p(reach.clip(min=0)) + beyond)
+        signs, ends, poles = self._logarithms
+        reach = signs * (Z[:, self._skewed] - ends) / poles
+        beyond = reach.clip(max=0)  # past the end, the logarithm goes on as a line
+        Z[:, self._skewed] = signs * (np.log1p(reach.clip(min=0)) + beyond)
+
+
+def _best_logarithms(columns: Floats) -> Floats:
+    """Return each line's side of the long tail, other end, and best pole, or NaN if none helps."""
+    skews = _skewness(columns)
+    signs = np.where(skews > 0, 1.0, -1.0)
+    ends = np.where(skews > 0, columns.min(axis=1), columns.max(axis=1))
+    reach = signs[:, None] * (columns - ends[:, None])
+    remaining = np.abs(_skewness(np.log(reach + POLES[:, None, None])))
+    helps = remaining.min(axis=0) < np.abs(skews)
+    return np.array([signs, ends, np.where(helps, POLES[remaining.argmin(axis=0)], np.nan)])
 
 
 def sample_rows(pool: Pool) -> Floats:

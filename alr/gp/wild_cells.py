@@ -98,11 +98,16 @@ class WildCells(NamedTuple):
         sample, found = sample_rows(pool), []
         if len(sample) < len(pool):
             sample = np.vstack([sample, *column_ranges(pool.X)])
-        for j in np.flatnonzero(~pool.indicators & (len(sample) >= FEWEST_ROWS)).tolist():
-            values = sample[:, j]
-            distances = np.abs(values - (median := np.median(values)))
-            if len(ordinary := values[distances <= _ordinary_reach(distances)]) < len(values):
-                found.append(WildColumn(j, median, ordinary.min(), ordinary.max()))
+        if len(sample) < FEWEST_ROWS:
+            return cls([])
+        medians = np.median(sample, axis=0)
+        distances = np.abs(sample - medians)
+        last = len(sample) - 1 - max(1, int(MOST_WILD * len(sample)))
+        least = np.partition(distances, last, axis=0)[last]  # this far out, a cell is ordinary
+        for j in np.flatnonzero(~pool.indicators & (distances.max(axis=0) > GAP * least)).tolist():
+            ordinary = sample[distances[:, j] <= _ordinary_reach(distances[:, j], least[j]), j]
+            if len(ordinary) < len(sample):
+                found.append(WildColumn(j, medians[j], ordinary.min(), ordinary.max()))
         return cls(found)
 
     def given_labelled(self, X: Floats) -> "WildCells":
@@ -138,10 +143,9 @@ class WildCells(NamedTuple):
         return kept, excess
 
 
-def _ordinary_reach(distances: Floats) -> float:
-    """Return the distance at which the first wide gap opens among the few farthest cells."""
+def _ordinary_reach(distances: Floats, least: float) -> float:
+    """Return the distance at which the first wide gap opens, from `least` on."""
     steps = np.unique(distances[distances > 0])
-    least = np.sort(distances)[-1 - max(1, int(MOST_WILD * len(distances)))]
     ratios = steps[1:] / steps[:-1]
     wide = (ratios > GAP * np.r_[1.0, ratios][:-1]) & (steps[:-1] >= least)
     return steps[wide.argmax()] if wide.any() else np.inf
