@@ -12,6 +12,7 @@ from alr.data.pool import Labels, Pool
 from alr.data.validation import check_count
 from alr.errors import InputError
 from alr.numerics.arrays import Flags, Floats, Ints
+from alr.progress import stage
 from alr.samplers.adaptor import check_choice
 from alr.samplers.base import Sampler
 from alr.samplers.designs.budget import Budget
@@ -55,6 +56,7 @@ def weighs_rows(sampler: Sampler) -> TypeGuard[DesignSampler]:
     return isinstance(sampler, DesignSampler) and type(sampler).choose.__module__.startswith("alr.")
 
 
+@stage("Choosing rows")
 def choose_rows(
     pool: Pool,
     n: int,

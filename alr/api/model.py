@@ -23,6 +23,7 @@ from alr.data.censoring import Range
 from alr.errors import InputError
 from alr.numerics.arrays import Floats
 from alr.parameters import check_parameters
+from alr.progress import stage
 from alr.regressors.adaptor import Wrapped, as_learner, holds_pipeline
 from alr.tables.encoder import EncodedRows
 from alr.tables.frames import read_frame
@@ -183,6 +184,7 @@ class Model(RegressorMixin, BaseEstimator):
         self.targets_ = {fit.model.name: fit.model for fit in fits}
         return fits
 
+    @stage("Estimating")
     def predict(self, X: Any, return_std: bool = False) -> Any:
         """Estimate the target for each row.
 
@@ -214,6 +216,7 @@ class Model(RegressorMixin, BaseEstimator):
             [warned_of_cuts(m, rows, m.predict(rows)) for m in self.targets_.values()]
         )
 
+    @stage("Estimating")
     def estimate(self, X: Any, level: float = defaults.INTERVAL_LEVEL) -> Prediction:
         """Estimate the target for each row, with an interval.
 
@@ -240,6 +243,7 @@ class Model(RegressorMixin, BaseEstimator):
             warned_of_cuts(model, query.X, found[-1].values)
         return Prediction(*map(in_columns, zip(*found, strict=True)))
 
+    @stage("Finding the chances")
     def probability(self, X: Any, low: Any = None, high: Any = None) -> Floats:
         """Give the chance that a new measurement of each row is at least `low` and at most `high`.
 
@@ -266,6 +270,7 @@ class Model(RegressorMixin, BaseEstimator):
         limited = [(model, query, limits) for (model, query), limits in pairs if limits.is_bounded]
         return chance_of_all([own[0] for own in limited], [shares_of_new(*own) for own in limited])
 
+    @stage("Ranking the inputs")
     def importance(self, intervals: bool = False) -> Any:
         """Tell how much the estimates depend on each column of `X`.
 

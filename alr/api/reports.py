@@ -16,6 +16,7 @@ from alr.engine.plan import digest
 from alr.engine.stored import Run, open_runs
 from alr.errors import InputError, unknown_name
 from alr.files import PACKAGE, PUBLISHED
+from alr.progress import stage
 from alr.report.document import Part
 from alr.report.ledger import PAGE, Ledger, replace_report
 from alr.report.verdict import Verdict
@@ -28,6 +29,7 @@ def trusted_reports(folder: Path, config_dir: Path | None = None) -> set[str]:
     return outside and outside.intersection(configured_reports(folder, config_dir))
 
 
+@stage("Writing the report")
 def write_report(folder: Path, jobs: int = -1, trusted: Collection[str] = ()) -> Path:
     """Write `tables/`, `figures/` and `report.html` on `jobs` cores, and return the page's path."""
     from alr.report.writer import headline_text, report_files
@@ -63,6 +65,7 @@ def report_parts(folder: Path, trusted: Collection[str] = ()) -> list[Part]:
     return _parts(_reports(folder, trusted))
 
 
+@stage("Checking")
 def check_run(folder: Path, trusted: Collection[str] = ()) -> list[Verdict]:
     """Return the verdict on each analysis of the folder, always computed from its results."""
     found: list[Verdict] = []

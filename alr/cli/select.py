@@ -18,6 +18,7 @@ from alr.cli.table_options import (
 )
 from alr.cli.target_options import add_range_option, parse_range, ranges_by_target
 from alr.errors import InputError
+from alr.progress import stage
 
 _PLOT_SUFFIXES = (".png", ".pdf", ".svg")
 
@@ -75,7 +76,8 @@ def main(args: argparse.Namespace) -> int:
     if args.range and not args.target:
         raise InputError("--range needs a --target.")
     sampler = build_sampler(args.sampler, args.regressor, args.config_dir)
-    problem = read_problem(args.file, args.target, table_options(args), args.exclude, args.cost)
+    with stage("Reading"):
+        problem = read_problem(args.file, args.target, table_options(args), args.exclude, args.cost)
     ranges = ranges_by_target(args.range, problem)
     say(*problem.notes)
     request = Request(args.n, sampler, args.seed, args.plot, args.budget, ranges)

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from alr.progress import stage
+
 if TYPE_CHECKING:
     from alr.tables.problem import Problem
     from alr.tables.table import Column
@@ -35,7 +37,8 @@ def deliver(columns: Sequence["Column"], problem: "Problem", output: Path | None
         print_table(columns, sys.stdout.buffer)
         return
     try:
-        write_table(columns, output, problem.table.delimiter, problem.decimal)
+        with stage("Writing"):
+            write_table(columns, output, problem.table.delimiter, problem.decimal)
     except OSError as error:
         is_locked = isinstance(error, PermissionError)
         advice = " If it is open in a spreadsheet, close it." if is_locked else ""

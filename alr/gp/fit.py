@@ -88,8 +88,8 @@ class GPFit:
         count = condition.max() + 1
         hyperparameters = self._standardised.shape[1] + len(HYPERPARAMETERS)
         if count > max(500, SETTLING_LABELS * hyperparameters):
-            members = [condition == one for one in range(count)]
-            return np.array(self._under(self.posterior, members))[condition]
+            each = [condition == one for one in range(count)]
+            return np.array(self._under(self.posterior, each))[condition]
         cheap = count <= 25 and len(self.y) <= 100 and count * self._standardised.shape[1] <= 5_000
         folds = count if cheap else min(count, 5) if len(self.y) <= 500 else 2
         fold_of = assign_folds(count, folds, self._seeds)

@@ -12,6 +12,7 @@ from scipy.stats import qmc
 
 from alr.data.seeds import Seeds
 from alr.numerics.arrays import Floats, Ints
+from alr.progress import stage
 from alr.regions.limits import MOST_CELLS, MOST_ROWS, USUAL_ROWS, check_limit
 from alr.regions.linked import Linked
 from alr.regions.region import Region
@@ -34,6 +35,7 @@ class Candidates:
         return len(self.values[self.region.names[0]])
 
 
+@stage("Finding candidates")
 def find_candidates(region: Region, n: int | None, seeds: Seeds, targets: int = 0) -> Candidates:
     """Return the grid if it has at most `n` rows, and else a sample of `n`."""
     check_limit(n or 0, MOST_ROWS, "rows")

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from joblib import Parallel, delayed, effective_n_jobs
 
+from alr.progress import in_steps
 from alr.report.document import Exhibit, Part, Plot, ReportTable
 from alr.report.latex import to_latex
 from alr.report.ledger import PAGE
@@ -36,10 +37,10 @@ def report_files(parts: Sequence[Part], jobs: int = -1) -> dict[str, bytes]:
             files[f"{stem}.tex"] = to_latex(table, exhibit.title, exhibit.name).encode()
     plots = {one.name: one.body for one in exhibits if isinstance(one.body, Plot)}
     workers = max(1, min(effective_n_jobs(jobs), len(plots) // _FIGURES_PER_WORKER))
-    drawn = Parallel(workers, backend="loky", batch_size=1)(
+    drawn = Parallel(workers, backend="loky", batch_size=1, return_as="generator")(
         delayed(render)(plot.draw) for plot in plots.values()
     )
-    for name, formats in zip(plots, drawn, strict=True):
+    for name, formats in zip(plots, in_steps(drawn, len(plots)), strict=True):
         files |= {f"figures/{name}.{suffix}": content for suffix, content in formats.items()}
     return files | {PAGE: to_html(parts, files).encode()}
 

@@ -11,7 +11,7 @@ from alr.numerics.arrays import Ints
 def warn(message: str) -> None:
     """Give a warning that points at the user's line which called alr."""
     level, frame = 1, sys._getframe()
-    while frame.f_back and frame.f_globals.get("__name__", "").startswith("alr."):
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(("alr.", "contextlib")):
         level, frame = level + 1, frame.f_back
     warnings.warn(message, stacklevel=level)
 

@@ -8,12 +8,14 @@ from alr.api.commands.trust import guessed_range, left_out
 from alr.api.models.fitting import TableFit
 from alr.data.sampling import at_most
 from alr.numerics.arrays import Ints
+from alr.progress import stage
 from alr.tables.problem import Problem
 from alr.tables.wording import aligned, listed, rough, some_counts
 
 _MOST_ROWS = 500  # of those chosen, and of those whose intervals are looked at
 
 
+@stage("Forecasting the error")
 def forecast_lines(
     problem: Problem, fits: list[TableFit], chosen: Ints
 ) -> tuple[list[str], list[str]]:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 from pathlib import Path
 
+from alr.progress import stage
 from alr.tables.costs import is_named_like_a_cost
 from alr.tables.new_rows import MissingFeaturesError, NewRows, read_new_rows
 from alr.tables.options import TableOptions
 from alr.tables.problem import Problem, read_problem
 
 
+@stage("Reading")
 def read_files(
     file: Path,
     targets: Sequence[str],

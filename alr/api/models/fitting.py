@@ -21,6 +21,7 @@ from alr.data.replicates import conditions
 from alr.data.seeds import Seeds
 from alr.errors import InputError
 from alr.numerics.arrays import Flags, Floats, Ints
+from alr.progress import stage
 from alr.regressors.adaptor import Wrapped
 from alr.regressors.fits import Fitter
 from alr.regressors.gp import GP
@@ -91,6 +92,7 @@ class TableFit:
             np.arange(len(self.rows.X)) if self.are_new else np.flatnonzero(~self.target.measured)
         )
 
+    @stage("Estimating")
     def values(self) -> Floats:
         """Estimate the rows, without the cost of intervals unless a limit needs them."""
         if self.target.sides.any():
@@ -103,10 +105,12 @@ class TableFit:
             return self.model.estimate(self.query, level)
         return self.model.beyond_limits(self.query, self.believed, level)
 
+    @stage("Finding the chances")
     def shares(self, limits: Range) -> Shares:
         """Place the limits in each row's distribution."""
         return shares_of_own(self.model, self.query, self.of_new or self.believed, limits)
 
+    @stage("Estimating")
     def estimate(self, level: float) -> Estimate:
         """Estimate the rows, and say how far to trust that."""
         of_gaps = np.where(self.rows.novelty.unseen, 0, self.query.of_gaps)[self.unmeasured]
@@ -160,6 +164,7 @@ class TableFit:
         )
 
 
+@stage("Fitting")
 def fit_table(
     table: EncodedRows, learner: Fitter, ranges: Sequence[Range | None], standardise: bool
 ) -> list[TableFit]:

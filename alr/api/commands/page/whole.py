@@ -10,6 +10,7 @@ from alr.api.commands.page import rows, summary, target
 from alr.api.commands.page.figures import png_of
 from alr.api.commands.trust import cautions
 from alr.errors import InputError
+from alr.progress import stage
 from alr.report.document import Facts, Part, Plot, Section
 from alr.report.page import to_html
 from alr.report.writer import with_file_names
@@ -17,6 +18,7 @@ from alr.tables.problem import Problem
 from alr.tables.wording import listed, row_list
 
 
+@stage("Drawing the page")
 def page_of(prediction: FilePrediction, id_: str | None = None) -> str:
     """Write the page, which needs no other file. `id_` is the column that names the rows."""
     measured, estimated = prediction.measured, prediction.estimated
