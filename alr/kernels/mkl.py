@@ -54,7 +54,7 @@ class MKL(BaseClassifier):
     centre : bool, optional
         Whether each kernel is centred on the training rows, and then raised by the mean of its
         diagonal, for an intercept. By default only "conv" centres. It multiplies a wide kernel's
-        constant part by thousands, so without this it needs thousands of epochs.
+        constant part by thousands, so without this it needs many more epochs.
     max_gib : float, default=4.0
         A problem whose matrices would take more memory than this, in GiB, is refused.
     random_state : int, Generator or RandomState, optional

@@ -36,7 +36,8 @@ def test_all_three_layers_pass(whole):
 
 def test_the_tolerance_is_three_standard_errors(whole):
     errors = table(whole).query("method == 'FSM'")["error"]
-    cells = {cell.name: cell for cell, _ in check._cells("A", load_parts(Run.open(whole))["A"])}
+    part = load_parts(Run.open(whole))["A"]
+    cells = {cell.name: cell for cell, _ in check._cells("A", part, ())}
     sd = max(errors.std(), 3.83)  # ours or the published one
     assert cells["A. wdbc, error of FSM"].tolerance == round(3 * sd * math.sqrt(1 / 5 + 1 / 50), 2)
 
@@ -46,6 +47,12 @@ def test_a_criterion_of_the_wrong_sign_fails_every_layer(tmp_path, monkeypatch):
     monkeypatch.setattr(criteria, "spectral_measure", lambda *given: -measure(*given))
     run_here(tmp_path, *SM)
     assert layers_of(tmp_path, 1) == ["failed"] * 3
+
+
+def test_a_method_that_crashes_fails_its_published_cell_and_its_pin(tmp_path, monkeypatch):
+    monkeypatch.setattr(criteria, "spectral_measure", lambda *given: 1 / 0)
+    run_here(tmp_path, *SM, status=1)
+    assert layers_of(tmp_path, 1) == ["failed", "not applied", "failed"]
 
 
 def test_the_pins_catch_a_fault_that_the_published_numbers_allow(tmp_path, monkeypatch):
