@@ -94,7 +94,7 @@ class MultiLabelClassifier(Classifier):
 
         smoother = LabelSmoother(Y)
         smoothed = smoother(blend, leave_out=True)
-        gain = np.linalg.norm(blend) / max(np.linalg.norm(smoothed), 1e-12)
+        gain = np.linalg.norm(blend) / max(float(np.linalg.norm(smoothed)), 1e-12)
         own, borrowed = blend_weights([blend, gain * smoothed], Y - means)
         self.smoothing_share_ = np.array(borrowed)
 
