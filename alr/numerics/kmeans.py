@@ -88,16 +88,11 @@ def _try_candidates(
 
 @compiled
 def _draw_by_weight(weights: Floats, draws: Floats) -> Ints:
-    # Sums by block overlap in the processor, where one running sum would wait on itself.
-    sums, total = np.empty(len(weights) // _BLOCK), 0.0
+    sums = np.empty(len(weights) // _BLOCK)  # by block, so that a draw can skip most rows
     for block in range(len(sums)):
-        part = 0.0
-        for t in range(_BLOCK):
-            part += weights[np.uint64(block * _BLOCK + t)]
-        sums[block] = part
-        total += part
-    for row in range(len(sums) * _BLOCK, len(weights)):
-        total += weights[row]
+        sums[block] = total_of(weights, block * _BLOCK, _BLOCK)
+    total = total_of(sums, 0, len(sums))
+    total += total_of(weights, len(sums) * _BLOCK, len(weights) % _BLOCK)
     rows = np.empty(len(draws), np.int64)
     for i in range(len(draws)):
         rest, block = draws[i] * total, 0

@@ -29,8 +29,7 @@ def solve_gram(A: Floats, ridge: float, right_sides: Floats) -> None:
     for i in range(len(A)):
         gram[i, i] += ridge
     factor_rows(gram, 0, len(A), ridge)
-    for side in range(len(right_sides)):
-        solve_factored(gram, len(A), right_sides[side])
+    solve_factored(gram, len(A), right_sides)
 
 
 @compiled
@@ -58,14 +57,20 @@ def factor_rows(A: Floats, start: int, stop: int, min_pivot: float) -> None:
 
 
 @compiled
-def solve_factored(factor: Floats, size: int, x: Floats) -> None:
-    """Overwrite `x[:size]` with the solution of the system that `factor_rows` factored."""
+def solve_factored(factor: Floats, size: int, sides: Floats) -> None:
+    """Overwrite each row of `sides[:, :size]` with its solution, for a factor from `factor_rows`.
+
+    The sides advance together, since each step of one must wait for its last.
+    """
     for i in range(size):
-        rest = x[i]
-        for k in range(i):
-            rest -= factor[i, k] * x[k]
-        x[i] = rest * factor[i, i]
-    for i in range(size - 1, -1, -1):
-        solved = x[i] = x[i] * factor[i, i]
-        for k in range(i):
-            x[k] -= factor[i, k] * solved
+        for side in range(len(sides)):
+            rest = sides[side, i]
+            for k in range(i):
+                rest -= factor[i, k] * sides[side, k]
+            sides[side, i] = rest * factor[i, i]
+    for back in range(size):
+        i = np.uint64(size - 1 - back)
+        for side in range(len(sides)):
+            solved = sides[side, i] = sides[side, i] * factor[i, i]
+            for k in range(i):
+                sides[side, k] -= factor[i, k] * solved

@@ -18,7 +18,8 @@ def solve_svr(K: Floats, y: Floats, C: float, epsilon: float, beta: Floats) -> f
     """Fill `beta` and return the intercept, or NaN if the solver does not converge."""
     m = len(y)
     residuals, factor = np.empty(m), np.empty((m, m))
-    step, ones, signs = np.empty(m), np.empty(m), np.empty(m)
+    sides, signs = np.empty((2, m)), np.empty(m)
+    step, ones = sides[0], sides[1]
     free = np.empty(m, np.int64)  # the coefficients that may move, each keeping its sign
     extent = 0.0
     for i in range(m):
@@ -41,8 +42,7 @@ def solve_svr(K: Floats, y: Floats, C: float, epsilon: float, beta: Floats) -> f
         while True:  # Newton steps on the free coefficients, until no bound is in the way
             for a in range(n_free):
                 step[a], ones[a] = residuals[free[a]] - epsilon * signs[free[a]] - intercept, 1.0
-            solve_factored(factor, n_free, step)
-            solve_factored(factor, n_free, ones)
+            solve_factored(factor, n_free, sides)
             total = weight = 0.0
             for a in range(n_free):
                 total += step[a]

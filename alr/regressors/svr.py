@@ -153,17 +153,18 @@ def _expand(
     table: Floats,
     slots: Ints,
 ) -> Floats:
-    """`table[s]` caches the kernel of training row `slots[s]`."""
+    """`table[s]` caches the kernel of training row `slots[s]`; when full, it reuses its end."""
     n = columns.shape[1]
     estimates = np.empty((len(intercepts), n))
     for model in range(len(intercepts)):
         for t in range(n):
             estimates[model, t] = intercepts[model]
         for entry in range(bounds[model], bounds[model + 1]):
-            row, weight = rows[entry], coefficients[entry]
+            row, weight, slot = rows[entry], coefficients[entry], 0
             if weight == 0:
                 continue
-            slot = _slot_for(row, slots)
+            while slot < len(slots) - 1 and slots[slot] != row and slots[slot] >= 0:
+                slot += 1
             if slots[slot] != row:
                 slots[slot] = row
                 squared_distances(columns, 0, n, X, row, table[slot])
@@ -172,14 +173,3 @@ def _expand(
             for t in range(n):
                 estimates[model, t] += weight * table[slot, t]
     return estimates
-
-
-@compiled
-def _slot_for(row: int, slots: Ints) -> int:
-    """Find a row's slot or a free one, by linear probing. The last serves all that find neither."""
-    last = len(slots) - 1
-    for probe in range(row, row + last):
-        slot = probe % last
-        if slots[slot] == row or slots[slot] < 0:
-            return slot
-    return last
