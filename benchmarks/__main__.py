@@ -12,6 +12,7 @@ ALGORITHMS = [
     "thesis_grid",
     "peers",
     "shapes",
+    "growth",
     "large_pools",
     "ivr",
     "rounds",

@@ -9,7 +9,6 @@ without any range, or without the wild cell, on the same rows. Shares are percen
 """
 
 import argparse
-import time
 
 import numpy as np
 import pandas as pd
@@ -19,6 +18,7 @@ from alr.data.scaling import Scaling
 from alr.regressors import GP
 from alr.samplers import IVR
 from benchmarks.censoring import generated_yields, real
+from benchmarks.timer import timed
 
 BUDGETS = (10, 20, 40)
 REACHES_ZERO = 0.05  # standard deviations from a set's least value
@@ -34,12 +34,12 @@ def split(X, n, repeat):
 
 
 def score(Z, own, chosen, test, y, **options):
-    start = time.process_time()
-    model = GP().fit(Z[chosen], y[chosen], Z[own], **options)
-    values, low, high = model.predict_with_interval(Z[test])
+    seconds, (values, low, high) = timed(
+        lambda: GP().fit(Z[chosen], y[chosen], Z[own], **options).predict_with_interval(Z[test])
+    )
     return {
         "RMSE": np.sqrt(np.mean((values - y[test]) ** 2)),
-        "Time": time.process_time() - start,
+        "Time": seconds,
         "Negative": 100 * np.mean(values < 0),
         "Low negative": 100 * np.mean(low < 0),
         "Cover": 100 * np.mean((low <= y[test]) & (y[test] <= high)),

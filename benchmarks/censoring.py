@@ -8,7 +8,6 @@ A figure is the percentage by which a set's mean test RMSE is above the first me
 """
 
 import argparse
-import time
 from collections import defaultdict
 
 import numpy as np
@@ -20,6 +19,7 @@ from alr.data.scaling import Scaling
 from alr.data.seeds import Seeds
 from alr.regressors import GP
 from alr.samplers import IVR
+from benchmarks.timer import timed
 
 BUDGETS = (15, 40)
 HIDDEN_SHARE, MOST_HIDDEN_SHARE = 0.3, 0.7
@@ -98,9 +98,9 @@ def measure(X, y, methods, setting, n, repeats):
         chosen = IVR(random_state=repeat).select(pool.X, n)
 
         def estimate(labels, rows=..., pool=pool, chosen=chosen, unseen=unseen, **options):
-            start = time.process_time()
-            model = GP().fit(pool.X[chosen][rows], labels[rows], pool, **options)
-            return np.array(model.predict_with_interval(unseen)), time.process_time() - start
+            fitting, model = timed(GP().fit, pool.X[chosen][rows], labels[rows], pool, **options)
+            estimating, found = timed(model.predict_with_interval, unseen)
+            return np.array(found), fitting + estimating
 
         for name, ((values, low, high), seconds) in methods(
             estimate, y[own[chosen]], setting

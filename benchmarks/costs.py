@@ -12,7 +12,6 @@ Its gains are percentages of the standard deviation, since some columns' errors 
 """
 
 import argparse
-import time
 
 import numpy as np
 
@@ -24,6 +23,7 @@ from alr.regressors.fits import TrainingSets
 from alr.samplers import PosteriorIVR
 from alr.samplers.designs.budget import Budget
 from alr.tables.targets import Target
+from benchmarks.timer import cpu_seconds
 from benchmarks.tuning.__main__ import show
 from benchmarks.tuning.problems import confirming_sets, problems, split_and_budgets
 
@@ -96,9 +96,7 @@ def seconds(rows):
     X, costs = random.normal(size=(rows, 10)), random.uniform(1, 10, rows)
     y = np.full((rows, 2), np.nan)
     y[:20, 0], y[10:30, 1] = np.sin(X[:20, 0]), X[10:30, 1] ** 2
-    start = time.process_time()
-    alr.select(X, y=y, cost=costs, budget=50)
-    return time.process_time() - start
+    return cpu_seconds(alr.select, X, y=y, cost=costs, budget=50)
 
 
 TASKS = {

@@ -3,21 +3,19 @@
 python -m benchmarks.forest
 """
 
-from time import process_time
-
 import numpy as np
 from sklearn.ensemble import RandomForestRegressor
 
 from alr.regressors import Forest
+from benchmarks.timer import timed
 
 #: Labelled rows, columns and rows to predict.
 SHAPES = [(20, 12, 500), (100, 12, 2_500), (20, 2_000, 500), (5_000, 20, 50_000)]
 
 
 def measure(model, X, y, labelled):
-    start = process_time()
-    estimates = model.fit(X[:labelled], y[:labelled]).predict(X[labelled:])
-    return process_time() - start, np.sqrt(np.mean((estimates - y[labelled:]) ** 2))
+    seconds, estimates = timed(lambda: model.fit(X[:labelled], y[:labelled]).predict(X[labelled:]))
+    return seconds, np.sqrt(np.mean((estimates - y[labelled:]) ** 2))
 
 
 def main():

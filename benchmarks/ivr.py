@@ -9,7 +9,6 @@ large tuning sets. Peak memory is read with `resource`, which Windows lacks.
 import argparse
 import resource
 import sys
-from time import process_time
 from unittest.mock import patch
 
 import numpy as np
@@ -24,12 +23,7 @@ from alr.regressors.fits import TrainingSets
 from alr.samplers import IVR
 from alr.samplers.designs.design import SHORTLIST
 from alr.studies.regression.split import draw_split
-
-
-def seconds(work):
-    start = process_time()
-    work()
-    return process_time() - start
+from benchmarks.timer import cpu_seconds
 
 
 def peak_gib():
@@ -47,8 +41,8 @@ def kmeans():
     IVR().select(rng.normal(size=(50, 3)), 5)  # loads the compiled search
     met = True
     for name, X in pools.items():
-        ours = seconds(lambda X=X: IVR().select(X, 100))
-        theirs = seconds(lambda X=X: KMeans(100, n_init=1, random_state=0).fit(X))
+        ours = cpu_seconds(lambda X=X: IVR().select(X, 100))
+        theirs = cpu_seconds(lambda X=X: KMeans(100, n_init=1, random_state=0).fit(X))
         print(f"100 of 100,000 x 20, {name}: ivr {ours:.2f} s, KMeans {theirs:.2f} s,", end=" ")
         print(f"ratio {ours / theirs:.2f} (at most 1)")
         met &= ours <= theirs
@@ -59,7 +53,7 @@ def predict():
     X, y = np.random.default_rng(0).normal(size=(1_000_000, 20)), np.full(1_000_000, np.nan)
     y[:100] = X[:100, 0] + np.sin(X[:100, 1]) + 0.1 * X[100:200, 0]
     alr.estimate(X[:5], y[:5], "gp")  # loads the compiled chain
-    took = seconds(lambda: alr.estimate(X, y, "gp"))
+    took = cpu_seconds(lambda: alr.estimate(X, y, "gp"))
     peak = peak_gib()
     print(f"Estimates and intervals for 1,000,000 x 20 from 100 labels: {took:.1f} s,", end=" ")
     print(f"{peak:.2f} GiB (at most 1.5)")

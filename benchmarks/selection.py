@@ -10,7 +10,6 @@ is 1 if a target is missed.
 import argparse
 import sys
 import tempfile
-import time
 from functools import partial
 from pathlib import Path
 
@@ -21,6 +20,7 @@ from alr.config.methods import build_method
 from alr.samplers.model_based import ModelBased
 from benchmarks.commands import ONE_THREAD, measure, measure_python
 from benchmarks.methods import own_samplers
+from benchmarks.timer import cpu_seconds
 
 COLUMNS, CHOSEN = 20, 100
 MOST_MIB = 1536
@@ -57,12 +57,7 @@ def print_selection_seconds(name, rows, repeats):
     labels = 10 if isinstance(build_method("sampler", name), ModelBased) else 0
     X, y = make_pool(rows, labels)
     alr.select(X[:12_000], 2 if labels else 25, name, y[:12_000])  # loads the compiled code
-    times = []
-    for _ in range(repeats):
-        start = time.process_time()
-        alr.select(X, CHOSEN, name, y)
-        times.append(time.process_time() - start)
-    print(min(times))
+    print(min(cpu_seconds(alr.select, X, CHOSEN, name, y) for _ in range(repeats)))
 
 
 def verdict(label, value, limit, unit="x"):
@@ -87,7 +82,8 @@ def scaling(args, folder):
 
 
 def startup(args, folder):
-    """`alr select` on 1,000 rows as a whole process, with an empty cache and after that."""
+    """The commands on 1,000 rows as whole processes, with an empty cache and after that."""
+    write_csv(folder / "labelled.csv", 1_000, 30, 6)
     write_csv(folder / "small.csv", 1_000, 0, 6)
     cache = str(folder / "cache")
     select = partial(measure, "select", folder / "small.csv", "-n", 10, ALR_CACHE_DIR=cache)
@@ -99,6 +95,11 @@ def startup(args, folder):
     yield verdict("against importing pandas and sklearn.cluster", ours / theirs, 1.5)
     print(f"first run: {first:.2f} s; second: {second:.2f} s")
     yield verdict("first against second", first / second, 10)
+    for name, *more in (["select", "-n", 10], ["predict"]):
+        command = partial(measure, name, folder / "labelled.csv", "--target", "y", *more)
+        ours, theirs = fastest([command, imports], max(args.repeats, 5))
+        print(f"{name} with 30 labels: {ours:.2f} s; the imports: {theirs:.2f} s")
+        yield verdict("against importing pandas and sklearn.cluster", ours / theirs, 1.5)
 
 
 def large_file(args, folder):
@@ -125,11 +126,14 @@ def large_file(args, folder):
 
 
 def predict(args, folder):
-    """`alr predict` on a large CSV file with 100 labels."""
+    """`alr predict` on a large CSV file with 100 labels, against pandas.read_csv by the clock."""
     path = folder / "labelled.csv"
     write_csv(path, args.rows, 100, 15)
-    usage = measure("predict", path, "--target", "y", "-o", folder / "estimates.csv")
-    print(f"{path.stat().st_size / 1e6:.0f} MB: {usage.seconds:.1f} s")
+    command = partial(measure, "predict", path, "--target", "y", "-o", folder / "estimates.csv")
+    read = partial(measure_python, "-c", f"import pandas; pandas.read_csv({str(path)!r})")
+    usage, (ours, theirs) = command(), fastest([command, read], args.repeats)
+    print(f"{path.stat().st_size / 1e6:.0f} MB: {ours:.1f} s against {theirs:.2f} s")
+    yield verdict("against pandas.read_csv", ours / theirs, 4)
     yield verdict("peak memory", usage.total_mib, MOST_MIB, " MiB")
 
 

@@ -11,7 +11,6 @@ import argparse
 import multiprocessing
 import os
 import tempfile
-import time
 from functools import lru_cache
 from pathlib import Path
 
@@ -23,6 +22,7 @@ from alr.config.methods import build_method
 from alr.samplers.model_based import ModelBased
 from benchmarks.commands import ONE_THREAD, measure
 from benchmarks.methods import own_samplers
+from benchmarks.timer import cpu_seconds
 
 CHOSEN, USUAL_LABELS = 50, 20
 REGRESSORS, COMMANDS = ["ridge", "svr", "gp", "forest"], ["select", "predict"]
@@ -30,10 +30,12 @@ SHAPES = {
     "narrow": {"rows": 100_000, "columns": 5},
     "wide": {"rows": 5_000, "columns": 200},
     "widest": {"rows": 1_000, "columns": 2_000},
+    "20000_columns": {"rows": 100, "columns": 19_999},
     "categories": {"rows": 20_000, "columns": 4, "categories": (2, 5, 12, 60)},
     "repeats": {"rows": 100_000, "columns": 10, "distinct": 80},
     "5_labels": {"rows": 20_000, "columns": 20, "labels": 5},
     "1000_labels": {"rows": 20_000, "columns": 20, "labels": 1_000},
+    "4000_labels": {"rows": 10_000, "columns": 20, "labels": 4_000},
 }
 
 
@@ -51,20 +53,17 @@ def make_table(rows, columns, categories=(), distinct=None, labels=USUAL_LABELS)
     return frame.iloc[kept], np.where(np.arange(rows) < labels, y, np.nan)
 
 
-def cpu_seconds(case, shape):
+def seconds_of(case, shape):
     frame, y = make_table(**shape)
     if case in COMMANDS:
         with tempfile.TemporaryDirectory() as folder:
             frame.assign(y=y).to_csv(path := Path(folder, "table.csv"), index=False)
             count = ["-n", CHOSEN] * (case == "select")
             return measure(case, path, "--target", "y", *count).cpu_seconds
-    start = time.process_time()
     if case in REGRESSORS:
-        alr.estimate(frame, y, case)
-    else:
-        labelled = "labels" in shape or isinstance(build_method("sampler", case), ModelBased)
-        alr.select(frame, CHOSEN, case, y if labelled else None)
-    return time.process_time() - start
+        return cpu_seconds(alr.estimate, frame, y, case)
+    labelled = "labels" in shape or isinstance(build_method("sampler", case), ModelBased)
+    return cpu_seconds(alr.select, frame, CHOSEN, case, y if labelled else None)
 
 
 def timings(cases, shapes, limit):
@@ -75,9 +74,9 @@ def timings(cases, shapes, limit):
         for shape in shapes:
             worker = worker or context.Pool(1)
             if not warm:
-                warm = worker.apply(cpu_seconds, (case, {"rows": 10_500, "columns": 3}))
+                warm = worker.apply(seconds_of, (case, {"rows": 10_500, "columns": 3}))
             try:
-                times.append(worker.apply_async(cpu_seconds, (case, SHAPES[shape])).get(limit))
+                times.append(worker.apply_async(seconds_of, (case, SHAPES[shape])).get(limit))
             except multiprocessing.TimeoutError:
                 worker.terminate()
                 worker, warm = None, False
@@ -96,10 +95,10 @@ def main():
     parser.add_argument("--limit", type=float, default=60, help="by the clock, for each time")
     args = parser.parse_args()
     os.environ.update(ONE_THREAD)
-    print(" " * 14 + "".join(f"{shape:>12}" for shape in args.shapes))
+    print(" " * 14 + "".join(f"{shape:>14}" for shape in args.shapes))
     ranking = []
     for case, times in timings(args.cases, args.shapes, args.limit):
-        print(f"{case:<14}" + "".join(f"{seconds:12.2f}" for seconds in times), flush=True)
+        print(f"{case:<14}" + "".join(f"{seconds:14.2f}" for seconds in times), flush=True)
         ranking += zip(times, [case] * len(times), args.shapes, strict=True)
     print("\nThe slowest:")
     for seconds, case, shape in sorted(ranking, reverse=True)[:10]:

@@ -34,7 +34,7 @@ def with_limits(kriging: Kriging, sides: Ints) -> Kriging:
 
 
 def widened_past_limits(ends: Floats, y: Floats, sides: Ints) -> Floats:
-    """Widen intervals, of shape (2, n_rows), where they reach past the last label of a side.
+    """Widen intervals, of shape (2, ..., n_rows), where they pass the last label of a side.
 
     Limits hide whether the target levels off there or steepens, and the process knows only the
     shape that it has seen. The more labels are hidden, the less that shape is to be trusted.

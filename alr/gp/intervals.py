@@ -10,18 +10,21 @@ from alr.numerics.compiled import Floats, Ints
 
 
 def margins_within_draws(
-    part: MixtureComponent, rows: Rows, means: Floats, level: float, most_degrees: int
+    part: MixtureComponent, rows: Rows, means: Floats, levels: Floats, most_degrees: int
 ) -> Floats:
-    """Return how far the draws' own intervals reach below and above their estimates, on average."""
+    """Return how far the draws' own intervals reach below and above their estimates, on average.
+
+    The result has the shape (2, n_levels, n_rows), as have all pairs of ends here.
+    """
     degrees = min(part.kriging.degrees_of_freedom, most_degrees)
-    reach = stdtrit(degrees, 0.5 + level / 2) * part.deviations(rows)
+    reach = np.multiply.outer(stdtrit(degrees, 0.5 + levels / 2), part.deviations(rows))
     ends = part.warp.inverse(means + np.array([-reach, reach]))
-    return np.abs(ends - part.unclipped(means)).mean(axis=1)
+    return np.abs(ends - part.unclipped(means)).mean(axis=-2)
 
 
-def mixture_ends(estimates: Floats, margins: Floats, level: float, widening: float) -> Floats:
+def mixture_ends(estimates: Floats, margins: Floats, levels: Floats, widening: float) -> Floats:
     """Join those margins with the spread of the draws' `estimates`, around the mean of these."""
-    between = ndtri(0.5 + level / 2) * estimates.std(axis=0)
+    between = np.outer(ndtri(0.5 + levels / 2), estimates.std(axis=0))
     below, above = widening * np.hypot(margins, between)
     return estimates.mean(axis=0) + np.array([-below, above])
 

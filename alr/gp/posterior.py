@@ -200,18 +200,37 @@ class Posterior:
             The means, the lower bounds and the upper bounds. If all labels are equal, the bounds
             are the ends of the range or, where it is open, a nominal spread away.
         """
+        return self.intervals(X, [level], doubt_shape)[:, 0]
+
+    def intervals(self, X: Floats, levels: Sequence[float], doubt_shape: bool = True) -> Floats:
+        """Do as `interval` for several levels, at little more than the cost of one.
+
+        Parameters
+        ----------
+        X : ndarray of shape (n_rows, n_features)
+            The rows.
+        levels : sequence of float
+            The share of measurements that each interval is to hold.
+        doubt_shape : bool, default=True
+            As for `interval`.
+
+        Returns
+        -------
+        ndarray of shape (3, n_levels, n_rows)
+            The means, the lower bounds and the upper bounds.
+        """
         if not self.labels_differ:
-            value = self.draws.warps.median
-            return np.outer([value, *nominal_ends(value, self.target_range)], np.ones(len(X)))
-        compute = partial(self._interval, level=level, doubt_shape=doubt_shape)
+            value, ones = self.draws.warps.median, np.ones((len(levels), len(X)))
+            return np.multiply.outer([value, *nominal_ends(value, self.target_range)], ones)
+        compute = partial(self._intervals, levels=np.array(levels), doubt_shape=doubt_shape)
         found = self._by_block(X, compute)
         # What a wild cell stands for is a guess, so the interval holds the other readings too.
         if len(moved := np.unique((wild := self.space.wild).moved(X)[0])):
             trusting = copy(self)
             trusting.space = self.space._replace(wild=wild._replace(along_trend=True))
             as_typo = self._by_block(wild.at_far_edges(X[moved]), compute)
-            ends = np.vstack([found[:, moved], as_typo, trusting._by_block(X[moved], compute)])
-            found[1:, moved] = ends.min(axis=0), ends.max(axis=0)
+            ends = np.vstack([found[..., moved], as_typo, trusting._by_block(X[moved], compute)])
+            found[1:, :, moved] = ends.min(axis=0), ends.max(axis=0)
         return found
 
     def chances_below(self, X: Floats, value: float) -> Floats:
@@ -288,15 +307,15 @@ class Posterior:
         departures = (estimates - estimates.mean(axis=0)) / np.sqrt(len(estimates))
         return Linearised(parts, departures).scaled(self.widening, self.widening)
 
-    def _interval(self, by_component: list[Rows], level: float, doubt_shape: bool) -> Floats:
+    def _intervals(self, by_component: list[Rows], levels: Floats, doubt_shape: bool) -> Floats:
         unclipped, clipped, margins = [], [], []
         for part, few, rows in zip(self.components, self._thinned, by_component, strict=True):
             means = part.kriging.mean(rows)
             unclipped.append(part.unclipped(means))
             clipped.append(part.clipped(unclipped[-1], means))
-            own = margins_within_draws(few, rows, means[THINNED], level, self._untied)
+            own = margins_within_draws(few, rows, means[THINNED], levels, self._untied)
             margins.append(part.share * own)
-        ends = mixture_ends(np.vstack(unclipped), np.sum(margins, axis=0), level, self.widening)
+        ends = mixture_ends(np.vstack(unclipped), np.sum(margins, axis=0), levels, self.widening)
         if doubt_shape:
             ends = widened_past_limits(ends, self._y, self._sides)
         estimates = np.vstack(clipped)
@@ -305,7 +324,7 @@ class Posterior:
         low, high = ends[0] - held_back.clip(0), ends[1] - held_back.clip(max=0)
         low, high = inside(self.target_range, low, high, self._y, self._sides)
         # Where nearly all measurements lie at an end, their mean is just outside the quantiles.
-        return np.array([mean, np.minimum(low, mean), np.maximum(high, mean)])
+        return np.array(np.broadcast_arrays(mean, np.minimum(low, mean), np.maximum(high, mean)))
 
     def _rows(self, X: Floats) -> list[Rows]:
         return [self.space.rows(X, part.transform) for part in self.components]

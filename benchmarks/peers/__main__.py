@@ -51,7 +51,8 @@ def python_for(contestant):
 
 
 def measure(contestant, size, data):
-    command = [python_for(contestant), HERE / "contestants.py", contestant, *map(str, size), data]
+    module = "benchmarks.peers.contestants"
+    command = [python_for(contestant), "-m", module, contestant, *map(str, size), data]
     return json.loads(
         subprocess.check_output(command, env=os.environ | ONE_THREAD).splitlines()[-1]
     )

@@ -1,13 +1,14 @@
 """Times one library on one task, in whichever environment holds that library.
 
-python contestants.py CONTESTANT ROWS COLUMNS N DATA
+python -m benchmarks.peers.contestants CONTESTANT ROWS COLUMNS N DATA
 """
 
 import json
 import sys
-import time
 
 import numpy as np
+
+from benchmarks.timer import cpu_seconds
 
 FIRST_LABELS, QUERIES = 5, 15
 
@@ -142,9 +143,7 @@ def least_seconds(work):
     """The best of several runs. A slow one runs once, for then loading code hardly counts."""
     times = []
     while len(times) < 30 and (sum(times[1:]) < 1 if times and times[0] < 3 else not times):
-        start = time.process_time()
-        work()
-        times.append(time.process_time() - start)
+        times.append(cpu_seconds(work))
     return min(times)
 
 

@@ -3,7 +3,7 @@
 Intervals may be skewed, widened and cut off. Chances that come from them cannot contradict them.
 """
 
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from numbers import Real
 from typing import Any, NamedTuple
 
@@ -59,8 +59,8 @@ def chance_of_all(models: Sequence[TargetModel], shares: Sequence[Shares]) -> Fl
 
 def shares_of_new(model: TargetModel, query: Query, limits: Range) -> Shares:
     """Place the limits in the distribution of a new measurement of each row."""
-    values = model.predict(query.X)
-    return _shares(lambda level: model.quantiles(query, values, level), model.target_range, limits)
+    ends = model.quantiles(query, model.predict(query.X), LEVELS)
+    return _shares(ends, model.target_range, limits)
 
 
 def shares_of_own(model: TargetModel, query: Query, target: Target, limits: Range) -> Shares:
@@ -72,15 +72,14 @@ def shares_of_own(model: TargetModel, query: Query, target: Target, limits: Rang
         own, some = Target(target.name, target.y[rows], target.sides[rows]), query.rows(rows)
         beyond, (least, most) = np.nextafter(own.y, own.sides * np.inf), model.target_range
         possible = np.where(own.sides > 0, beyond, least), np.where(own.sides < 0, beyond, most)
-        start[rows], end[rows] = _shares(
-            lambda level: model.beyond_limits(some, own, level)[1:], possible, limits
-        )
+        ends = [model.beyond_limits(some, own, level)[1:] for level in LEVELS]
+        start[rows], end[rows] = _shares(ends, possible, limits)
     return Shares(start, end)
 
 
-def _shares(ends_at: Callable[[float], Any], possible: Sequence[Any], limits: Range) -> Shares:
-    """Invert the intervals. What they put outside the `possible` range lies at its ends."""
-    quantiles = np.sort(np.vstack([ends_at(level) for level in LEVELS]), axis=0)
+def _shares(ends: Any, possible: Sequence[Any], limits: Range) -> Shares:
+    """Invert the intervals of all `LEVELS`. What is outside the `possible` range is at its ends."""
+    quantiles = np.sort(np.vstack(ends), axis=0)
 
     def below(value: float) -> Floats:
         inside = _share_below(quantiles, value) if np.isfinite(value) else float(value > 0)

@@ -1,5 +1,6 @@
 """What `gp` does better than other regressors as the model of a target."""
 
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any
 
@@ -53,8 +54,9 @@ class GPModel(TargetModel):
     def _held_out_evidence(self) -> Floats:
         return self._leave_one_out[np.searchsorted(self._labelled, self.evidence.rows)]
 
-    def _uncut_ends(self, X: Floats, level: float) -> list[Floats]:
-        return list(self.regressor.posterior_.within(ANY_VALUE).interval(X, level)[1:])
+    def _ends(self, X: Floats, levels: Sequence[float], cut: bool) -> Floats:
+        posterior = self.regressor.posterior_
+        return (posterior if cut else posterior.within(ANY_VALUE)).intervals(X, levels)[1:]
 
     def _wild_cells(self) -> WildCells:
         return self.regressor.posterior_.space.wild

@@ -5,7 +5,7 @@ Karniadakis (2017). Prepared rows may come with a further column for each source
 measurement or NaN.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -88,16 +88,21 @@ class Link:
         own = self.gp.posterior_.variance(self._inputs(X, values), noise=True)
         return estimates, np.sqrt(own * self._slopes(estimates) ** 2 + self._doubt(X, values))
 
-    def predict_with_interval(
-        self, X: Floats, level: float, cut: bool = True, doubt_shape: bool = True
+    def predict_with_interval(self, X: Floats, level: float) -> Floats:
+        """Return the estimates and the intervals' ends."""
+        return self.intervals(X, [level])[:, 0]
+
+    def intervals(
+        self, X: Floats, levels: Sequence[float], cut: bool = True, doubt_shape: bool = True
     ) -> Floats:
-        """Return the estimates and the intervals' ends, which keep to the range if `cut`."""
+        """Do as `Posterior.intervals`. The results keep to the range if `cut`."""
         values, posterior = self._values(X), self.gp.posterior_
         posterior = posterior if cut else posterior.within(ANY_VALUE)
-        found = self.in_label_units(posterior.interval(self._inputs(X, values), level, doubt_shape))
-        doubt = self._doubt(X, values)
-        for sign, ends in zip((-1, 1), found[1:], strict=True):
-            widen(found[0], ends, sign, doubt, level)
+        outputs = posterior.intervals(self._inputs(X, values), levels, doubt_shape)
+        found, doubt = self.in_label_units(outputs), self._doubt(X, values)
+        for level, (estimates, low, high) in zip(levels, found.swapaxes(0, 1), strict=True):
+            widen(estimates, low, -1, doubt, level)
+            widen(estimates, high, 1, doubt, level)
         return found.clip(*self.target_range_) if cut else found
 
     def uncertainty(self, X: Floats) -> tuple[Floats, Floats]:

@@ -87,11 +87,11 @@ class LinkedModel(GPModel):
             found[:, own] = self._without(labelled[own, :width]).predict(labelled[own], True)
         return HeldOut(folds, found[0], float(np.mean(found[1] ** 2)))
 
-    def _uncut_ends(self, X: Floats, level: float) -> list[Floats]:
-        return list(self.regressor.predict_with_interval(X, level, cut=False)[1:])
+    def _ends(self, X: Floats, levels: Sequence[float], cut: bool) -> Floats:
+        return self.regressor.intervals(X, levels, cut)[1:]
 
     def _interval_of_known_shape(self, X: Floats, level: float) -> Floats:
-        return self.regressor.predict_with_interval(X, level, doubt_shape=False)
+        return self.regressor.intervals(X, [level], doubt_shape=False)[:, 0]
 
     def _without(self, hidden: Floats) -> Link:
         """Search again, as if no target had a label on rows with these features."""

@@ -151,32 +151,34 @@ class TargetModel:
         values, *ends = found
         return Prediction(values, *_widened(values, ends, query, level)).within(self.target_range)
 
-    def quantiles(self, query: Query, values: Floats, level: float) -> list[Floats]:
-        """Return the ends of the intervals around these estimates, before the range cuts them."""
-        if (ends := self._uncut_ends(query.X, level)) is None:
+    def quantiles(self, query: Query, values: Floats, levels: Sequence[float]) -> Floats:
+        """Return the intervals' ends around these estimates, before the range cuts them.
+
+        The result has the shape (2, n_levels, n_rows).
+        """
+        if (ends := self._ends(query.X, levels, cut=False)) is None:
             raise InputError(
                 f"A chance needs intervals, which {type(self.regressor).__name__} does not give. "
                 "gp and forest do."
             )
         # An interval that the range cuts may reach farther inward than its uncut self.
         least, most = self.target_range
-        if len(cut := np.flatnonzero((ends[0] < least) | (ends[1] > most))):
-            for end, shown in zip(
-                ends, (self._interval(query.X[cut], level) or [])[1:], strict=True
-            ):
-                is_quantile = (
-                    (least < shown) & (shown < most) & ~np.isclose(shown, values[cut], 1e-9, 0)
-                )
-                end[cut[is_quantile]] = shown[is_quantile]
-        return _widened(values, ends, query, level)
+        is_cut = (ends[0] < least) | (ends[1] > most)
+        rows = np.flatnonzero(is_cut.any(axis=0))
+        if len(rows) and (shown := self._ends(query.X[rows], levels, cut=True)) is not None:
+            inside = (least < shown) & (shown < most) & ~np.isclose(shown, values[rows], 1e-9, 0)
+            ends[..., rows] = np.where(is_cut[:, rows] & inside, shown, ends[..., rows])
+        for at, level in enumerate(levels):
+            _widened(values, list(ends[:, at]), query, level)
+        return ends
 
     def is_cut_by_guess(self, X: Floats, values: Floats) -> bool:
         """Tell whether a guessed range holds back any of these estimates of prepared rows."""
         if self.stated_range is not None or not self.target_range.is_bounded:
             return False
         order = np.argsort(values)
-        ends = self._uncut_ends(X[np.union1d(order[:_PROBES], order[-_PROBES:])], 0.01)
-        return bool(ends and self.target_range.excludes(np.mean(ends, axis=0)).any())
+        ends = self._ends(X[np.union1d(order[:_PROBES], order[-_PROBES:])], [0.01], cut=False)
+        return bool(ends is not None and self.target_range.excludes(np.mean(ends, axis=0)).any())
 
     def is_settled_by_guess(self, limits: Range) -> bool:
         """Tell whether a limit lies at or beyond a guessed end, so that the guess alone decides."""
@@ -211,9 +213,10 @@ class TargetModel:
     def _interval(self, X: Floats, level: float) -> list[Floats] | None:
         return interval_of(self.regressor, partial(self.inputs.call, X=X), level)
 
-    def _uncut_ends(self, X: Floats, level: float) -> list[Floats] | None:
-        found = self._interval(X, level)
-        return found and found[1:]
+    def _ends(self, X: Floats, levels: Sequence[float], cut: bool) -> Floats | None:
+        """Return the regressor's own intervals. Only `gp` knows a range that may `cut` them."""
+        found = [one[1:] for level in levels if (one := self._interval(X, level))]
+        return np.stack(found, axis=1) if found else None
 
     def _wild_cells(self) -> WildCells:
         return WildCells([])
