@@ -63,13 +63,8 @@ def end_to_end(columns: Iterable[pa.ChunkedArray]) -> pa.ChunkedArray:
 
 def cut(cells: pa.ChunkedArray, count: int) -> list[pa.ChunkedArray]:
     """Undo that for equally long columns, without a copy."""
-    length = len(cells) // count
+    length = len(cells) // max(count, 1)
     return [cells.slice(index * length, length) for index in range(count)]
-
-
-def transposed(cells: pa.ChunkedArray, count: int) -> pa.ChunkedArray:
-    """Turn `count` columns that lie end to end into rows that do, or rows into columns."""
-    return cells.take(np.arange(len(cells)).reshape(count, -1).T.ravel())
 
 
 def any_matching(text: pa.ChunkedArray, count: int, pattern: str) -> Flags:

@@ -21,6 +21,8 @@ _CLOCK = (
     r"^(?P<hours>\d+):(?P<minutes>[0-5]\d)(?::(?P<seconds>[0-5]\d(?:\.\d+)?))?"
     rf"(?P<half>{_HALF_DAY})?$"
 )
+#: No column without such a cell holds dates or times.
+DATE_OR_TIME = rf"(?i){_DATE}|\d:\d"
 _ORDERS = ("%Y-%m-%d", "%d-%b-%Y", "%b-%d-%Y", "%d-%b-%y", "%Y-%b-%d")
 _DAY_FIRST, _MONTH_FIRST = ("%d-%m-%Y", "%d-%m-%y"), ("%m-%d-%Y", "%m-%d-%y")
 _DAY_ZERO = np.datetime64("1899-12-30")

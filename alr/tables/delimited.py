@@ -14,7 +14,7 @@ import pyarrow.csv
 
 from alr.errors import InputError
 from alr.tables.apostrophes import remove_protection
-from alr.tables.blocks import blocks, cut, transposed
+from alr.tables.blocks import blocks, cut
 from alr.tables.dialect import Dialect, find_dialect
 from alr.tables.limits import MOST_COLUMNS, check_size
 from alr.tables.table import Column, Table, matching, may_hold
@@ -151,4 +151,5 @@ def _read_irregular(path: Path, dialect: Dialect) -> Table:
 
 def _columns_of(rows: list[list[str]], width: int) -> list[pa.ChunkedArray]:
     cells = itertools.chain.from_iterable(row + [""] * (width - len(row)) for row in rows)
-    return cut(transposed(pa.chunked_array([list(cells)], pa.string()), len(rows)), width)
+    by_column = np.arange(len(rows) * width).reshape(len(rows), width).T.ravel()
+    return cut(pa.chunked_array([list(cells)], pa.string()).take(by_column), width)

@@ -174,15 +174,19 @@ def fit_encoder(
     features: Sequence[Feature], X: Floats, columns: Sequence[str], has_names: bool = True
 ) -> Encoder:
     """Learn an encoder from a table's features, and from the matrix `X` that they make."""
-    parts = np.array_split(X, min(X.shape[1], 1 + X.size // _CELLS_AT_ONCE), axis=1)
-    indicators = np.concatenate([two_valued(part) for part in parts])
-    fitted, start = [], 0
-    for feature in features:
-        is_binary = indicators[start] and feature.width == 1 and feature.kind is not Kind.ORDERED
-        kind = Kind.INDICATOR if is_binary else feature.kind
-        indicators[start : start + feature.width] |= kind is Kind.CATEGORY
-        fitted.append(replace(feature, values=np.empty(0), kind=kind))
-        start += feature.width
+    widths = np.array([feature.width for feature in features])
+    single = np.repeat(widths == 1, widths)  # the others are known to be indicators
+    rest, indicators = X if single.all() else X[:, single], ~single
+    if single.any():
+        parts = np.array_split(rest, min(rest.shape[1], 1 + rest.size // _CELLS_AT_ONCE), axis=1)
+        indicators[single] = np.concatenate([two_valued(part) for part in parts])
+    fitted, nothing = [], np.empty(0)
+    for feature, is_binary in zip(
+        features, (indicators & single)[widths.cumsum() - 1], strict=True
+    ):
+        kind = Kind.INDICATOR if is_binary and feature.kind is not Kind.ORDERED else feature.kind
+        fitted.append(replace(feature, values=nothing, kind=kind))
+    indicators |= np.repeat([feature.kind is Kind.CATEGORY for feature in fitted], widths)
     low, high = column_ranges(X)
     return Encoder(tuple(fitted), tuple(columns), has_names, Scaling.of(X), low, high, indicators)
 

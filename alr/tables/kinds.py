@@ -3,14 +3,15 @@
 from collections.abc import Collection, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import pyarrow as pa
 
 from alr.errors import InputError
 from alr.numerics.arrays import Flags, Floats, Ints
-from alr.tables.blocks import blocks
-from alr.tables.dates import read_dates
+from alr.tables.blocks import Block, any_matching, blocks
+from alr.tables.dates import DATE_OR_TIME, read_dates
 from alr.tables.embeddings import spread_out
 from alr.tables.encoding import Feature, Kind
 from alr.tables.limits import MOST_CATEGORIES
@@ -36,18 +37,26 @@ def read_columns(
 ) -> dict[Column, Numbers | None]:
     """Spread out lists, and read each column's numbers. Text and `declared` categories get None."""
     categories = {*declared, *(column for column in columns if column.order)}
-    plain: dict[Column, Numbers] = {}
+    known: dict[Column, Numbers | None] = dict.fromkeys(categories)
     for block in blocks([column for column in columns if column not in categories]):
         if len(block.columns) > 1:
-            plain |= read_plain_columns(block)
-    whole = categories | plain.keys()
+            known |= _read_together(block)
     parts = [
-        part for c in columns for part in ([c] if c in whole or c.is_numeric else spread_out(c))
+        part for c in columns for part in ([c] if c in known or c.is_numeric else spread_out(c))
     ]
-    others = [part for part in parts if part not in whole]
+    others = [part for part in parts if part not in known]
     with ThreadPoolExecutor(pa.cpu_count()) as threads:  # Arrow lets go of Python's lock
-        readings = zip(others, threads.map(read_quantities, others), strict=True)
-        return dict.fromkeys(parts) | plain | dict(readings)
+        known.update(zip(others, threads.map(read_quantities, others), strict=True))
+    return {part: known[part] for part in parts}
+
+
+def _read_together(block: Block) -> dict[Column, Numbers | None]:
+    """Read a block's columns of bare numbers and of mere words. Others need a closer look."""
+    count, found = len(block.columns), read_plain_columns(block)
+    if len(found) == count or not (words := _surely_text(block.joined, count)).any():
+        return {**found}
+    words &= ~any_matching(block.joined.text, count, rf"{DATE_OR_TIME}|\[")  # or lists
+    return dict.fromkeys(compress(block.columns, words)) | found
 
 
 def read_feature(
@@ -93,7 +102,7 @@ def refuse_bad_cells(column: Column, bad: Flags, row_numbers: Ints, wanted: str)
 
 def read_quantities(column: Column) -> Numbers | None:
     """The column as numbers or dates, or None if it is text."""
-    if pa.types.is_temporal(column.cells.type) or _is_surely_text(column):
+    if pa.types.is_temporal(column.cells.type) or _surely_text(column, 1)[0]:
         return read_dates(column)
     numbers = read_numbers(column)
     good, bad = numbers.counts()
@@ -108,15 +117,13 @@ def _read_categories(column: Column, asked_for: bool, notes: list[str]) -> Featu
     `notes` is given the spellings that were read as one, and those that were not.
     """
     cells, codes = distinct(column.text)
-    spellings = cells[: 20 * MOST_CATEGORIES].to_pylist()  # further ones would change nothing
-    keys = [category_key(cell, keep_case=asked_for) for cell in spellings]
-    levels = sorted(set(keys) - {""}, key=lambda key: (folded(key), key))
-    if len(levels) > MOST_CATEGORIES or len(spellings) < len(cells):
+    if (keys := _keys_within_limit(cells, asked_for)) is None:
         if asked_for:
             raise InputError(
                 f"Column {quoted(column.name)} is past the limit of {MOST_CATEGORIES:,} categories."
             )
         return "free text"
+    spellings, levels = cells.to_pylist(), sorted(set(keys) - {""}, key=lambda k: (folded(k), k))
     positions = {level: index for index, level in enumerate(levels)}
     values = np.array([positions.get(key, np.nan) for key in keys], float)[codes]
     filled = np.count_nonzero(~np.isnan(values))
@@ -130,6 +137,19 @@ def _read_categories(column: Column, asked_for: bool, notes: list[str]) -> Featu
     names = {keys[code]: category_key(spellings[code], keep_case=True) for code in rarest_first}
     feature = Feature(column.name, Origin(column.name), values, Kind.CATEGORY, keep_case=asked_for)
     return replace(feature, levels=tuple(names[key] for key in levels))
+
+
+def _keys_within_limit(cells: pa.Array, keep_case: bool) -> list[str] | None:
+    """Each different cell's category, or None as soon as it is plain that there are too many."""
+    if len(cells) > 20 * MOST_CATEGORIES:
+        return None
+    keys, seen = [], {""}
+    for cell in cells.to_pylist():
+        keys.append(category_key(cell, keep_case))
+        seen.add(keys[-1])
+        if len(seen) - 1 > MOST_CATEGORIES:
+            return None
+    return keys
 
 
 def _read_ordered(column: Column, row_numbers: Ints) -> Feature:
@@ -169,13 +189,12 @@ def _is_numeric(column: Column, numbers: Numbers) -> bool:
     return len(np.unique(numbers.values[~np.isnan(numbers.values)])) > len(distinct(words)[0])
 
 
-def _is_surely_text(column: Column) -> bool:
-    """Spares a long column of words a search for numbers in every cell."""
+def _surely_text(column: Column, count: int) -> Flags:
+    """Spare the words among `count` joined columns a search for numbers in every cell."""
+    found = np.zeros(count, bool)
     if column.is_numeric:
-        return False
-    head = column.rows(slice(_SAMPLE_CELLS)).text
-    if only_figures(head):  # compiling a pattern for each column is slow
-        return False
-    if matching(head, _NUMBER_START).any() or matching(head, NO_VALUE).all():
-        return False
-    return not matching(column.text, _NUMBER_START).any()
+        return found
+    head = column.rows(np.tile(np.arange(len(column.cells) // count) < _SAMPLE_CELLS, count)).text
+    if not only_figures(head):  # which is quicker than compiling a pattern
+        found = ~matching(head, NO_VALUE).reshape(count, -1).all(axis=1)
+    return found & ~any_matching(column.text, count, _NUMBER_START) if found.any() else found

@@ -24,7 +24,7 @@ _MOST_NUMERIC_TITLES = 8  # lines such as "Runs, 12" above the header, which loo
 def keep_data(table: Table, expected: Sequence[str]) -> None:
     """Name the columns by the header, and leave only the rows of data below it."""
     count = max(_SAMPLE_ROWS, _SAMPLE_CELLS // max(len(table.columns), 1))
-    if not (len(table) and (head := Head(table.columns, count)).filled):
+    if not (table.columns and len(table) and (head := Head(table.columns, count)).filled):
         raise InputError(f"{table.path.name} is empty.")
     numeric = _numeric_columns(head)
     at = _header_position(head, numeric, {folded(name) for name in expected})
