@@ -61,7 +61,8 @@ def array_names(X: NDArray[Any]) -> list[str]:
 
 def _cells_of_frame(X: Any) -> list[Any]:
     """Columns of NumPy's numbers come as arrays, since pandas is slow to make a series of each."""
-    cells, kinds = {}, X.dtypes.to_numpy()
+    cells: dict[int, Any] = {}
+    kinds = X.dtypes.to_numpy()
     for kind in {kind for kind in kinds if isinstance(kind, np.dtype) and kind.kind in "iuf"}:
         places = [j for j, own in enumerate(kinds) if isinstance(own, np.dtype) and own == kind]
         cells.update(zip(places, X.iloc[:, places].to_numpy().T, strict=True))

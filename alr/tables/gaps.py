@@ -51,7 +51,7 @@ def missing_value_codes(values: Floats) -> Flags:
 def may_hold_codes(values: Floats) -> Flags:
     """Whether a column's least or greatest value is like a code. Each row may be a column."""
     extremes = [extreme.reduce(values, -1, initial=np.nan) for extreme in (np.fmin, np.fmax)]
-    return _is_code(np.array(extremes)).any(axis=0)
+    return np.logical_or(*_is_code(np.array(extremes)))
 
 
 def codes_outside(values: Floats, low: float, high: float, step: float = 1) -> Flags:

@@ -196,5 +196,5 @@ def _surely_text(column: Column, count: int) -> Flags:
         return found
     head = column.rows(np.tile(np.arange(len(column.cells) // count) < _SAMPLE_CELLS, count)).text
     if not only_figures(head):  # which is quicker than compiling a pattern
-        found = ~matching(head, NO_VALUE).reshape(count, -1).all(axis=1)
+        found[:] = ~matching(head, NO_VALUE).reshape(count, -1).all(axis=1)
     return found & ~any_matching(column.text, count, _NUMBER_START) if found.any() else found

@@ -114,7 +114,7 @@ def _with_decimal_commas(column: Column) -> pa.ChunkedArray:
 
 
 def _lines(columns: Sequence[Column], rows: slice, delimiter: str, spell: _Spelling) -> bytes:
-    texts = {}
+    texts: dict[Column, pa.ChunkedArray] = {}
     for block in blocks(columns, rows):
         text = _in_quotes(spell(block.joined), delimiter)
         texts.update(zip(block.columns, cut(text, len(block.columns)), strict=True))

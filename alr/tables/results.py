@@ -27,7 +27,7 @@ def chosen_rows(problem: Problem, chosen: Ints) -> list[Column]:
     while table.has(name):
         name = f"alr_{name}"
     rows, order = np.isin(np.arange(len(table)), positions), positions.argsort().argsort()
-    picked = {}
+    picked: dict[Column, Column] = {}
     for block in blocks(table.columns):
         count = len(block.columns)
         joined = block.joined.rows(np.tile(rows, count))  # first, as Arrow's take copies all
