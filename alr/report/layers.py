@@ -32,7 +32,8 @@ class PublishedCell(NamedTuple):
 
     def __str__(self) -> str:
         figures = f"{self.ours:{self.format}}, published {self.published:{self.format}}"
-        return " ".join([f"{self.name}: {figures}, tolerance {self.tolerance:g}.", *self.notes])
+        notes = self.notes or ([] if self.complete else ["Some of its results are missing."])
+        return " ".join([f"{self.name}: {figures}, tolerance {self.tolerance:g}.", *notes])
 
 
 def too_few_repeats(repeats: int, needed: int = LEAST_REPEATS) -> str | None:
@@ -56,7 +57,7 @@ def check_published(
     if reason := too_few_repeats(repeats, needed):
         return Check(PUBLISHED_TITLE, Status.NOT_APPLIED, reason)
     findings = cell_findings(cells, "cells are within tolerance")
-    return Check(PUBLISHED_TITLE, Status.overall(one.status for one in findings), summary, findings)
+    return Check(PUBLISHED_TITLE, _status(findings), summary, findings)
 
 
 def cell_findings(cells: Sequence[PublishedCell], what: str, may_miss: int = 0) -> list[Finding]:
@@ -70,9 +71,9 @@ def cell_findings(cells: Sequence[PublishedCell], what: str, may_miss: int = 0) 
     if others:
         misses = [str(cell) for cell in others if not cell.holds]
         count = f"{len(others) - len(misses)} of {len(others)} {'further ' * bool(required)}{what}"
-        status = Status.MISSED if misses else Status.NOT_APPLIED
-        findings.append(Finding(status, f"{count}. The check does not require them."))
-        findings += [Finding(Status.MISSED, miss) for miss in misses]
+        status = Status.MISSED if misses else Status.PASSED
+        findings.append(Finding(status, f"{count}. The check does not require them.", "", False))
+        findings += [Finding(Status.MISSED, miss, required=False) for miss in misses]
     return findings
 
 
@@ -92,7 +93,9 @@ def claim_finding(text: str, holds: bool, evidence: str, required: bool = True) 
     if required:
         return Finding(Status.of(holds), text, evidence)
     status = Status.PASSED if holds else Status.MISSED
-    return Finding(status, text, f"{evidence} The check does not require this claim.")
+    return Finding(
+        status, text, f"{evidence} The check does not require this claim.", required=False
+    )
 
 
 def check_claims(
@@ -101,11 +104,18 @@ def check_claims(
     """Gather the findings on the claims. `summary` says what their evidence is."""
     if reason := too_few_repeats(repeats, needed):
         return Check(CLAIMS_TITLE, Status.NOT_APPLIED, reason)
-    statuses = [finding.status for finding in findings]
-    if set(statuses) <= {Status.NOT_APPLIED}:
+    judged = [one for one in findings if one.status is not Status.NOT_APPLIED]
+    if not judged:
         return Check(CLAIMS_TITLE, Status.NOT_APPLIED, "The run lacks cells that each claim needs.")
-    summary = f"{statuses.count(Status.PASSED)} of {len(statuses)} hold. {summary}"
-    return Check(CLAIMS_TITLE, Status.overall(statuses), summary, findings)
+    required = [one for one in judged if one.required]
+    others = [one for one in judged if not one.required]
+    if required and others:
+        count = f"{_passed(required)} required claims hold, and {_passed(others)} others."
+    else:
+        count = f"{_passed(judged)} hold{', but the check requires none' * (not required)}."
+    if unjudged := len(findings) - len(judged):
+        count += f" The run cannot decide {unjudged} more."
+    return Check(CLAIMS_TITLE, _status(findings), f"{count} {summary}", findings)
 
 
 def verdict_section(verdict: Verdict, headlines: Iterable[Exhibit] = ()) -> Section:
@@ -114,3 +124,12 @@ def verdict_section(verdict: Verdict, headlines: Iterable[Exhibit] = ()) -> Sect
         return Section("Verdict", [verdict, *headlines])
     reasons = " ".join(dict.fromkeys(check.summary for check in verdict.checks))
     return Section("Results", [*headlines, f"No check applies to this run. {reasons}"], True)
+
+
+def _status(findings: Sequence[Finding]) -> Status:
+    """Return a layer's status. What could not have failed it does not pass it either."""
+    return Status.overall(one.status for one in findings if one.required)
+
+
+def _passed(findings: Sequence[Finding]) -> str:
+    return f"{sum(one.status is Status.PASSED for one in findings)} of {len(findings)}"

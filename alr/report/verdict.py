@@ -71,11 +71,14 @@ class Finding:
         What was checked.
     evidence : str, default=""
         The figures behind the status.
+    required : bool, default=True
+        False if it is only shown, and has no say in the status of its layer.
     """
 
     status: Status
     text: str
     evidence: str = ""
+    required: bool = True
 
 
 @dataclass(frozen=True)

@@ -14,10 +14,11 @@ from alr.report.layers import (
     verdict_section,
 )
 from alr.report.pins.shipped import check_shipped
-from alr.report.verdict import Verdict
+from alr.report.verdict import Finding, Status, Verdict
 from tests.synthetic import write_run
 
 NEAR, FAR = PublishedCell("near", 10.5, 10, 0.5), PublishedCell("far", 9, 10, 0.5)
+HOLDS = claim_finding("a", True, "")
 
 
 @pytest.mark.parametrize(
@@ -29,6 +30,7 @@ NEAR, FAR = PublishedCell("near", 10.5, 10, 0.5), PublishedCell("far", 9, 10, 0.
         ([NEAR._replace(complete=False)], "failed"),
         ([NEAR, FAR._replace(required=False)], "passed"),
         ([FAR._replace(required=False)], "not applied"),
+        ([NEAR._replace(required=False)], "not applied"),
         ([], "not applied"),
     ],
 )
@@ -41,13 +43,35 @@ def test_a_known_miss_is_listed():
     assert (last.status, last.text) == ("missed", "far: 9.00, published 10.00, tolerance 0.5.")
 
 
-@pytest.mark.parametrize(("required", "status"), [(True, "failed"), (False, "passed")])
-def test_only_a_required_claim_fails(required, status):
-    check = check_claims(
-        [claim_finding("a", True, ""), claim_finding("b", False, "", required)], "", 5
-    )
-    assert check.status == status
-    assert check.summary.startswith("1 of 2 hold.")
+def test_a_cell_that_fails_within_its_tolerance_says_why():
+    last = check_published([NEAR._replace(complete=False)], "", 5).findings[-1]
+    assert last.text.endswith("tolerance 0.5. Some of its results are missing.")
+
+
+@pytest.mark.parametrize(
+    ("claims", "status", "count"),
+    [
+        ([HOLDS, claim_finding("b", False, "")], "failed", "1 of 2 hold."),
+        (
+            [HOLDS, claim_finding("b", False, "", required=False)],
+            "passed",
+            "1 of 1 required claims hold, and 0 of 1 others.",
+        ),
+        (
+            [claim_finding("b", True, "", required=False)],
+            "not applied",
+            "1 of 1 hold, but the check requires none.",
+        ),
+        (
+            [HOLDS, Finding(Status.NOT_APPLIED, "b")],
+            "passed",
+            "1 of 1 hold. The run cannot decide 1 more.",
+        ),
+    ],
+)
+def test_only_a_required_claim_decides(claims, status, count):
+    check = check_claims(claims, "Why.", 5)
+    assert (check.status, check.summary) == (status, f"{count} Why.")
 
 
 def test_too_few_repeats_give_no_verdict():

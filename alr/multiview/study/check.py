@@ -1,6 +1,7 @@
 """The study's check. Its claims and its pins can be checked, and the paper's figures cannot."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from alr.engine.stored import Run
 from alr.files import PUBLISHED
@@ -14,16 +15,26 @@ from alr.report.wording import prose_list
 
 PINS = PUBLISHED / "multiview_pins.yaml"
 SETTINGS = RelevanceFeedback().settings()  # the paper's
-#: In points: four standard errors at five repeats, as a lead over A2 or A3 has a spread of 0.56.
+#: In points. A lead over A2 or A3 has a standard error of up to 0.4 at five repeats.
 DEFAULT_TOLERANCE = 1
 
-_ON_IMAGES = [("A7", "A1"), ("A2", "A1"), ("A7", "A4"), ("A6", "A4"), ("A5", "A4")]
-#: By the fingerprints of the study's own sets, the paper's claims that must hold on them.
+
+class Requirement(NamedTuple):
+    """The paper's claims that must hold on a set, and the repeats that it takes to show them."""
+
+    claims: Sequence[tuple[str, str]]
+    repeats: int
+
+
+# With five repeats, the leads over A4 would be unclear for half of all seeds.
+_ON_IMAGES = Requirement([("A7", "A1"), ("A2", "A1"), ("A7", "A4"), ("A6", "A4"), ("A5", "A4")], 10)
+#: By the fingerprints of the study's own sets.
 REQUIRED = {
-    "874de8dd66ce9be6": [("A2", "A1")],  # noisy_digits
+    "874de8dd66ce9be6": Requirement([("A2", "A1")], layers.LEAST_REPEATS),  # noisy_digits
     "13d138b86361bd0d": _ON_IMAGES,  # corel
     "979db9631f924bc8": _ON_IMAGES,  # scene13
 }
+_COMPARED = {method for pair in (*CLAIMS, *DEFAULT_CLAIMS) for method in pair}
 _NO_FIGURES = (
     "No cell was compared: the paper's features are not available, and its figures do not carry "
     "over to others. The claims compare its order of the methods."
@@ -43,22 +54,31 @@ def verdict(results: RetrievalResults) -> Verdict:
 
 
 def _check_claims(results: RetrievalResults) -> Check:
-    sets = [own for own in results.sets if own.info["fingerprint"] in REQUIRED]
-    if not sets or results.protocol != SETTINGS:
+    manifest = results.run.manifest
+    required = {
+        info["name"]: REQUIRED[info["fingerprint"]]
+        for info in manifest["datasets"]
+        if info["fingerprint"] in REQUIRED
+    }
+    if not required or results.protocol != SETTINGS:
         reason = "Claims are required only on the study's own sets, with its default settings."
         return Check(layers.CLAIMS_TITLE, Status.NOT_APPLIED, reason)
     findings = [
         Finding(Status.FAILED, f"Results are missing for {one['method']} on {one['dataset']}.")
-        for one in results.run.manifest["failures"]
+        for one in manifest["failures"]
+        if one["dataset"] in required and one["method"] in _COMPARED
     ]
-    for own in sets:
-        findings += [*_on_the_default(results, own), *_of_the_paper(results, own)]
+    for own in results.sets:
+        if own.name in required:
+            findings += _on_the_default(results, own)
+            findings += _of_the_paper(results, own, required[own.name])
     summary = (
         "A method beats another if paired tests say so in both of the paper's tables. Under each "
         f"claim is the smallest lead, in points of precision at {results.top}, with its 95% "
         "interval."
     )
-    return layers.check_claims(findings, summary, results.run.manifest["repeats"])
+    needed = max(one.repeats for one in required.values())
+    return layers.check_claims(findings, summary, manifest["repeats"], needed)
 
 
 def _on_the_default(results: RetrievalResults, own: SetResults) -> Iterator[Finding]:
@@ -71,11 +91,13 @@ def _on_the_default(results: RetrievalResults, own: SetResults) -> Iterator[Find
         yield _beats(tests, required=True)
 
 
-def _of_the_paper(results: RetrievalResults, own: SetResults) -> Iterator[Finding]:
+def _of_the_paper(
+    results: RetrievalResults, own: SetResults, required: Requirement
+) -> Iterator[Finding]:
     found = _tested(results, own, CLAIMS)
     for pair in dict.fromkeys(one.pair for one in found):
         tests = [one for one in found if one.pair == pair]
-        yield _beats(tests, pair in REQUIRED[own.info["fingerprint"]])
+        yield _beats(tests, pair in required.claims)
 
 
 def _tested(

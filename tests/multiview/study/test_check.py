@@ -8,7 +8,7 @@ import pytest
 
 from alr.cli.main import main
 from alr.engine.stored import Run
-from alr.multiview import A2, AlignedSVM
+from alr.multiview import A2, A4, AlignedSVM
 from alr.multiview.study import check, loaders
 from tests.multiview.supplied import needs_images
 from tests.runs import run_here
@@ -48,10 +48,11 @@ def test_a_broken_default_fails_the_claims_on_any_seed(tmp_path, monkeypatch):
     assert len(failures(claims)) == 2
 
 
-def test_a_method_that_crashes_fails_the_claims(tmp_path, monkeypatch):
-    monkeypatch.setattr(AlignedSVM, "choose", lambda self, pool, k: 1 / 0)
+def test_a_method_that_crashes_fails_the_claims_if_they_compare_it(tmp_path, monkeypatch):
+    for method in (AlignedSVM, A4):
+        monkeypatch.setattr(method, "choose", lambda self, pool, k: 1 / 0)
     monkeypatch.setattr(check, "SETTINGS", check.SETTINGS | {"rounds": 1})
-    _, claims, _ = checks(tmp_path, "method=[a1,default]", "rounds=1", status=1)
+    _, claims, _ = checks(tmp_path, "method=[a1,default,a4_scaled]", "rounds=1", status=1)
     assert failures(claims) == ["Results are missing for Default on noisy_digits."]
 
 
@@ -78,6 +79,18 @@ def test_the_offline_task_is_the_digits_with_noise():
 @needs_images
 def test_the_full_study_s_sets_have_claims():
     assert {loaders.corel("a").key, loaders.scenes("b").key} < check.REQUIRED.keys()
+
+
+@needs_images
+def test_five_repeats_on_the_images_get_no_verdict(tmp_path, monkeypatch):
+    sizes = {"rounds": 1, "label_sizes": [], "batch_sizes": []}
+    monkeypatch.setattr(check, "SETTINGS", check.SETTINGS | sizes)
+    settings = [f"{name}={value}" for name, value in sizes.items()]
+    run_here(
+        tmp_path, "study=multiview_full", "dataset=corel", "method=[a1,a2]", "repeats=5", *settings
+    )
+    claims = check.verdicts([Run.open(tmp_path)])[0].checks[1]
+    assert claims.summary == "It needs 10 repeats, and the run has 5."
 
 
 @pytest.mark.skipif(not os.environ.get("ALR_MULTIVIEW_RUN"), reason="ALR_MULTIVIEW_RUN is unset")
