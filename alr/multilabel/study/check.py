@@ -8,7 +8,14 @@ from alr.engine.results import published_tables
 from alr.engine.stored import Run
 from alr.files import PUBLISHED
 from alr.multilabel.study.claims import by_set
-from alr.multilabel.study.results import DEFAULT, PROPOSED, TITLES, MultiLabelResults
+from alr.multilabel.study.results import (
+    BASELINES,
+    DEFAULT,
+    PROPOSED,
+    RIVALS,
+    TITLES,
+    MultiLabelResults,
+)
 from alr.report import layers
 from alr.report.pins.shipped import check_shipped
 from alr.report.verdict import Check, Finding, Status, Verdict
@@ -58,28 +65,32 @@ def _cells(
         own = published[published["dataset"] == results.paper_names[name]]
         for cell in own[own["method"].isin(results.planned(name))].itertuples():
             scores = results.scores(name, cell.method)[cell.metric]
+            count, repeats = scores.count(), results.manifest["repeats"]
             yield layers.PublishedCell(
                 f"{TITLES[cell.metric]}, {name}, {cell.method}",
                 scores.mean(),
                 cell.mean,
                 cell.tolerance,
                 required=cell.method in cell.required.split(";"),
-                complete=scores.count() == results.manifest["repeats"],
+                complete=count == repeats,
+                notes=[f"Only {count} of {repeats} splits have a result."] * int(count < repeats),
                 format=".4f",
             )
 
 
 def _claims(results: MultiLabelResults, sets: list[str]) -> Iterator[Finding]:
-    others = [method for method in results.main if method != DEFAULT]
+    planned = {method for name in sets for method in results.planned(name)}
+    others = [method for method in (*BASELINES, *RIVALS, PROPOSED) if method in planned]
     claims = {
         f"{PROPOSED} beats DNN in average precision.": (PROPOSED, ["DNN"]),
         "Latent noise helps.": (PROPOSED, [f"{PROPOSED} without DA"]),
-        f"{DEFAULT} has the highest average precision (not in the paper).": (DEFAULT, others),
+        f"{DEFAULT} leads in average precision (not in the paper).": (DEFAULT, others),
     }
     for text, (method, rivals) in claims.items():
         ran = [name for name in sets if {method, *rivals} <= {*results.planned(name)}]
         if ran and rivals:
             gains = results.lead(method, rivals).reindex(ran)  # NaN, and so a failure, with gaps
-            yield layers.claim_finding(text, (gains > 0).all(), f"Gain: {by_set(gains, '+.4f')}.")
+            evidence = f"Gain over {prose_list(rivals)}: {by_set(gains, '+.4f')}."
+            yield layers.claim_finding(text, (gains > 0).all(), evidence)
         else:
             yield Finding(Status.NOT_APPLIED, text, "The run lacks a method that it compares.")

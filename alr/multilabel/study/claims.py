@@ -68,4 +68,6 @@ def _gain(text: str, gains: pd.Series) -> ClaimRow:
 
 
 def by_set(values: pd.Series, form: str) -> str:
-    return ", ".join(f"{name} {value:{form}}" for name, value in values.items())
+    """List each set's name with its value, in the format `form`."""
+    texts = ("too few results" if pd.isna(value) else f"{value:{form}}" for value in values)
+    return ", ".join(f"{name} {text}" for name, text in zip(values.index, texts, strict=True))

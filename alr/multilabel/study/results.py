@@ -11,6 +11,7 @@ from alr.report.wording import counted, prose_list
 
 PROPOSED, DEFAULT = "Proposed", "Default"
 RIVALS = ("DNN", "VIME", "SDAT", "CutMix", "SCARF", "HiddenMix")
+BASELINES = ("Prior", "Ridge(alpha=10)", "Ridge(alpha=100)", "Logistic", "Kernel ridge")
 PRECISION = "average_precision"
 TITLES = {
     PRECISION: "Average precision",
@@ -46,8 +47,8 @@ class MultiLabelResults:
         self.main = [method for method in self.methods if method not in self.variants]
         self.linear = [m for m in self.methods if m.startswith(("Ridge", "Logistic"))]
         comparable = self.manifest["protocol"] == _PAPERS_PROTOCOL
-        self.paper_names = {
-            n: i["paper"] for n, i in self.infos.items() if i["paper"] and comparable
+        self.paper_names = {  # also of sets without a result, which the check must not pass over
+            i["name"]: i["paper"] for i in self.manifest["datasets"] if i["paper"] and comparable
         }
 
     @property

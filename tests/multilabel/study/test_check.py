@@ -17,23 +17,22 @@ from alr.report.pins.file import PinFile
 (PINNED,) = PinFile.read(PINS).runs
 
 
-def statuses(edit=lambda rows: rows, repeats=5, seed=0):
-    """The layers' outcomes for a run on rcv1-s1 whose every split has the pinned means."""
-    cells = {method: own for (name, method), own in PINNED.cells.items() if name == "rcv1-s1"}
+def checks(edit=lambda rows: rows, repeats=5, seed=0, cells=PINNED.cells):
+    """The layers of a run whose every split has the pinned means."""
     rows = [
-        {"dataset": "rcv1-s1", "method": method, "repeat": repeat}
+        {"dataset": name, "method": method, "repeat": repeat}
         | {metric: mean for metric, (mean, _) in numbers.items()}
-        for method, numbers in cells.items()
+        for (name, method), numbers in cells.items()
         for repeat in range(repeats)
     ]
     manifest = {
-        "datasets": [{"name": "rcv1-s1", "paper": "rcv1-s1", **PINNED.datasets["rcv1-s1"]}],
-        "cells": [{"dataset": "rcv1-s1", "method": method} for method in cells],
+        "datasets": [{"name": name, "paper": name, **own} for name, own in PINNED.datasets.items()],
+        "cells": [{"dataset": name, "method": method} for name, method in cells],
         **{"protocol": PINNED.protocol, "repeats": repeats, "seed": seed, "failures": []},
     }
     with mock.patch.object(Run, "table", return_value=edit(pd.DataFrame(rows))):
         (verdict,) = verdicts([Run(Path("run"), manifest)])
-    return [str(check.status) for check in verdict.checks]
+    return verdict.checks
 
 
 def shifted(method, change):
@@ -44,6 +43,11 @@ def shifted(method, change):
     return edit
 
 
+def lost(query):
+    """A run without some results. It has another seed, so that the pins do not notice."""
+    return {"edit": lambda rows: rows.query(f"not ({query})"), "seed": 1}
+
+
 @pytest.mark.parametrize(
     ("run", "expected"),
     [
@@ -51,13 +55,31 @@ def shifted(method, change):
         ({"seed": 1}, ["passed", "passed", "not applied"]),
         ({"repeats": 4}, ["not applied"] * 3),
         ({"edit": shifted("VIME", -0.1)}, ["failed", "passed", "failed"]),
-        ({"edit": shifted("Proposed", -0.012)}, ["passed", "failed"]),
+        ({"edit": shifted("Proposed", -0.012)}, ["passed", "failed", "failed"]),
         ({"edit": shifted("Ridge(alpha=10)", -0.04)}, ["passed", "passed", "failed"]),
-        ({"edit": lambda rows: rows[rows["method"] != "DNN"], "seed": 1}, ["failed", "failed"]),
+        (lost("method == 'DNN'"), ["failed", "failed", "not applied"]),
+        (lost("method == 'Kernel ridge'"), ["passed", "failed", "not applied"]),
+        (lost("dataset == 'corel5k'"), ["failed", "failed", "not applied"]),
     ],
 )
 def test_each_layer_sees_its_own_kind_of_fault(run, expected):
-    assert statuses(**run)[: len(expected)] == expected
+    assert [str(check.status) for check in checks(**run)] == expected
+
+
+def test_a_cell_that_lacks_a_split_says_so():
+    published, _, _ = checks(**lost("method == 'DNN' and repeat == 0"))
+    misses = [
+        one.text for one in published.findings if one.status == "failed" and "DNN" in one.text
+    ]
+    assert misses and all(text.endswith("Only 4 of 5 splits have a result.") for text in misses)
+
+
+def test_the_default_is_set_against_the_studys_own_methods_and_they_are_named():
+    cells = {name: own for name, own in PINNED.cells.items() if name[1] in ("Prior", "Default")}
+    cells["corel5k", "Mine"] = cells["rcv1-s1", "Mine"] = {"average_precision": (0.9, 0)}
+    _, claims, _ = checks(cells=cells)
+    assert [str(one.status) for one in claims.findings] == ["not applied", "not applied", "passed"]
+    assert claims.findings[2].evidence.startswith("Gain over Prior: corel5k +0.0")
 
 
 def test_the_tolerances_come_from_the_spread_between_splits():
