@@ -10,7 +10,7 @@ from zipfile import BadZipFile
 import numpy as np
 
 import alr.multilabel
-from alr.errors import InputError
+from alr.errors import InputError, check_name
 from alr.files import written_whole
 
 MODEL_FORMAT = 2
@@ -54,7 +54,7 @@ def load(path: str | PathLike[str], **changes: Any) -> Any:
     Raises
     ------
     InputError
-        If the file cannot be read, is damaged, or needs a newer alr.
+        If the file cannot be read, is damaged or needs a newer alr, or if a change cannot be made.
 
     Examples
     --------
@@ -75,6 +75,8 @@ def load(path: str | PathLike[str], **changes: Any) -> Any:
         model = getattr(alr.multilabel, name)(**header["parameters"])
         if "device" not in model.get_params():
             changes.pop("device", None)
+        for parameter in changes:
+            check_name("parameter", parameter, model.get_params())
         model.set_params(**changes).check_parameters()
         model._restore(state)
     except OSError as error:

@@ -13,6 +13,7 @@ import pandas as pd
 import pytest
 
 from alr.cli.main import main
+from alr.errors import InputError
 from alr.multilabel import load
 
 HERE = Path(__file__).parent
@@ -38,6 +39,12 @@ def test_a_saved_model_opens_whole_and_predicts_as_it_did(file, tmp_path):
         assert type(model).__name__ == name
         assert parameters.items() <= model.get_params().items()
         assert model.predict_proba([ROW])[0] == pytest.approx(probabilities, abs=2e-5)
+
+
+def test_a_misspelt_change_is_not_blamed_on_the_file():
+    with pytest.raises(InputError, match=r"no parameter .*alpa.*alpha") as error:
+        load(HERE / "format-1" / "Ridge.npz", alpa=1)
+    assert "damaged" not in str(error.value)
 
 
 def test_a_run_with_a_method_that_is_gone_gives_the_table_that_it_gave(tmp_path):
