@@ -11,7 +11,6 @@ import argparse
 import multiprocessing
 import threading
 from concurrent.futures import ProcessPoolExecutor
-from time import process_time
 
 import numpy as np
 import psutil
@@ -23,6 +22,7 @@ from alr.multilabel.inputs import column_ranges, scaled
 from alr.multilabel.metrics import average_precision
 from alr.multilabel.study import paper_sets
 from alr.multilabel.study.protocol import FewLabels
+from benchmarks.timer import cpu_seconds, timed
 from tests.multilabel.neural import reference
 
 SETS = ("corel5k", "rcv1-s1", "Corel16k-s1", "delicious", "tmc2007")
@@ -50,12 +50,6 @@ def ours(X, Y, **settings):
     return GeHuang(**settings, device="cpu", progress=False).fit(X, Y).predict_proba
 
 
-def timed(fit, X, Y, **settings):
-    start = process_time()
-    predict = fit(X, Y, **settings)
-    return process_time() - start, predict
-
-
 def schedule(labelled):
     """The settings of `GeHuang()`, for both programs."""
     epochs = USUAL.warm_up_epochs
@@ -74,7 +68,7 @@ def speed(names):
         rows = labelled + (len(Y) - labelled) // 10
         settings = schedule(labelled) | {"warm_up_epochs": 2}
         seconds[name] = [
-            timed(fit, X[:rows], Y[:rows], **settings, refresh_every=every)[0]
+            cpu_seconds(fit, X[:rows], Y[:rows], **settings, refresh_every=every)
             for fit, every in entrants
         ]
     print("\nproposed: seconds, then speed-ups, by program and refresh_every (target: 2x)")
