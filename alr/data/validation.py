@@ -45,15 +45,16 @@ def check_labels(y: ArrayLike | None, n_rows: int) -> Floats:
     return labels.ravel()
 
 
-def check_same_order(X: Any, y: Any, name: str = "y") -> None:
+def check_same_order(X: Any, y: Any, name: str = "y", first: str = "X") -> None:
     """Refuse pandas objects whose indexes pair their rows otherwise than by position."""
     if not all(hasattr(getattr(values, "index", None), "equals") for values in (X, y)):
         return
     left, right = X.index, y.index
     if not left.equals(right) and Counter(left) == Counter(right) and list(left) != list(right):
         raise InputError(
-            f"X and {name} have the same index in a different order. Pass {name}.loc[X.index] to "
-            f"pair their rows by index, or {name}.to_numpy() to pair them by position."
+            f"{first} and {name} have the same index in a different order. Pass "
+            f"{name}.loc[{first}.index] to pair their rows by index, or {name}.to_numpy() to pair "
+            "them by position."
         )
 
 
@@ -110,9 +111,11 @@ def check_positive(name: str, value: object) -> float:
 
 def as_numbers(values: ArrayLike, name: str) -> Floats:
     """Return `values` as floats, with NaN for gaps."""
+    if hasattr(values, "toarray"):
+        raise InputError(f"{name} is sparse. Make it dense with .toarray().")
     try:
         if np.iscomplexobj(values := np.asarray(with_gaps_as_nan(values))):
             raise TypeError("they are complex")
         return np.asarray(values, dtype=np.float64)
     except (TypeError, ValueError) as error:
-        raise InputError(f"{name} must hold numbers only: {error}.") from None
+        raise InputError(f"{name} must hold numbers only: {str(error).rstrip('.')}.") from None

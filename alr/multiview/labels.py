@@ -27,6 +27,11 @@ def read_labels(y: ArrayLike, n_items: int) -> ClassLabels:
             f"y must have one value for each of the {n_items} items, with NaN or None where there "
             f"is no label, but its shape is {values.shape}."
         )
+    if isinstance(y, np.ndarray) and y.dtype.kind == "U" and (y == "nan").any():
+        raise InputError(
+            "y holds the text 'nan', which is what NaN becomes in an array of text. Use '' where "
+            "there is no label, or an array with dtype=object."
+        )
     if values.dtype.kind in "biuf":
         values = values.ravel()
         known = ~np.isnan(values)

@@ -101,6 +101,7 @@ class Learner:
             This learner.
         """
         labels = read_labels(y, len(self.views))
+        self.views.check_order(y)
         codes = labels.codes[self._rows]
         same_classes = labels.classes.tolist() == self.classes.tolist()
         if same_classes and np.array_equal(codes, self._labels.codes[self._rows]):
@@ -136,6 +137,8 @@ class Learner:
         """
         self._check_taught()
         free = self._labels.codes < 0
+        if not free.any() and len(self._ends) == 1 and -1 in self.classes.tolist():
+            raise InputError("Every item has a label, as -1 is a class. Use NaN for no label.")
         if check_count("k", k) >= np.count_nonzero(free):
             return np.flatnonzero(free)
         if k > MAX_BATCH:
@@ -259,6 +262,6 @@ class Learner:
 def check_method(method: Any) -> Method:
     """Return `method`, if it is a `Method` and its parameters can be used."""
     if not isinstance(method, Method):
-        raise InputError(f"The method must be an object such as A7(), not {method!r}.")
+        raise InputError(f"The method must be an object such as A3(), not {method!r}.")
     method.check_parameters()
     return method

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from alr.data.validation import check_features
 from alr.errors import InputError
+from alr.multiview.frames import FrameLabels
 from alr.multiview.kernel import ChiSquareKernel, mean_distance
 from alr.numerics.arrays import Floats, Ints
 
@@ -46,6 +47,8 @@ class Views:
     [[0.25, 1.0, 0.0]]
     """
 
+    _frames = FrameLabels()  # for learners that the first release pickled, which have none
+
     def __init__(self, views: Sequence[ArrayLike], training: "Views | None" = None) -> None:
         tables = check_views(views)
         self.widths: list[int] = [table.shape[1] for table in tables]
@@ -55,6 +58,8 @@ class Views:
                 f"The new items' views have {self.widths} columns, but those of the training "
                 f"items have {self.training.widths}."
             )
+        self._frames = FrameLabels.of(views, self.widths)
+        self._frames.check_columns(self.training._frames)
         self._spans = list(pairwise(np.cumsum([0, *self.widths]).tolist()))
         self._columns = np.empty((sum(self.widths), len(tables[0])))
         np.concatenate([table.T for table in tables], out=self._columns)
@@ -73,6 +78,16 @@ class Views:
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_kernels": {}}
+
+    def check_order(self, y: ArrayLike) -> None:
+        """Raise `InputError` if `y` has the items' pandas index in another order.
+
+        Parameters
+        ----------
+        y : array-like of shape (n_items,)
+            A value for each item.
+        """
+        self._frames.check_rows(y, "y")
 
     def points(self, rows: Ints) -> Floats:
         """Return some items' scaled features, with all views side by side.

@@ -52,12 +52,14 @@ def test_a_constant_kernel_has_no_alignment():
     assert alignment(np.ones((7, 7)), np.array([1.0, 1, 1, -1, -1, -1, -1])) < 1e-9
 
 
-def test_a_view_of_noise_does_little_harm(blobs):
+def test_a_view_of_noise_counts_little(blobs):
     (good, _), truth = blobs(600, gap=1.2)
     noise = np.random.default_rng(1).normal(size=good.shape)
     y = np.where(np.arange(600) < 100, truth, np.nan)
-    alone, both = (Learner(views).teach(y).predict() == truth for views in ([good], [good, noise]))
-    assert both.mean() > alone.mean() - 0.02
+    alone, both = (Learner(views).teach(y) for views in ([good], [good, noise]))
+    _, of_good, of_noise = both._boosters[0].hypotheses[-1].view_weights
+    assert of_noise < of_good / 4
+    assert (both.predict() == truth).mean() > (alone.predict() == truth).mean() - 0.02
 
 
 def test_equal_items_with_next_to_no_ridge_are_refused():

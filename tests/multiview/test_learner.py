@@ -3,6 +3,7 @@ import pickle
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import sparse
 
 from alr import InputError
 from alr.multiview import A2, A7, AlignedSVM, Learner, Method, Views
@@ -112,11 +113,15 @@ def test_a_pickled_learner_goes_on_as_before(method, blobs):
 
 def test_a_learner_pickled_with_the_first_release_s_names_opens(blobs):
     learner = taught(*blobs(), method=A7())
+    del learner.views._frames
     saved = pickle.dumps(learner, protocol=2)  # which writes names as lines of text
     older = saved.replace(b"\nClassLabels\n", b"\nLabels\n")
     older = older.replace(b".methods.hierarchical\n", b".methods\n")
     assert len(older) == len(saved) - len("Class.hierarchical")
-    assert (pickle.loads(older).query(9) == learner.query(9)).all()
+    views, truth = blobs()
+    restored, learner = (one.teach(first(truth, 60)) for one in (pickle.loads(older), learner))
+    assert (restored.query(9) == learner.query(9)).all()
+    assert (restored.predict(views) == learner.predict()).all()
 
 
 def test_new_items_influence_nothing(blobs):
@@ -134,6 +139,7 @@ def test_new_items_influence_nothing(blobs):
         ([np.ones((2, 2)), [[1, 2], [np.nan, 4]]], "View 1 holds nan at row 1, column 0"),
         ([np.ones((2, 2)), [["a"], ["b"]]], "View 1 must hold numbers"),
         ([np.ones(4), np.ones(4)], "View 0 must have rows and columns"),
+        ([sparse.eye_array(2)], "View 0 is sparse"),
         (np.ones((4, 2)), "must be a list"),
         ([], "from 1 to 64 views"),
     ],
@@ -150,6 +156,7 @@ def test_bad_views_are_named(views, message):
         ([np.nan] * 4, "no label"),
         ([0, 1], "each of the 4 items"),
         ([0, 1, "a", None], "mixes numbers and names"),
+        (np.array(["a", "b", np.nan, np.nan]), "the text 'nan'"),
         ([0, 1, 0.5, 1], "holds 0.5"),
         ([0, 1, np.inf, 1], "holds inf"),
     ],
@@ -162,6 +169,24 @@ def test_bad_labels_are_named_and_lose_nothing(y, message, blobs):
     assert (learner.scores() == before).all() and learner.query(9).tolist() == [2, 3]
 
 
+def test_data_frames_in_another_order_are_refused(blobs):
+    views, truth = blobs()
+    a, b = (pd.DataFrame(view[:, :5]).add_prefix(n) for view, n in zip(views, "ab", strict=True))
+    y = pd.Series(first(truth, 30))
+    learner = pickle.loads(pickle.dumps(Learner([a, b]).teach(y)))
+    for call, message in [
+        (lambda: learner.predict([b, a]), "column 'b0' where the training items have 'a0'"),
+        (lambda: learner.predict([a.to_numpy(), b.iloc[:, ::-1]]), "column 'b4' where"),
+        (lambda: learner.teach(y[::-1]), r"views\[0\] and y have the same index"),
+        (lambda: Learner([a.to_numpy(), a, b[::-1]]), r"views\[1\] and views\[2\] have"),
+    ]:
+        with pytest.raises(InputError, match=message):
+            call()
+    for same in ([a.to_numpy(), b], [a.add_prefix("new_"), pd.DataFrame(b.to_numpy())]):
+        assert (learner.scores(same) == learner.scores()).all()
+    assert (learner.predict([a[::-1], b[::-1]]) == learner.predict()[::-1]).all()
+
+
 def test_misuse_is_named(blobs):
     class Repeats(Method):
         def choose(self, pool, k):
@@ -172,6 +197,7 @@ def test_misuse_is_named(blobs):
     for call, message in [
         (lambda: Learner(views).query(3), "no labels yet"),
         (lambda: Learner(views[:1], A7()), "A7 needs at least two views"),
+        (lambda: Learner(views).teach([0, 1, *[-1] * 238]).query(3), "-1 is a class"),
         (lambda: learner.query(0), "k must be"),
         (lambda: learner.rank("cat"), "No item has the label 'cat'"),
         (lambda: learner.predict(views[::-1]), r"have \[7, 5\] columns"),

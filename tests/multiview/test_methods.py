@@ -88,7 +88,7 @@ def test_no_item_is_asked_for_twice(name, seed, blobs):
         (A4(mu="1/k"), "'1/m'"),
         (A4(candidates=10**6), "at most 10,000"),
         (A3(eta="half"), "eta"),
-        ("A7", r"such as A7\(\)"),
+        ("A7", r"such as A3\(\)"),
     ],
 )
 def test_bad_parameters_are_named(method, message, blobs):
