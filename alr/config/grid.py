@@ -115,8 +115,10 @@ class Grid:
             if len(self.missing) > 1 and not self.wanted:
                 raise InputError(f"None of the {len(self.missing)} data sets is here. {reasons[0]}")
             raise InputError(reasons[0])
-        if unused := [name for name in self.objections if name not in used]:
-            _log.info("Left out, as nothing in this grid suits them: %s.", ", ".join(unused))
+        unused = {name: why for name, (_, why) in self.objections.items() if name not in used}
+        for objection in dict.fromkeys(unused.values()):
+            names = [name for name, why in unused.items() if why == objection]
+            _log.info("Left out: %s. Each %s.", ", ".join(names), objection)
         for reason in self.uninstalled.values():
             _log.info("Left out: %s", reason)
 

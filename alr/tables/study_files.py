@@ -18,11 +18,16 @@ _log = logging.getLogger(__name__)
 
 
 def features_besides(table: Table, targets: list[Column], options: TableOptions) -> Problem:
+    """Return the table without its target columns, encoded, and tell the user how it was read."""
+    return with_notes(interpret_besides(table, targets, options))
+
+
+def interpret_besides(table: Table, targets: list[Column], options: TableOptions) -> Problem:
     """Return the table without its target columns, encoded."""
     declared = (column for column in table.named(options.category) if column not in targets)
     options = replace(options, category=tuple(column.name for column in declared))
     others = [column for column in table.columns if column not in targets]
-    return with_notes(interpret(replace(table, columns=others), None, options))
+    return interpret(replace(table, columns=others), None, options)
 
 
 def with_notes(problem: Problem) -> Problem:

@@ -66,6 +66,8 @@ def test_each_study_s_run_gives_the_report_that_it_gave(tmp_path, study):
         # 20, meet the baseline's last error at 14.3, 14.6, 17.3, 19.5 and 19.1.
         then["Labels"] = [15, 15, 18, 20, 20]
         then["Sets matched"] = "1 of 1"
+    if study == "multiview":  # the release tested gains on these two repeats, which are too few
+        then[["Gain over A1 low", "Gain over A1 high", "p"]] = np.nan
     pd.testing.assert_frame_equal(then, now)
 
 

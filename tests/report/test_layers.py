@@ -99,6 +99,7 @@ def wider(frame):
         ({"repeats": 4}, False, "not applied", "5 repeats from seed 0"),
         ({"protocol": {"pool_share": 0.8}}, False, "not applied", "pool_share is 0.8"),
         ({"datasets": ["housing"]}, False, "not applied", "same data"),
+        ({"datasets": ["housing"], "repeats": 2}, False, "not applied", "same data"),
     ],
 )
 def test_shipped_pins_hold_the_cells_that_match(tmp_path, run, means_only, status, words):

@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from alr.engine.stored import Run
 from alr.files import PUBLISHED
-from alr.multiview.study.claims import CLAIMS, DEFAULT, DEFAULT_CLAIMS, ClaimTest, outcomes
+from alr.multiview.study.claims import CLAIMS, DEFAULT, DEFAULT_CLAIMS, ClaimTest, Pair, outcomes
 from alr.multiview.study.protocol import RelevanceFeedback
-from alr.multiview.study.results import RetrievalResults, SetResults
+from alr.multiview.study.results import RetrievalResults
 from alr.report import layers
 from alr.report.pins.shipped import check_shipped
 from alr.report.verdict import Check, Finding, Status, Verdict
@@ -20,21 +20,25 @@ DEFAULT_TOLERANCE = 1
 
 
 class Requirement(NamedTuple):
-    """The paper's claims that must hold on a set, and the repeats that it takes to show them."""
+    """Which methods must beat which on a set, and the repeats that it takes to show that."""
 
-    claims: Sequence[tuple[str, str]]
+    claims: list[Pair]
     repeats: int
 
 
+_OVER_RANDOM = [(DEFAULT, "A1"), ("A2", "A1")]
 # With five repeats, the leads over A4 would be unclear for half of all seeds.
-_ON_IMAGES = Requirement([("A7", "A1"), ("A2", "A1"), ("A7", "A4"), ("A6", "A4"), ("A5", "A4")], 10)
+_ON_IMAGES = Requirement(
+    [*_OVER_RANDOM, ("A7", "A1"), ("A7", "A4"), ("A6", "A4"), ("A5", "A4")], 10
+)
 #: By the fingerprints of the study's own sets.
 REQUIRED = {
-    "874de8dd66ce9be6": Requirement([("A2", "A1")], layers.LEAST_REPEATS),  # noisy_digits
+    "874de8dd66ce9be6": Requirement(_OVER_RANDOM, layers.LEAST_REPEATS),  # noisy_digits
     "13d138b86361bd0d": _ON_IMAGES,  # corel
     "979db9631f924bc8": _ON_IMAGES,  # scene13
 }
 _COMPARED = {method for pair in (*CLAIMS, *DEFAULT_CLAIMS) for method in pair}
+_NOT_RUN = "The run lacks results of a method that it compares."
 _NO_FIGURES = (
     "No cell was compared: the paper's features are not available, and its figures do not carry "
     "over to others. The claims compare its order of the methods."
@@ -60,18 +64,20 @@ def _check_claims(results: RetrievalResults) -> Check:
         for info in manifest["datasets"]
         if info["fingerprint"] in REQUIRED
     }
-    if not required or results.protocol != SETTINGS:
-        reason = "Claims are required only on the study's own sets, with its default settings."
+    if not required:
+        return Check(
+            layers.CLAIMS_TITLE, Status.NOT_APPLIED, "It needs one of the study's own sets."
+        )
+    if changed := [key for key, value in SETTINGS.items() if results.protocol.get(key) != value]:
+        reason = f"It needs the default settings, and the run changes {prose_list(changed)}."
         return Check(layers.CLAIMS_TITLE, Status.NOT_APPLIED, reason)
     findings = [
         Finding(Status.FAILED, f"Results are missing for {one['method']} on {one['dataset']}.")
         for one in manifest["failures"]
         if one["dataset"] in required and one["method"] in _COMPARED
     ]
-    for own in results.sets:
-        if own.name in required:
-            findings += _on_the_default(results, own)
-            findings += _of_the_paper(results, own, required[own.name])
+    for dataset, requirement in required.items():
+        findings += _on_one_set(results, dataset, requirement.claims)
     summary = (
         "A method beats another if paired tests say so in both of the paper's tables. Under each "
         f"claim is the smallest lead, in points of precision at {results.top}, with its 95% "
@@ -81,35 +87,32 @@ def _check_claims(results: RetrievalResults) -> Check:
     return layers.check_claims(findings, summary, manifest["repeats"], needed)
 
 
-def _on_the_default(results: RetrievalResults, own: SetResults) -> Iterator[Finding]:
-    if tests := _tested(results, own, DEFAULT_CLAIMS):
-        rivals = prose_list(dict.fromkeys(one.pair[1] for one in tests))
-        holds = all(one.difference.mean >= -DEFAULT_TOLERANCE for one in tests)
-        text = f"{own.name}: {DEFAULT} is at most {DEFAULT_TOLERANCE} point below {rivals}."
-        yield layers.claim_finding(text, holds, _least(tests))
-    if tests := [one for one in tests if one.pair == DEFAULT_CLAIMS[0]]:
-        yield _beats(tests, required=True)
+def _on_the_default(tests: dict[Pair, list[ClaimTest]], dataset: str) -> Iterator[Finding]:
+    def text(pairs: Sequence[Pair]) -> str:
+        rivals = prose_list(rival for _, rival in pairs)
+        return f"{dataset}: {DEFAULT} is at most {DEFAULT_TOLERANCE} point below {rivals}."
+
+    if tested := [pair for pair in DEFAULT_CLAIMS if tests[pair]]:
+        found = [one for pair in tested for one in tests[pair]]
+        holds = all(one.difference.mean >= -DEFAULT_TOLERANCE for one in found)
+        yield layers.claim_finding(text(tested), holds, _least(found))
+    if untested := [pair for pair in DEFAULT_CLAIMS if not tests[pair]]:
+        yield Finding(Status.NOT_APPLIED, text(untested), _NOT_RUN)
 
 
-def _of_the_paper(
-    results: RetrievalResults, own: SetResults, required: Requirement
-) -> Iterator[Finding]:
-    found = _tested(results, own, CLAIMS)
-    for pair in dict.fromkeys(one.pair for one in found):
-        tests = [one for one in found if one.pair == pair]
-        yield _beats(tests, pair in required.claims)
-
-
-def _tested(
-    results: RetrievalResults, own: SetResults, pairs: Sequence[tuple[str, str]]
-) -> list[ClaimTest]:
-    return [one for one in outcomes(results, pairs) if one.dataset == own.name and one.is_tested]
-
-
-def _beats(tests: list[ClaimTest], required: bool) -> Finding:
-    holds = all(one.verdict == "holds" for one in tests)
-    text = f"{tests[0].dataset}: {tests[0].claim}."
-    return layers.claim_finding(text, holds, _least(tests), required)
+def _on_one_set(results: RetrievalResults, dataset: str, required: list[Pair]) -> Iterator[Finding]:
+    tests: dict[Pair, list[ClaimTest]] = {pair: [] for pair in (*CLAIMS, *DEFAULT_CLAIMS)}
+    for one in (*outcomes(results, CLAIMS), *outcomes(results, DEFAULT_CLAIMS)):
+        if one.dataset == dataset and one.is_tested:
+            tests[one.pair].append(one)
+    yield from _on_the_default(tests, dataset)
+    for pair in dict.fromkeys([*required, *CLAIMS]):
+        text = f"{dataset}: {pair[0]} beats {pair[1]}."
+        if found := tests[pair]:
+            holds = all(one.verdict == "holds" for one in found)
+            yield layers.claim_finding(text, holds, _least(found), pair in required)
+        elif pair in required:
+            yield Finding(Status.NOT_APPLIED, text, _NOT_RUN)
 
 
 def _least(tests: list[ClaimTest]) -> str:

@@ -7,15 +7,17 @@ from typing import NamedTuple
 import numpy as np
 
 from alr.multiview.study.results import QUERIED, Experiment, RetrievalResults, SetResults
-from alr.multiview.study.tables import gap_notes, mean_column
+from alr.multiview.study.tables import FEW_REPEATS, gap_notes, mean_column
 from alr.report.document import Omitted, ReportColumn, ReportTable, text_columns
-from alr.report.layers import LEAST_REPEATS, too_few_repeats
+from alr.report.layers import too_few_repeats
 from alr.report.wording import p_value, prose_list
 from alr.stats.fdr import benjamini_hochberg
 from alr.stats.paired import Mean, mean_of
 from alr.stats.ranks import ALPHA, spearman
 
-#: The better and the worse method. Each pair is in this order in all four published columns.
+Pair = tuple[str, str]  # the method that is to be better, and the other
+
+#: Each pair is in this order in all four published columns.
 CLAIMS = [
     *(("A7", f"A{number}") for number in range(1, 7)),
     ("A6", "A4"),
@@ -33,7 +35,6 @@ _NOT_RUN = "A dash stands where a method has no results on that data set."
 _TEST = (
     "A claim holds or is reversed if a paired t test over the repeats gives p < 0.05, after "
     "Benjamini-Hochberg's adjustment within each data set and experiment. Otherwise it is unclear."
-    f" No test is made on fewer than {LEAST_REPEATS} repeats that both methods have."
 )
 _PLAINLY = {
     "holds": "Holds in every comparison",
@@ -49,7 +50,7 @@ _PLAINLY = {
 class ClaimTest(NamedTuple):
     """One claim on one data set in one experiment."""
 
-    pair: tuple[str, str]  # the method that is to be better, and the other
+    pair: Pair
     dataset: str
     experiment: Experiment
     difference: Mean
@@ -73,7 +74,7 @@ class ClaimTest(NamedTuple):
 
 
 def outcomes(
-    results: RetrievalResults, claims: Sequence[tuple[str, str]] = CLAIMS, rounds: slice = QUERIED
+    results: RetrievalResults, claims: Sequence[Pair] = CLAIMS, rounds: slice = QUERIED
 ) -> list[ClaimTest]:
     """Test every claim whose two methods were run."""
     found = []
@@ -81,9 +82,7 @@ def outcomes(
         pairs = [pair for pair in claims if set(pair) <= set(own.methods)]
         for experiment in results.sweeps or [results.single]:
             means = [own.lead(*pair, experiment, rounds=rounds) for pair in pairs]
-            p = benjamini_hochberg(
-                [np.nan if too_few_repeats(one.repeats) else one.p for one in means]
-            )
+            p = benjamini_hochberg([one.p for one in means])
             for pair, mean, adjusted in zip(pairs, means, p, strict=True):
                 found.append(ClaimTest(pair, own.name, experiment, mean, adjusted))
     return found
@@ -111,7 +110,7 @@ def verdicts_table(results: RetrievalResults, rounds: slice) -> ReportTable:
         values = [one.difference.mean if one else np.nan for one in own]
         remarks = [one.verdict if one else "" for one in own]
         columns.append(ReportColumn(title.capitalize(), values, "+.2f", dataset, remarks=remarks))
-    return ReportTable(columns, [_TEST, *gap_notes(columns, _NOT_RUN)])
+    return ReportTable(columns, [_TEST, FEW_REPEATS, *gap_notes(columns, _NOT_RUN)])
 
 
 def default_table(results: RetrievalResults) -> ReportTable:
@@ -124,7 +123,7 @@ def default_table(results: RetrievalResults) -> ReportTable:
         own = [cells[row] for row in rows]
         column = mean_column(experiment.title.capitalize(), [one.difference for one in own], "+.2f")
         columns.append(replace(column, remarks=[one.verdict for one in own]))
-    return ReportTable(columns, [_UNADJUSTED, _TEST])
+    return ReportTable(columns, [_UNADJUSTED, _TEST, FEW_REPEATS])
 
 
 def claim_tests_table(results: RetrievalResults) -> ReportTable:
@@ -137,7 +136,7 @@ def claim_tests_table(results: RetrievalResults) -> ReportTable:
         ReportColumn("Adjusted p", [one.p for one in found], p_value),
         ReportColumn("Here", [one.verdict for one in found]),
     ]
-    return ReportTable(columns, [_UNADJUSTED, _TEST])
+    return ReportTable(columns, [_UNADJUSTED, _TEST, FEW_REPEATS])
 
 
 def orderings_table(results: RetrievalResults) -> ReportTable:
@@ -168,9 +167,7 @@ def _orderings(own: SetResults, experiment: Experiment) -> tuple[list[str], floa
     return [own.name, experiment.title, here, there], float(correlation)
 
 
-def _testable(
-    results: RetrievalResults, claims: Sequence[tuple[str, str]], rounds: slice
-) -> list[ClaimTest]:
+def _testable(results: RetrievalResults, claims: Sequence[Pair], rounds: slice) -> list[ClaimTest]:
     found = outcomes(results, claims, rounds)
     if not found:
         raise Omitted("The run has no two methods that the claims compare.")

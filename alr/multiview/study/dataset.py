@@ -47,6 +47,7 @@ def from_views(
     if len(y) != len(tables[0]):
         raise InputError(f"{name} has {len(y)} labels, but its views have {len(tables[0])} rows.")
     classes, codes = np.unique(y, return_inverse=True)
-    names = [str(label).removesuffix(".0") for label in classes.tolist()]
+    whole = ".0" if classes.dtype.kind == "f" else ""  # text such as "v2.0" keeps its end
+    names = [str(label).removesuffix(whole) for label in classes.tolist()]
     numbers = np.arange(len(y)) if row_numbers is None else row_numbers
     return MultiViewData(name, tables, codes, names, numbers)

@@ -3,7 +3,7 @@
 import numpy as np
 
 from alr.multiview.study.results import RetrievalResults, SetResults
-from alr.multiview.study.tables import CURVE_ROUNDS, RANDOM
+from alr.multiview.study.tables import CURVE_ROUNDS, FEW_REPEATS, RANDOM
 from alr.numerics.arrays import Floats
 from alr.report import style
 from alr.report.charts import Block, DotPanel, Dots, Estimates, Panel, PanelGrid
@@ -78,7 +78,8 @@ def gain_chart(results: RetrievalResults) -> Plot:
         mean, _, low, high = np.array([found.get((n, method), gap)[:4] for n in names]).T
         series[method] = Estimates(mean, (low, high))
     panel = DotPanel(f"Gain over {RANDOM}", f"Points of precision at {results.top}", series, 0)
-    return Plot(Dots("Data set", names, [panel], _styles(results)).draw, ["95% intervals."])
+    notes = ["95% intervals.", FEW_REPEATS]
+    return Plot(Dots("Data set", names, [panel], _styles(results)).draw, notes)
 
 
 def _mean_by_round(results: RetrievalResults, own: SetResults) -> dict[str, Floats]:

@@ -69,8 +69,9 @@ class RelevanceFeedback(Checked):
                 f"The class {dataset.classes[counts.argmin()]} of {name} has one item. Each class "
                 "needs one to train on and one to test on."
             )
-        train = int(self._training_counts(counts).sum())
-        test = len(dataset.codes) - train
+        test_counts = counts - self._training_counts(counts)
+        test = int(test_counts.sum())
+        train = len(dataset.codes) - test
         if train <= (start := max(start for start, _ in self._sizes())):
             raise InputError(
                 f"{name} has {train} training items, so {start} first labels leave none to ask "
@@ -85,6 +86,7 @@ class RelevanceFeedback(Checked):
             "views": [view.shape[1] for view in dataset.views],
             "classes": len(counts),
             "returned": [count for count in self.returned if count <= test],
+            "highest_precision": float(np.minimum(test_counts / self.top, 1).mean()),
             "fingerprint": dataset.key,
             "credit": dataset.credit,
             "licence": dataset.licence,

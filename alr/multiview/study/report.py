@@ -1,6 +1,7 @@
 """The report of the multi-view study."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 
 from alr.engine.stored import Run
 from alr.multiview.study import claims, figures, tables
@@ -21,14 +22,8 @@ def build(runs: Sequence[Run]) -> list[Part]:
 
 
 def _part(results: RetrievalResults, title: str) -> Part:
-    title_of_leads = (
-        f"The default's lead in precision at {results.top} (points, mean of {results.queried})"
-    )
-    leads = Exhibit(
-        "default", title_of_leads, attempt(claims.default_table, results), headline=True
-    )
     sections = [
-        verdict_section(verdict(results), [leads]),
+        verdict_section(verdict(results), _headlines(results)),
         _claims_section(results),
         _tables_section(results),
         _curves_section(results),
@@ -37,7 +32,34 @@ def _part(results: RetrievalResults, title: str) -> Part:
     warnings = run_warnings(results.run)
     if results.run.manifest["failures"]:
         warnings.append("Comparisons use the repeats that both sides have.")
-    return Part(title, results.about, sections, warnings)
+    return Part(title, results.about, sections, [*warnings, *_limits(results)])
+
+
+def _headlines(results: RetrievalResults) -> list[Exhibit]:
+    mean = f"mean of {results.queried}"
+    precision = f"Precision at {results.top} with {results.single.title} (%, {mean})"
+    leads = f"The default's lead in precision at {results.top} (points, {mean})"
+    return [
+        Exhibit("precision", precision, tables.single_table(results, 0), headline=True),
+        Exhibit("default", leads, attempt(claims.default_table, results), headline=True),
+    ]
+
+
+def _limits(results: RetrievalResults) -> Iterator[str]:
+    """Say where a small set keeps the scores of all methods low or alike."""
+    ((start, batch),) = results.single.sizes
+    for own in results.sets:
+        if (highest := own.info.get("highest_precision", 1)) < 1:  # the first release stored none
+            yield (
+                f"On {own.name} no precision can pass {100 * highest:.2f}%, as some class has "
+                f"fewer than {results.top} test items. Lower top."
+            )
+        if (last := math.ceil((own.info["training"] - start) / batch)) < results.rounds:
+            yield (
+                f"On {own.name}, with {results.single.title}, every method has labelled all "
+                f"{own.info['training']} training items by round {last} of {results.rounds}. "
+                "Smaller batches or fewer rounds tell the methods apart better."
+            )
 
 
 def _claims_section(results: RetrievalResults) -> Section:
@@ -78,12 +100,11 @@ def _curves_section(results: RetrievalResults) -> Section:
     over = f"with {sizes} (%, mean of {results.queried})"
     plots = {own.name: figures.precision_curves(results, own) for own in results.sets}
     points = tables.curves_table(results)
-    precision, average = (tables.single_table(results, measure) for measure in (0, 1))
+    average = tables.single_table(results, 1)
     exhibits: list[Exhibit | str] = [
         *(Exhibit(f"curves-{name}", f"{curves}, {name}", plot) for name, plot in plots.items()),
         Exhibit("curve-points", "The curves' points and intervals (%)", points, folded=True),
         Exhibit("rounds", "Precision after each round", figures.learning_curves(results)),
-        Exhibit("precision", f"Precision at {results.top} {over}", precision, headline=True),
         Exhibit("gains", "Gain over random selection", attempt(figures.gain_chart, results)),
         f"Precision at {results.top} soon nears 100% on easy classes. Average precision, which "
         "takes in the whole ranking, then still tells methods apart.",

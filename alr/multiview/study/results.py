@@ -9,6 +9,7 @@ import pandas as pd
 from alr.engine.results import in_grid_order, published_tables, read_results
 from alr.engine.stored import Run
 from alr.numerics.arrays import Floats
+from alr.report.layers import too_few_repeats
 from alr.report.wording import counted, prose_list
 from alr.stats.paired import Mean, mean_of
 
@@ -62,11 +63,18 @@ class SetResults:
         return self.by_round(method, experiment.sizes)[:, rounds, measure].mean(axis=1)
 
     def lead(self, first: str, second: str, experiment: Experiment, **which: Any) -> Mean:
-        """Return the paired difference of two methods' samples, or none without a rival."""
+        """Return the paired difference of two methods' samples, or none without a rival.
+
+        From too few repeats it has no interval or p: precision is discrete, so a few differences
+        are often equal, which a t test takes for certainty.
+        """
         if first == second or second not in self.methods:
             return mean_of([])
         ours, theirs = (self.sample(method, experiment, **which) for method in (first, second))
-        return mean_of((ours - theirs).round(9))  # equal precisions, summed in another order
+        lead = mean_of((ours - theirs).round(9))  # equal precisions, summed in another order
+        if too_few_repeats(lead.repeats):
+            return lead._replace(low=np.nan, high=np.nan, p=np.nan)
+        return lead
 
     def published(self, experiment: Experiment) -> dict[str, float]:
         """Return the paper's means by method. A user's file has no credit, whatever its name."""

@@ -7,12 +7,17 @@ import numpy as np
 from alr.engine.results import median_times
 from alr.multiview.study.results import LAST, QUERIED, Experiment, RetrievalResults
 from alr.report.document import Omitted, ReportColumn, ReportTable, text_columns
+from alr.report.layers import LEAST_REPEATS
 from alr.report.provenance import time_table
 from alr.report.wording import p_value
 from alr.stats.paired import Mean, mean_of
 
 RANDOM = "A1"
 CURVE_ROUNDS = 4  # the paper draws the first four
+FEW_REPEATS = (
+    f"A difference has no interval or test on fewer than {LEAST_REPEATS} repeats that both "
+    "methods have."
+)
 
 _NAMES = ("Data set", "Method")
 _ONE_REPEAT = "A single repeat has no standard deviation or interval."
@@ -69,8 +74,8 @@ def single_table(results: RetrievalResults, measure: int) -> ReportTable:
     )
     columns.append(mean_column(f"Gain over {RANDOM}", differences, "+.2f"))
     columns.append(ReportColumn("p", [one.p for one in differences], p_value))
-    test = "p is that of a paired t test, not adjusted. A single repeat has none."
-    return ReportTable(columns, [_INTERVALS, no_gain, test])
+    test = "The p of a gain is that of a paired t test, not adjusted."
+    return ReportTable(columns, [_INTERVALS, no_gain, test, FEW_REPEATS])
 
 
 def curves_table(results: RetrievalResults) -> ReportTable:

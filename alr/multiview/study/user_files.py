@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sized
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +12,13 @@ from alr.errors import InputError
 from alr.multiview.study.dataset import MultiViewData, from_views
 from alr.tables.options import TableOptions
 from alr.tables.reader import read_table
-from alr.tables.study_files import class_names, features_besides, read_matlab, refuse_options
+from alr.tables.study_files import (
+    class_names,
+    interpret_besides,
+    read_matlab,
+    refuse_options,
+    with_notes,
+)
 
 _log = logging.getLogger(__name__)
 
@@ -44,19 +51,30 @@ def _from_matlab(name: str, file: Path, target: str | None) -> MultiViewData:
 def _from_table(name: str, file: Path, target: str, options: TableOptions) -> MultiViewData:
     table = read_table(file, options, [target])
     column = table.column(target)
-    problem = features_besides(table, [column], options)
+    problem = interpret_besides(table, [column], options)
     numbers = table.row_numbers[problem.rows]
     labels = class_names(column)[problem.rows]
-    if (labels == "").any():
-        raise InputError(f"{file.name} has no {column.name} in row {numbers[labels == ''][0]}.")
+    if len(rows := numbers[labels == ""]):
+        raise InputError(
+            f"{file.name} has no {column.name} in row {rows[0]}{_others(rows)}. The study needs "
+            "every row's class. To choose which rows to label, use alr.multiview.Learner."
+        )
     if len(gaps := np.argwhere(np.isnan(problem.X))):
         row, position = gaps[0]
-        raise InputError(f"{file.name} has no {problem.names[position]} in row {numbers[row]}.")
+        raise InputError(
+            f"{file.name} has no {problem.names[position]} in row {numbers[row]}{_others(gaps)}. "
+            "Fill the empty cells, or leave their columns out with --ignore."
+        )
+    with_notes(problem)  # only now, as they would promise to fill the gaps
     views: dict[str, list[int]] = {}
     for position, feature in enumerate(problem.names):
         views.setdefault(_view_name(feature), []).append(position)
     _log.info("  views: %s", ", ".join(f"{view} ({len(own)})" for view, own in views.items()))
     return from_views(name, [problem.X[:, own] for own in views.values()], labels, numbers)
+
+
+def _others(gaps: Sized) -> str:
+    return f" (the first of {len(gaps):,} gaps)" if len(gaps) > 1 else ""
 
 
 def _view_name(column: str) -> str:

@@ -67,8 +67,9 @@ def check_cells(
         what = prose_list(cells) if has_others else counted(len(cells), "pinned cell")
         findings.append(_failure(f"{dataset}: the run lacks {what}."))
     sets = {dataset for dataset, _ in pinned}
+    have = "has its" if len(pinned) == 1 else "have their"
     summary = (
-        f"{held} of {counted(len(pinned), 'cell')} on {counted(len(sets), 'data set')} have their "
+        f"{held} of {counted(len(pinned), 'cell')} on {counted(len(sets), 'data set')} {have} "
         f"pinned numbers, within a relative {tolerance:g}."
     )
     if pinned.keys() & ours.keys() - failed.keys():

@@ -20,6 +20,8 @@ from alr.report.pins.numbers import (
 from alr.report.verdict import Check, Status
 from alr.report.wording import counted
 
+_NO_PINS = Check(TITLE, Status.NOT_APPLIED, "No cell of the run has a pin for the same data.")
+
 
 def check_shipped(
     run: Run, path: Path, means_only: bool = False, columns: Collection[str] | None = None
@@ -30,9 +32,9 @@ def check_shipped(
     relative change in their standard deviation. With `columns`, only those are compared.
     """
     file = PinFile.read(path)
-    pins = min(
-        file.runs, key=lambda pins: (len(_obstacles(run, pins)), -len(_same_data(run, pins)))
-    )
+    if not (runs := [pins for pins in file.runs if _same_data(run, pins)]):
+        return _NO_PINS  # and no other seed or protocol would have any
+    pins = min(runs, key=lambda pins: (len(_obstacles(run, pins)), -len(_same_data(run, pins))))
     if obstacles := _obstacles(run, pins):
         return Check(TITLE, Status.NOT_APPLIED, " ".join(obstacles))
     ours, pinned = cell_numbers(run, run.table("results"), pins.repeats), pins.cells
@@ -60,7 +62,7 @@ def check_shared(
         if name[0] in same_data and (name in ours or name in failed)
     }
     if not shared:
-        return Check(TITLE, Status.NOT_APPLIED, "No cell of the run has a pin for the same data.")
+        return _NO_PINS
     failed = {name: error for name, error in failed.items() if name in shared}
     return check_cells(ours, shared, failed, tolerance)
 

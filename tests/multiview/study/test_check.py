@@ -14,6 +14,14 @@ from tests.multiview.supplied import needs_images
 from tests.runs import run_here
 
 
+@pytest.fixture
+def quick(monkeypatch):
+    """Overrides for a short run, which the check then takes for the default settings."""
+    sizes = {"rounds": 1, "label_sizes": [], "batch_sizes": []}
+    monkeypatch.setattr(check, "SETTINGS", check.SETTINGS | sizes)
+    return [f"{name}={value}" for name, value in sizes.items()]
+
+
 def checks(folder, *overrides, status=0):
     run_here(folder, "study=multiview", *overrides, status=status)
     return check.verdicts([Run.open(folder)])[0].checks
@@ -48,17 +56,24 @@ def test_a_broken_default_fails_the_claims_on_any_seed(tmp_path, monkeypatch):
     assert len(failures(claims)) == 2
 
 
-def test_a_method_that_crashes_fails_the_claims_if_they_compare_it(tmp_path, monkeypatch):
+def test_a_method_that_crashes_fails_the_claims_if_they_compare_it(tmp_path, monkeypatch, quick):
     for method in (AlignedSVM, A4):
         monkeypatch.setattr(method, "choose", lambda self, pool, k: 1 / 0)
-    monkeypatch.setattr(check, "SETTINGS", check.SETTINGS | {"rounds": 1})
-    _, claims, _ = checks(tmp_path, "method=[a1,default,a4_scaled]", "rounds=1", status=1)
+    _, claims, _ = checks(tmp_path, "method=[a1,default,a4_scaled]", *quick, status=1)
     assert failures(claims) == ["Results are missing for Default on noisy_digits."]
+
+
+def test_required_claims_that_the_run_lacks_are_listed(tmp_path, quick):
+    _, claims, _ = checks(tmp_path, "method=[a1,default]", *quick)
+    assert [one.text for one in claims.findings if one.status == "not applied"] == [
+        "noisy_digits: Default is at most 1 point below A2, A3, A4, A5, A6 and A7.",
+        "noisy_digits: A2 beats A1.",
+    ]
 
 
 @pytest.mark.parametrize(
     ("overrides", "reason"),
-    [(["repeats=1"], "It needs 5 repeats"), (["repeats=1", "rounds=1"], "default settings")],
+    [(["repeats=1"], "It needs 5 repeats"), (["repeats=1", "rounds=1"], "changes rounds")],
 )
 def test_another_run_gets_no_verdict(tmp_path, overrides, reason):
     published, claims, pins = checks(tmp_path, "method=a1", *overrides)
@@ -82,12 +97,9 @@ def test_the_full_study_s_sets_have_claims():
 
 
 @needs_images
-def test_five_repeats_on_the_images_get_no_verdict(tmp_path, monkeypatch):
-    sizes = {"rounds": 1, "label_sizes": [], "batch_sizes": []}
-    monkeypatch.setattr(check, "SETTINGS", check.SETTINGS | sizes)
-    settings = [f"{name}={value}" for name, value in sizes.items()]
+def test_five_repeats_on_the_images_get_no_verdict(tmp_path, quick):
     run_here(
-        tmp_path, "study=multiview_full", "dataset=corel", "method=[a1,a2]", "repeats=5", *settings
+        tmp_path, "study=multiview_full", "dataset=corel", "method=[a1,a2]", "repeats=5", *quick
     )
     claims = check.verdicts([Run.open(tmp_path)])[0].checks[1]
     assert claims.summary == "It needs 10 repeats, and the run has 5."

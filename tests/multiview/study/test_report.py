@@ -86,6 +86,8 @@ def test_too_few_repeats_give_no_verdict(tmp_path, data):
     found = bodies(tmp_path)
     for name in ("claims", "claims-last-round", "paired-tests", "default"):
         assert str(found[name]) == "It needs 5 repeats, and the run has 4."
+    *_, gains, p = found["precision"].columns
+    assert np.isfinite(gains.values[1:]).all() and np.isnan([*gains.interval, p.values]).all()
     assert not claims.summary(RetrievalResults(Run.open(tmp_path)))
 
 
@@ -111,23 +113,37 @@ def test_empty_cells_have_their_reason(tmp_path, data):
     found = {name: " ".join(getattr(body, "notes", [])) for name, body in bodies(tmp_path).items()}
     assert "A single repeat has no standard deviation" in found["table-1"]
     assert "A1 has no gain over itself" in found["precision"]
-    assert "A single repeat has none" in found["precision"]
+    assert "no interval or test on fewer than 5" in found["precision"]
     assert "if none was given" in found["data-sets"]
+
+
+def test_the_limits_of_a_small_set_are_named(tmp_path, data):
+    sizes = ["label_sizes=[]", "batch_sizes=[]", "method=a1", "repeats=1"]
+    run_here(tmp_path / "a", "study=multiview", *sizes, *data)
+    ceiling, pool = build([Run.open(tmp_path / "a")])[0].warnings
+    assert "no precision can pass 75.00%" in ceiling  # each class has 15 test items
+    assert "all 105 training items by round 2 of 8" in pool
+    assert table(tmp_path / "a").query("labelled == 105")["round"].min() == 2
+    run_here(tmp_path / "b", "study=multiview", *sizes, "top=15", "rounds=2", *data)
+    assert not build([Run.open(tmp_path / "b")])[0].warnings
 
 
 def test_a_failed_method_is_named_and_the_others_reported(tmp_path, data, monkeypatch):
     monkeypatch.setattr(A1, "choose", lambda self, pool, k: 1 / 0)
     run_here(tmp_path, *SMALL, *SWEEPS, "method=[a1,a2,a7]", "repeats=5", *data, status=1)
-    warning, _ = build([Run.open(tmp_path)])[0].warnings
-    assert warning.startswith("A1 failed on corel in 5 repeats")
+    assert build([Run.open(tmp_path)])[0].warnings[0].startswith("A1 failed on corel in 5 repeats")
     assert bodies(tmp_path)["claims"].columns[0].values == ["A7 beats A2"]
 
 
 @pytest.mark.parametrize(
-    ("study", "sets", "top"),
-    [("multiview", ["noisy_digits"], 20), ("multiview_full", ["corel", "scene13"], 20)],
+    ("overrides", "sets", "top"),
+    [
+        (["study=multiview"], ["noisy_digits"], 20),
+        (["study=multiview", "study/multiview@multiview=digits"], ["digits"], 50),
+        (["study=multiview_full"], ["corel", "scene13"], 20),
+    ],
 )
-def test_each_study_has_its_own_sets_and_all_methods(study, sets, top):
-    config = compose_points([f"study={study}"], Sources(), False)[0].config
+def test_each_study_has_its_own_sets_and_all_methods(overrides, sets, top):
+    config = compose_points(overrides, Sources(), False)[0].config
     assert (list(config["dataset"]), config["protocol"]["top"]) == (sets, top)
     assert len(config["method"]) == 10

@@ -30,13 +30,16 @@ def test_a_table_has_the_views_that_its_names_start_with(tmp_path):
     [
         (TABLE.replace("dog", ""), "kind", "no kind in row 3"),
         (TABLE.replace(",5,", ",,"), "kind", "no edge1 in row 3"),
+        (TABLE + "0.2,1,,8,3\n0.3,5,,6,4\n", "kind", r"row 5 \(the first of 2 gaps"),
         (TABLE, None, "--target"),
     ],
 )
-def test_bad_tables_are_named(text, target, message, tmp_path):
+def test_bad_tables_are_named(text, target, message, tmp_path, caplog):
+    caplog.set_level("INFO", "alr")
     (tmp_path / "own.csv").write_text(text)
     with pytest.raises(InputError, match=message):
         from_file("own", tmp_path / "own.csv", target)
+    assert "filled" not in caplog.text
 
 
 def test_a_matlab_file(tmp_path):
@@ -70,6 +73,11 @@ def test_numbered_classes_may_be_declared_as_categories(tmp_path):
     (tmp_path / "own.csv").write_text("a1,b1,kind\n0.5,2.5,7\n0.1,4.5,9\n0.7,3.5,7\n")
     dataset = from_file("own", tmp_path / "own.csv", "kind", category=("kind",))
     assert (dataset.classes, len(dataset.views)) == (["7", "9"], 2)
+
+
+def test_a_name_that_ends_like_a_whole_number_is_kept(tmp_path):
+    (tmp_path / "own.csv").write_text("a1,b1,kind\n0.5,2.5,v2.0\n0.1,4.5,v2\n0.7,3.5,v2\n")
+    assert from_file("own", tmp_path / "own.csv", "kind").classes == ["v2", "v2.0"]
 
 
 def test_a_table_option_is_not_ignored_for_a_matlab_file(tmp_path):
