@@ -77,6 +77,8 @@ def _header_position(head: Head, numeric: list[int], expected: set[str]) -> int 
     widths = sorted(head.filled.values())
     usual = widths[len(widths) * 3 // 4]
     wide = [index for index, filled in head.filled.items() if 2 * filled > usual]
+    if usual == 2 and head.filled.get(0) == 1 and head.row(0)[1]:  # one column beside its index
+        wide.insert(0, 0)
     first_full = next(index for index in wide if head.filled[index] >= 0.75 * usual)
     if not numeric:
         named = (i for i in wide if expected and expected & set(map(folded, set(head.row(i)))))

@@ -191,6 +191,8 @@ def test_an_unnamed_first_column_of_settings_is_a_feature(read):
 def test_an_unnamed_index_is_left_out(read, labels):
     rows = [["", "x", "z"], *zip(labels, [0.5, 0.25, 4, 1], OTHER, strict=False)]
     assert read(rows).names == ["x", "z"]
+    alone = read([row[:2] for row in rows])
+    assert alone.names == ["x"] and alone.X.ravel().tolist() == [0.5, 0.25, 4, 1]
 
 
 @pytest.mark.parametrize(
