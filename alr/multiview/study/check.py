@@ -90,7 +90,7 @@ def _check_claims(results: RetrievalResults) -> Check:
 def _on_the_default(tests: dict[Pair, list[ClaimTest]], dataset: str) -> Iterator[Finding]:
     def text(pairs: Sequence[Pair]) -> str:
         rivals = prose_list(rival for _, rival in pairs)
-        return f"{dataset}: {DEFAULT} is at most {DEFAULT_TOLERANCE} point below {rivals}."
+        return f"{dataset}: {DEFAULT} averages at most {DEFAULT_TOLERANCE} point below {rivals}."
 
     if tested := [pair for pair in DEFAULT_CLAIMS if tests[pair]]:
         found = [one for pair in tested for one in tests[pair]]

@@ -66,7 +66,7 @@ def test_a_method_that_crashes_fails_the_claims_if_they_compare_it(tmp_path, mon
 def test_required_claims_that_the_run_lacks_are_listed(tmp_path, quick):
     _, claims, _ = checks(tmp_path, "method=[a1,default]", *quick)
     assert [one.text for one in claims.findings if one.status == "not applied"] == [
-        "noisy_digits: Default is at most 1 point below A2, A3, A4, A5, A6 and A7.",
+        "noisy_digits: Default averages at most 1 point below A2, A3, A4, A5, A6 and A7.",
         "noisy_digits: A2 beats A1.",
     ]
 
