@@ -69,8 +69,8 @@ def solve_factored(factor: Floats, size: int, sides: Floats) -> None:
                 rest -= factor[i, k] * sides[side, k]
             sides[side, i] = rest * factor[i, i]
     for back in range(size):
-        i = np.uint64(size - 1 - back)
+        row = np.uint64(size - 1 - back)
         for side in range(len(sides)):
-            solved = sides[side, i] = sides[side, i] * factor[i, i]
-            for k in range(i):
-                sides[side, k] -= factor[i, k] * solved
+            solved = sides[side, row] = sides[side, row] * factor[row, row]
+            for k in range(row):
+                sides[side, k] -= factor[row, k] * solved
