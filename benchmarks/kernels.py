@@ -22,6 +22,7 @@ from sklearn.preprocessing import minmax_scale
 from threadpoolctl import threadpool_limits
 
 from alr.kernels import LSSVM, LapRLS, NystromKRR, RandomFeatureKRR
+from benchmarks.timer import cpu_seconds
 
 TEST_ROWS = 5000
 FIT_A_MILLION = """
@@ -34,12 +35,7 @@ with threadpoolctl.threadpool_limits(1):
 
 
 def fit_seconds(model, X, y, times=1):
-    spent = []
-    for _ in range(times):
-        start = time.process_time()
-        model.fit(X, y)
-        spent.append(time.process_time() - start)
-    return min(spent)
+    return min(cpu_seconds(model.fit, X, y) for _ in range(times))
 
 
 def split(X, y):
