@@ -74,7 +74,9 @@ class _Tail(BaseEstimator):
             outputs = Y.shape[1]
         width = self.features or rows.shape[1] + 1
         what = f"A model of {width} features and {outputs} outputs"
-        check_memory(3 * width**2 + 3 * outputs**2, self.max_gib, what, "Set a lower features=")
+        mapped = (len(rows) if graph else len(labels)) if self.features else 0  # rows, held at once
+        numbers = 3 * width**2 + 3 * outputs**2 + 2 * mapped * width
+        check_memory(numbers, self.max_gib, what, "Set a lower features=")
         self.map_ = None
         if self.features:
             sigma = self.sigma or typical_width(rows)

@@ -65,6 +65,16 @@ def test_a_row_with_some_targets_only_is_refused():
         TailRegressor().fit(X, y)
 
 
+def test_the_memory_limit_counts_the_random_features_of_all_rows_in_use():
+    rows = np.random.default_rng(0).uniform(-1, 1, (5000, 2))  # 50 features of each take 2 MB
+    model = TailRegressor(features=50, max_gib=1e-3, epochs=1)
+    with pytest.raises(InputError, match="past max_gib"):
+        model.fit(rows[:20], rows[:20, 0], pool=rows)
+    model.set_params(tau_i=0).fit(rows[:20], rows[:20, 0], pool=rows)  # which needs 20 rows only
+    with pytest.raises(InputError, match="past max_gib"):
+        model.fit(rows, rows[:, 0])
+
+
 def test_the_hinge_leaves_no_tail_after_one_value_fewer_than_the_classes():
     plain = TailClassifier(tau_s=0, random_state=0).fit(X, CLASSES).weights_
     assert np.linalg.matrix_rank(plain, tol=1e-9) == 3
