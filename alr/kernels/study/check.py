@@ -23,8 +23,9 @@ _TOLERANCE = (
     "means, by the larger of the two standard deviations over splits."
 )
 _EVIDENCE = (
-    "Each must hold on all the sets that it names and the run has. To beat is to pass a paired t "
-    "test, one-sided, at 5%. The factors are ours, as the sources give only orders."
+    "Each is judged on the sets shown under it, and on no others. To beat is to pass a paired t "
+    "test, one-sided, at 5%. The sources give no factors for parts D and E: ours were set after "
+    "seeing the results."
 )
 
 _CRITERIA, _SVMS = ("SM", "CV", "ELOO", "FSM", "ER"), ("One-vs-One", "One-vs-Rest")
@@ -49,45 +50,41 @@ def verdicts(runs: Sequence[Run]) -> list[Verdict]:
 
 
 def verdict(run: Run) -> Verdict:
-    """Check a run. A set with too few splits takes no part in the first two layers."""
-    parts = load_parts(run)
-    most = max(part.frame["repeat"].nunique() for part in parts.values())
-    failed = failed_cells(run, run.manifest["repeats"])
-    cells = [cell for letter, part in parts.items() for cell in _cells(letter, part, failed)]
+    """Check a run. A method that failed misses; one with too few splits is not judged."""
+    parts, repeats = load_parts(run), run.manifest["repeats"]
+    failed = failed_cells(run, repeats)
+    cells = [cell for letter in SOURCES for cell in _cells(run, letter, parts.get(letter), failed)]
     enough = [cell for cell, splits in cells if not layers.too_few_repeats(splits)]
-    claims = [found for claim in CLAIMS if (found := judge(claim, parts))]
+    most = max((splits for _, splits in cells), default=0)
+    own_sets = [info["name"] for info in run.manifest["datasets"] if info["credit"]]  # no user's
+    claims = [found for claim in CLAIMS if (found := judge(claim, parts, own_sets, failed))]
     checks = [
-        layers.check_published(enough or [cell for cell, _ in cells], _TOLERANCE, _most(cells)),
-        layers.check_claims(claims, _EVIDENCE, most),
+        layers.check_published(enough or [cell for cell, _ in cells], _TOLERANCE, most),
+        layers.check_claims(claims, _EVIDENCE, repeats),
         check_shipped(run, PINS, means_only=True, columns=_PINNED),
     ]
     return Verdict(run_summary(run, parts), checks)
 
 
-def _most(cells: Sequence[tuple[layers.PublishedCell, int]]) -> int:
-    return max((splits for _, splits in cells), default=0)
-
-
 def _cells(
-    letter: str, part: PartResults, failed: Collection[CellName]
+    run: Run, letter: str, part: PartResults | None, failed: Collection[CellName]
 ) -> Iterator[tuple[layers.PublishedCell, int]]:
-    """Yield each published cell that the part has, with its set's number of splits."""
-    if letter not in SOURCES:
-        return
+    """Yield each of a part's published cells that ran or failed to, with its number of splits."""
     table, their_splits, accuracy = SOURCES[letter]
-    for info in part.sets:
-        name, theirs = info["name"], published_row(table, info)
+    for info in run.manifest["datasets"]:
+        name, found = info["name"], {}
+        if part and name in part.names:
+            found = dict(zip(part.methods, part.samples(name), strict=True))
         measure = "accuracy" if accuracy and info["classes"] else "error"
-        samples = part.samples(name)
-        by_method, lost = dict(zip(part.methods, samples, strict=True)), np.nan * samples[0]
-        for method, (mean, sd) in theirs.items():
-            errors = by_method.get(method, lost)
-            if np.isnan(errors).all() and (name, method) not in failed:
-                continue
+        for method, (mean, sd) in published_row(table, info).items():
+            errors = found.get(method, np.empty(0))
             ours = mean_of(100 - errors if measure == "accuracy" else errors)
-            error = np.fmax(ours.sd, sd) * math.sqrt(1 / len(errors) + 1 / their_splits)
+            splits = run.manifest["repeats"] if (name, method) in failed else ours.repeats
+            if not splits:
+                continue
+            error = np.fmax(ours.sd, sd) * math.sqrt(1 / splits + 1 / their_splits)
             required = method in _REPRODUCED.get(table, {}).get(name, ())
-            tolerance, complete = round(_STANDARD_ERRORS * error, 2), ours.repeats == len(errors)
+            tolerance, complete = round(_STANDARD_ERRORS * error, 2), ours.repeats == splits
             title = f"{letter}. {name}, {measure} of {method}"
             cell = layers.PublishedCell(title, ours.mean, mean, tolerance, required, complete)
-            yield cell, len(errors)
+            yield cell, splits

@@ -1,14 +1,15 @@
 """What the papers claim, as comparisons that a run can decide."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import partial
 from typing import NamedTuple
 
 from alr.kernels.study.results import PartResults, is_clear, lead_of
 from alr.numerics.arrays import Floats
 from alr.report.layers import claim_finding, too_few_repeats
+from alr.report.pins.numbers import CellName
 from alr.report.verdict import Finding
-from alr.report.wording import significant
+from alr.report.wording import prose_list, significant
 from alr.stats.paired import mean_of
 
 
@@ -66,19 +67,24 @@ CLAIMS = (
 )
 
 
-def judge(claim: Claim, parts: dict[str, PartResults]) -> Finding | None:
-    """Decide a claim on those of its sets that have enough splits of both methods, if any has."""
+def judge(
+    claim: Claim, parts: dict[str, PartResults], sets: Sequence[str], failed: Collection[CellName]
+) -> Finding | None:
+    """Decide a claim on those of `sets` that it names, if any has enough splits of both methods.
+
+    It does not hold on a set where either method failed.
+    """
     part, outcomes, figures = parts.get(claim.part), [], []
-    if part is None:
-        return None
-    for info in part.sets:
-        if info["name"] not in claim.sets or not info["credit"]:  # a user's file has no credit
-            continue
-        pair = part.paired(info["name"], claim.method, claim.rival, claim.column)
-        if not too_few_repeats(pair.shape[1]):
-            outcomes.append(claim.test(*pair))
-            own, other = (significant(mean, 3) for mean in pair.mean(axis=1))
-            figures.append(f"{info['name']} {own} against {other}{'' if outcomes[-1] else ' (no)'}")
+    for name in (name for name in sets if name in claim.sets):
+        if broken := [one for one in (claim.method, claim.rival) if (name, one) in failed]:
+            outcomes.append(False)
+            figures.append(f"{name} unknown ({prose_list(broken)} failed)")
+        elif part and name in part.names:
+            pair = part.paired(name, claim.method, claim.rival, claim.column)
+            if not too_few_repeats(pair.shape[1]):
+                outcomes.append(claim.test(*pair))
+                own, other = (significant(mean, 3) for mean in pair.mean(axis=1))
+                figures.append(f"{name} {own} against {other}{'' if outcomes[-1] else ' (no)'}")
     if not outcomes:
         return None
     evidence = f"Mean {claim.column}: {', '.join(figures)}."

@@ -1,5 +1,6 @@
 """`alr check` on real runs of a few cells, with the methods whole and broken."""
 
+import itertools
 import math
 
 import pytest
@@ -36,8 +37,8 @@ def test_all_three_layers_pass(whole):
 
 def test_the_tolerance_is_three_standard_errors(whole):
     errors = table(whole).query("method == 'FSM'")["error"]
-    part = load_parts(Run.open(whole))["A"]
-    cells = {cell.name: cell for cell, _ in check._cells("A", part, ())}
+    run = Run.open(whole)
+    cells = {cell.name: cell for cell, _ in check._cells(run, "A", load_parts(run)["A"], ())}
     sd = max(errors.std(), 3.83)  # ours or the published one
     assert cells["A. wdbc, error of FSM"].tolerance == round(3 * sd * math.sqrt(1 / 5 + 1 / 50), 2)
 
@@ -49,10 +50,26 @@ def test_a_criterion_of_the_wrong_sign_fails_every_layer(tmp_path, monkeypatch):
     assert layers_of(tmp_path, 1) == ["failed"] * 3
 
 
-def test_a_method_that_crashes_fails_its_published_cell_and_its_pin(tmp_path, monkeypatch):
+def test_a_method_that_crashes_fails_every_layer(tmp_path, monkeypatch):
     monkeypatch.setattr(criteria, "spectral_measure", lambda *given: 1 / 0)
     run_here(tmp_path, *SM, status=1)
-    assert layers_of(tmp_path, 1) == ["failed", "not applied", "failed"]
+    assert layers_of(tmp_path, 1) == ["failed"] * 3
+
+
+def test_a_part_that_crashes_whole_fails_where_no_pin_applies(tmp_path, monkeypatch):
+    monkeypatch.setattr(criteria, "solve_lssvm", lambda *given: 1 / 0)
+    grid = ["dataset=[wdbc,iris]", "method=[sm,fsm,one_vs_one]", "seed=1"]
+    run_here(tmp_path, "study=kernels", *grid, status=1)
+    assert layers_of(tmp_path, 1) == ["failed", "failed", "not applied"]
+
+
+def test_a_crash_on_one_split_fails_and_is_not_taken_for_too_few_splits(tmp_path, monkeypatch):
+    solve, calls = criteria.solve_lssvm, itertools.count()
+    monkeypatch.setattr(
+        criteria, "solve_lssvm", lambda *given: 1 / 0 if next(calls) < 2 else solve(*given)
+    )
+    run_here(tmp_path, "study=kernels", "dataset=wdbc", "method=[sm,fsm]", "seed=1", status=1)
+    assert layers_of(tmp_path, 1) == ["failed", "failed", "not applied"]
 
 
 def test_the_pins_catch_a_fault_that_the_published_numbers_allow(tmp_path, monkeypatch):
