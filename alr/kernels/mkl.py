@@ -95,8 +95,8 @@ class MKL(BaseClassifier):
     zeta: int = integer(2, least=0)
     q: float | None = non_negative(None, least=2)
     epochs: int = integer(50)
-    average: bool | None = None
-    centre: bool | None = None
+    average: bool | None = choice(None, True, False)
+    centre: bool | None = choice(None, True, False)
     max_gib: float = positive(MAX_GIB)
     random_state: RandomState = None
 

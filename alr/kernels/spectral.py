@@ -49,7 +49,7 @@ class _Spectral(Checked, BaseEstimator):
     lam1: float = non_negative(1e-6)
     lam2: float = non_negative(1e-3)
     features: int = integer(2000)
-    shared_phases: bool = True
+    shared_phases: bool = choice(True, False)
     loss: str | None = None
     rate: float = positive(0.01)
     frequency_rate: float | None = positive(None)

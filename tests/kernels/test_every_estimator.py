@@ -87,6 +87,19 @@ def test_no_labels_and_bad_parameters_are_refused(estimator):
             clone(estimator).set_params(**{searched(estimator): value}).fit(X, y)
 
 
+@pytest.mark.parametrize(
+    ("kind", "switch"),
+    [
+        (kernels.MKL, "centre"),
+        (kernels.MKL, "average"),
+        (kernels.SpectralRegressor, "shared_phases"),
+    ],
+)
+def test_a_word_is_not_taken_for_true(kind, switch):
+    with pytest.raises(InputError, match=f"no {switch} 'no'"):
+        kind(**{switch: "no"}).fit(*problem(kind()))
+
+
 @each(list(filter(is_classifier, ESTIMATORS)))
 def test_one_class_is_refused(estimator):
     with pytest.raises(InputError, match="one class only"):
