@@ -11,6 +11,7 @@ from sklearn.base import clone
 from alr.data.memo import Memo
 from alr.data.seeds import Seeds
 from alr.engine.plan import Component, Record
+from alr.kernels.gaussian import kernels_by_width
 from alr.kernels.study import tuning
 from alr.kernels.study.dataset import LabelledSet
 from alr.kernels.study.method import TunedMethod
@@ -58,6 +59,8 @@ class Trial:
         self._dataset, self._repeat, self._effort = dataset, repeat, effort
         self._seeds = Seeds((seed, repeat, *dataset.X.shape))
         self._part, self._memo = "", Memo()
+        # This loads compiled code, whose cost would else be in the time of a worker's first method.
+        list(kernels_by_width(np.eye(2), np.eye(2), np.array([2.0, 1.0])))
 
     def __call__(self, component: Component) -> Record:
         method: TunedMethod = component.value
