@@ -12,7 +12,7 @@ from alr.kernels.study.results import SOURCES, PartResults, load_parts, publishe
 from alr.report import layers
 from alr.report.pins.numbers import CellName, failed_cells
 from alr.report.pins.shipped import check_shipped
-from alr.report.verdict import Verdict
+from alr.report.verdict import Check, Status, Verdict
 from alr.stats.paired import mean_of
 
 PINS = PUBLISHED / "kernels_pins.yaml"
@@ -27,6 +27,12 @@ _EVIDENCE = (
     "test, one-sided, at 5%. The sources give no factors for parts D and E: ours were set after "
     "seeing the results."
 )
+_UNPUBLISHED = Check(
+    layers.PUBLISHED_TITLE,
+    Status.NOT_APPLIED,
+    "Nothing is published for these data sets and methods. A changed setting makes another method.",
+)
+_UNCLAIMED = Check(layers.CLAIMS_TITLE, Status.NOT_APPLIED, "No claim is about these data sets.")
 
 _CRITERIA, _SVMS = ("SM", "CV", "ELOO", "FSM", "ER"), ("One-vs-One", "One-vs-Rest")
 _MKL = ("SMSD-MKL", "Conv-MKL", "UFO-MKL")
@@ -58,9 +64,11 @@ def verdict(run: Run) -> Verdict:
     most = max((splits for _, splits in cells), default=0)
     own_sets = [info["name"] for info in run.manifest["datasets"] if info["credit"]]  # no user's
     claims = [found for claim in CLAIMS if (found := judge(claim, parts, own_sets, failed))]
+    published = layers.check_published(enough or [cell for cell, _ in cells], _TOLERANCE, most)
+    named = any(name in claim.sets for claim in CLAIMS for name in own_sets)
     checks = [
-        layers.check_published(enough or [cell for cell, _ in cells], _TOLERANCE, most),
-        layers.check_claims(claims, _EVIDENCE, repeats),
+        published if cells else _UNPUBLISHED,
+        layers.check_claims(claims, _EVIDENCE, repeats) if named else _UNCLAIMED,
         check_shipped(run, PINS, means_only=True, columns=_PINNED),
     ]
     return Verdict(run_summary(run, parts), checks)

@@ -15,48 +15,50 @@ from alr.report.wording import counted, prose_list
 __all__ = ["build", "verdicts"]
 
 _TITLE = "Kernel selection and large-scale kernel learners"
+_FACTS = ("rows", "features", "classes", "targets", "credit")
+_GAPS = {"classes": "A target of numbers has no classes.", "credit": "Your own file has no credit."}
 
 
 class _Layout(NamedTuple):
     heading: str
     about: str
-    measure: str
+    subject: str  # what follows the measure in the title of its table
 
 
 _LAYOUTS = {
     "A": _Layout(
         "Choosing the kernel",
         "Each criterion chooses one Gaussian kernel for a least-squares SVM, on 70% of the rows.",
-        "Test error (%) by criterion",
+        "by criterion",
     ),
     "B": _Layout(
         "Multiple kernel learning",
         "80% of the rows are for training. The published code of Conv-MKL and SMSD-MKL tunes on "
         "all rows and keeps the checkpoint that does best on the test rows; ours sees no test row.",
-        "Test accuracy (%) of multi-class learners",
+        "of multi-class learners",
     ),
     "C": _Layout(
         "Spectral kernel learning",
         "80% of the rows are for training, and regression targets run from 0 to 100. The "
         "published RMSE on space_ga and cadata is worse than that of predicting the mean.",
-        "Test accuracy (%) or RMSE of spectral learners",
+        "of spectral learners",
     ),
     "D": _Layout(
         "Kernel ridge regression at scale",
         "Up to 40% of the rows are labelled, and 20% are for testing. The table leaves out a "
         "method that stops at fewer rows than the others.",
-        "Test RMSE of kernel ridge regression, with the most rows",
+        "of kernel ridge regression, with the most rows",
     ),
     "E": _Layout(
         "Laplacian least squares",
         "70% of the rows are for training, and a tenth of those are labelled. PCG is conjugate "
         "gradients with the preconditioner in brackets, and CG has none.",
-        "Test RMSE of Laplacian least squares",
+        "of Laplacian least squares",
     ),
     "F": _Layout(
         "Graph and tail penalties",
         "70% of the rows are for training, and 30% of those are labelled. PS3VT has both terms.",
-        "Test error (%) or RMSE of semi-supervised linear models",
+        "of semi-supervised linear models",
     ),
 }
 
@@ -69,23 +71,29 @@ def build(runs: Sequence[Run]) -> list[Part]:
 def _report(run: Run, title: str) -> Part:
     parts, manifest = load_parts(run), run.manifest
     used = [one for one in manifest["datasets"] if any(one in own.sets for own in parts.values())]
-    about = (
-        f"{run_summary(run, parts)} Parameters are chosen on training rows. Published figures "
-        "are from Jian Li's work, on 30 or 50 splits with the grids of study=kernels_full."
-    )
+    about = f"{run_summary(run, parts)} Parameters are chosen on training rows."
+    if parts.keys() & SOURCES.keys():
+        about += (
+            " Published figures are from Jian Li's work, on 30 or 50 splits with the grids of "
+            "study=kernels_full."
+        )
     sections = [verdict_section(verdict(run))]
     sections += [_section(letter, own) for letter, own in parts.items()]
-    facts = {key: key.capitalize() for key in ("rows", "features", "classes", "targets", "credit")}
-    sections.append(run_section(run, dataset_table(used, facts)))
+    facts = {key: key.capitalize() for key in _FACTS if any(info[key] for info in used)}
+    notes = [note for key, note in _GAPS.items() if key in facts and not all(i[key] for i in used)]
+    sections.append(run_section(run, dataset_table(used, facts, notes)))
     return Part(title, about, sections, run_warnings(run, "split") + _unconverged(parts))
 
 
 def _section(letter: str, part: PartResults) -> Section:
-    heading, about, measure = _LAYOUTS[letter]
+    heading, about, subject = _LAYOUTS[letter]
     number, _, accuracy = SOURCES.get(letter, Source())
     stem, label = (f"table-{number}", f"Table {number}") if number.isdecimal() else (letter, "")
+    of_classes = "accuracy (%)" if accuracy else "error (%)"
+    measures = {of_classes if info["classes"] else "RMSE" for info in part.sets}
+    title = f"Test {' or '.join(sorted(measures, key=str.lower))} {subject}"
     errors = tables.error_table(part, number, accuracy)
-    items = [Exhibit(stem if label else f"{letter}-errors", measure, errors, label, headline=True)]
+    items = [Exhibit(stem if label else f"{letter}-errors", title, errors, label, headline=True)]
     if letter == "A":
         times = attempt(tables.relative_time_table, part)
         items.append(Exhibit("table-6", "Time as a multiple of SM's", times, "Table 6"))

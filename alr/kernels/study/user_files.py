@@ -20,8 +20,8 @@ from alr.tables.reader import read_table
 from alr.tables.study_files import class_names, features_besides, refuse_options, with_notes
 from alr.tables.wording import counted
 
-#: A target with up to this many different whole numbers is taken for classes.
-MOST_NUMBERED_CLASSES = 26
+#: Up to this many different whole numbers are taken for classes, if they average so many rows.
+MOST_NUMBERED_CLASSES, LEAST_ROWS_A_CLASS = 26, 5
 
 _log = logging.getLogger(__name__)
 
@@ -38,7 +38,7 @@ def from_file(name: str, file: Path, target: str | None = None, **options: Any) 
         raise InputError(f"The target of {file.name} has one value only: one class, or a constant.")
     if named:
         return LabelledSet(name, X, y, classes=True)
-    few = len(values) <= min(MOST_NUMBERED_CLASSES, len(y) / 2)
+    few = len(values) <= min(MOST_NUMBERED_CLASSES, len(y) / LEAST_ROWS_A_CLASS)
     classes = len(values) == 2 or (few and not (values % 1).any())
     taken, other = ("classes", "numbers") if classes else ("numbers", "classes")
     note = "%s: the target has %d values, so it holds %s unless you set task=%s."

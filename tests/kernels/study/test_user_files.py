@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from alr import InputError
+from alr.cli.main import main
 from alr.kernels.study.loaders import supplied
 from alr.kernels.study.user_files import from_file
 from tests.runs import run_here, table
@@ -35,6 +36,22 @@ def test_libsvm_text_and_a_table_give_the_same_set(tmp_path):
     for one in sets:
         np.testing.assert_array_equal(np.c_[one.X, one.y], np.c_[X, CLASSES])
         assert one.classes
+
+
+@pytest.mark.parametrize(("values", "classes"), [(8, True), (9, False)])
+def test_whole_numbers_are_classes_only_with_five_rows_each(tmp_path, values, classes):
+    file = written(tmp_path / "a.txt", libsvm(np.arange(40) % values))
+    assert from_file("a", file).classes == classes
+
+
+def test_the_report_on_a_file_says_only_what_applies_to_it(tmp_path):
+    options = "--data", written(tmp_path / "a.txt", libsvm(X[:, 0]))
+    run_here(tmp_path / "run", "study=kernels", "method=linear", "repeats=2", *options)
+    assert main(["report", str(tmp_path / "run")]) == 0
+    page = (tmp_path / "run" / "report.html").read_text("utf-8")
+    assert "Test RMSE of semi-supervised" in page
+    assert "No claim is about these data sets" in page
+    assert "Credit" not in page
 
 
 def test_named_classes_survive_spelling_and_gaps(tmp_path):
