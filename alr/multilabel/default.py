@@ -18,6 +18,7 @@ from alr.parameters import choice, integer
 
 #: The kernel's sharpness in each view: the plain rows, the weighted ones and the denoised ones.
 SHARPNESS = (1, 1, 2)
+_TIE_STEP = 2.0**-22  # a relative difference that single precision always keeps
 
 
 @estimator
@@ -36,7 +37,7 @@ class MultiLabelClassifier(Classifier):
     components : int, default=128
         The most principal components in the denoised view.
     random_state : int, Generator, RandomState or None, default=0
-        The seed of the samples that large tables need, such as the centres.
+        The seed of the samples that large tables need, such as the centres, and of `tie_breakers_`.
     progress : bool, optional
         Whether to show a progress bar. By default it shows on a terminal.
 
@@ -50,6 +51,9 @@ class MultiLabelClassifier(Classifier):
         Each label's smoothed frequency in the labelled rows.
     centres_ : ndarray or sparse array of shape (n_centres, n_features)
         The rows that were kept, scaled.
+    tie_breakers_ : ndarray of shape (n_labels,)
+        A factor on each label's scores. It is 1 if some labelled row has the label. The other
+        labels would tie, and factors just below 1 put them in a random order, which means nothing.
 
     Examples
     --------
@@ -81,6 +85,10 @@ class MultiLabelClassifier(Classifier):
         bar = tqdm(views, "kernels", len(SHARPNESS), disable=hidden)
         fits = [fit_kernel_ridge(rows, Y, kept, sharpness) for rows, sharpness in bar]
         self._stack(fits, Y.sum(axis=0, dtype=np.float64), len(Y), Y[kept].astype(float), seeds)
+        # Ranking metrics put all tied labels last. Not by column, whose order may follow frequency.
+        unseen = seeds.stream("ties").permutation(np.flatnonzero(~Y.any(axis=0)))
+        self.tie_breakers_ = np.ones(Y.shape[1])
+        self.tie_breakers_[unseen] -= _TIE_STEP * np.arange(len(unseen))
 
     def _stack(
         self, fits: list[KernelFit], counts: Floats, labelled: int, Y: Floats, seeds: Seeds
@@ -113,7 +121,7 @@ class MultiLabelClassifier(Classifier):
         views = zip(self._views(X), self._views(self.centres_), self.gammas_, strict=True)
         kernels = (rbf_kernel(rows, centres, gamma=gamma) for rows, centres, gamma in views)
         deviations = sum(map(np.matmul, kernels, self.coef_)) + self.intercept_
-        return calibrated(self.frequencies_, deviations, self.calibration_)
+        return calibrated(self.frequencies_, deviations, self.calibration_) * self.tie_breakers_
 
     def _views(self, X: Matrix) -> list[Matrix]:
         weighted = self._weighted(X)

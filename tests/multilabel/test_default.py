@@ -7,6 +7,7 @@ import pytest
 from scipy import sparse
 from scipy.spatial.distance import cdist, pdist
 from scipy.special import expit, logit
+from scipy.stats import spearmanr
 from sklearn.datasets import make_multilabel_classification
 from sklearn.linear_model import Ridge
 
@@ -123,6 +124,25 @@ def test_labels_that_never_and_always_occur_stay_so():
     assert scores[:, -2].max() < 0.05 and scores[:, -1].min() > 0.95
 
 
+def test_labels_that_no_row_has_get_a_strict_order_that_only_the_seed_decides():
+    labels = np.column_stack([Y, np.zeros((60, 500)) * Y[:, :1]])
+    first, again, other = (
+        MultiLabelClassifier(random_state=seed).fit(X, labels).predict_proba(X)[:, 5:]
+        for seed in (0, 0, 1)
+    )
+    assert (np.diff(np.sort(first)) > 0).all()
+    assert first == pytest.approx(np.full_like(first, first.max()), rel=2e-4)
+    assert np.array_equal(first, again)
+    assert abs(spearmanr(first[0], np.arange(500)).statistic) < 0.15
+    assert abs(spearmanr(first[0], other[0]).statistic) < 0.15
+
+
+def test_the_seed_moves_no_score_of_a_label_that_some_row_has():
+    labels = np.column_stack([Y, 0 * Y])
+    one, other = (MultiLabelClassifier(random_state=seed).fit(X, labels) for seed in (0, 1))
+    assert np.array_equal(one.predict_proba(X)[:, :5], other.predict_proba(X)[:, :5])
+
+
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
     ("features", "labels"),
@@ -154,6 +174,7 @@ def test_a_row_that_overflows_is_named(cls, density):
 @pytest.mark.parametrize("density", [1, 0.2])
 def test_scores_depend_on_no_other_row_nor_on_the_form_nor_on_saving(density, tmp_path):
     X, Y, _ = sample(density=density)
+    Y = np.column_stack([Y, 0 * Y])
     model = MultiLabelClassifier().fit(X, Y)
     scores = model.predict_proba(X)
     assert model.predict_proba(np.vstack([100 * X, X]))[60:] == pytest.approx(scores, abs=1e-6)

@@ -23,6 +23,11 @@ _METHODS = (
     "rows, and its rivals share them. Default is the MultiLabelClassifier of the alr that made the "
     "run. Prior, Ridge and Logistic use the labelled rows alone."
 )
+_TIES = (
+    "Coverage and ranking loss count tied labels at their worst rank. Prior, Ridge, Logistic and "
+    "Kernel ridge give one score to all labels that no labelled row has. Default and the networks "
+    "put those in an arbitrary order, which scores better without knowing more."
+)
 _DOUBTS = (
     "The paper's figures appear to come from one split. Its Hamming losses for SDAT and Proposed "
     "are mostly those of predicting no label at all, and its coverage for VIME on Corel16k-s1 "
@@ -52,7 +57,7 @@ def _part(results: MultiLabelResults, study_title: str) -> Part:
     sections = [
         verdict_section(verdict(results), tables[:1]),
         Section("The methods compared", [_METHODS, *charts, claims]),
-        Section("The other metrics", [*[_DOUBTS] * bool(results.paper_names), *tables[1:]]),
+        Section("The other metrics", [_TIES, *[_DOUBTS] * bool(results.paper_names), *tables[1:]]),
         _ablations(results),
         _provenance(results),
     ]
