@@ -9,11 +9,18 @@ from tqdm.auto import tqdm
 from alr.data.memo import Memo
 from alr.data.seeds import RandomState, Seeds
 from alr.multilabel.base import Classifier, estimator
+from alr.multilabel.copies import first_copies
 from alr.multilabel.inputs import Matrix, column_moments
 from alr.multilabel.nystrom import KernelFit, fit_kernel_ridge
 from alr.multilabel.representation import denoising_projection, inverse_frequencies, tf_idf
-from alr.multilabel.stacking import LabelSmoother, blend_weights, calibrated, fit_calibration
-from alr.numerics.arrays import Floats, Singles
+from alr.multilabel.stacking import (
+    LabelSmoother,
+    blend_weights,
+    calibrated,
+    fit_calibration,
+    label_curves,
+)
+from alr.numerics.arrays import Floats, Ints, Singles
 from alr.parameters import choice, integer
 
 #: The kernel's sharpness in each view: the plain rows, the weighted ones and the denoised ones.
@@ -28,7 +35,7 @@ class MultiLabelClassifier(Classifier):
     It fits kernel ridge regression to three views of the rows: as they are; weighted, by tf-idf
     if they are mostly zero and else by standardising; and denoised, on the principal components of
     all rows. Leave-one-out estimates then choose the penalties, the views' shares, how much each
-    label borrows from those that it occurs with, and the curve from scores to probabilities.
+    label borrows from those that it occurs with, and its curve from scores to probabilities.
 
     Parameters
     ----------
@@ -80,28 +87,37 @@ class MultiLabelClassifier(Classifier):
         )
         kept = np.sort(seeds.stream("centres").permutation(len(Y))[: self.centres])
         self.centres_ = X[kept]
+        groups = first_copies(X, Y)
+        copies = np.bincount(groups)[groups[kept]]
         views = zip(self._views(X[: len(Y)]), SHARPNESS, strict=True)
         hidden = None if self.progress is None else not self.progress
         bar = tqdm(views, "kernels", len(SHARPNESS), disable=hidden)
-        fits = [fit_kernel_ridge(rows, Y, kept, sharpness) for rows, sharpness in bar]
-        self._stack(fits, Y.sum(axis=0, dtype=np.float64), len(Y), Y[kept].astype(float), seeds)
+        fits = [fit_kernel_ridge(rows, Y, kept, sharpness, copies) for rows, sharpness in bar]
+        self._stack(fits, Y, kept, groups[kept], copies[:, None], seeds)
         # Ranking metrics put all tied labels last. Not by column, whose order may follow frequency.
         unseen = seeds.stream("ties").permutation(np.flatnonzero(~Y.any(axis=0)))
         self.tie_breakers_ = np.ones(Y.shape[1])
         self.tie_breakers_[unseen] -= _TIE_STEP * np.arange(len(unseen))
 
     def _stack(
-        self, fits: list[KernelFit], counts: Floats, labelled: int, Y: Floats, seeds: Seeds
+        self,
+        fits: list[KernelFit],
+        labels: Singles,
+        kept: Ints,
+        groups: Ints,
+        copies: Ints,
+        seeds: Seeds,
     ) -> None:
-        """Blend, smooth and calibrate. `Y` has the centres' labels, and `counts` all rows'."""
-        others = counts - Y  # how often each label occurs without the row that is left out
-        means = others / (labelled - 1)
+        """Blend, smooth and calibrate. Each centre is left out with its group of `copies` rows."""
+        Y, counts, labelled = labels[kept].astype(float), labels.sum(0, np.float64), len(labels)
+        others, remaining = counts - copies * Y, labelled - copies  # without the rows left out
+        means = others / remaining
         self.view_shares_ = blend_weights([fit.left_out - means for fit in fits], Y - means)
         shares = list(zip(self.view_shares_, fits, strict=True))
         blend = sum(share * fit.left_out for share, fit in shares) - means
 
         smoother = LabelSmoother(Y)
-        smoothed = smoother(blend, leave_out=True)
+        smoothed = smoother(blend, groups)
         gain = np.linalg.norm(blend) / max(float(np.linalg.norm(smoothed)), 1e-12)
         own, borrowed = blend_weights([blend, gain * smoothed], Y - means)
         self.smoothing_share_ = np.array(borrowed)
@@ -114,8 +130,9 @@ class MultiLabelClassifier(Classifier):
         self.coef_ = np.array([smooth(share * fit.coef) for share, fit in shares])
         self.gammas_ = np.array([fit.gamma for fit in fits])
         self.frequencies_ = (counts + 0.5) / (labelled + 1)
-        left_out = (others + 0.5) / labelled, own * blend + borrowed * gain * smoothed
-        self.calibration_ = fit_calibration(*left_out, Y, seeds.stream("calibration"))
+        left_out = (others + 0.5) / (remaining + 1), own * blend + borrowed * gain * smoothed, Y
+        shared = fit_calibration(*left_out, seeds.stream("calibration"))
+        self.calibration_ = label_curves(*left_out, shared)
 
     def _probabilities(self, X: Matrix) -> NDArray[np.floating]:
         views = zip(self._views(X), self._views(self.centres_), self.gammas_, strict=True)

@@ -3,12 +3,13 @@
 from typing import NamedTuple
 
 import numpy as np
-from sklearn.metrics.pairwise import rbf_kernel
+from sklearn.metrics.pairwise import euclidean_distances, rbf_kernel
 
-from alr.multilabel.inputs import Matrix, column_moments
+from alr.multilabel.inputs import Matrix
 from alr.numerics.arrays import Floats, Ints, Singles
 
 PENALTIES = np.geomspace(0.03, 30, 13)  # as multiples of the centred kernel's mean eigenvalue
+_MOST_MEDIANS = 10  # a mean squared distance above this many medians is due to a few wild rows
 _BLOCK_ROWS = 2048  # whose kernel is held at a time
 
 
@@ -21,15 +22,21 @@ class KernelFit(NamedTuple):
     left_out: Floats  # each centre's estimates from the other rows' labels
 
 
-def fit_kernel_ridge(rows: Matrix, Y: Singles, kept: Ints, sharpness: float = 1) -> KernelFit:
+def fit_kernel_ridge(
+    rows: Matrix, Y: Singles, kept: Ints, sharpness: float = 1, copies: Ints | int = 1
+) -> KernelFit:
     """Fit with the penalty that best predicts each centre, `rows[kept]`, when it is left out.
 
-    At the centres' mean squared distance, the kernel has fallen to exp(-`sharpness`).
+    At the centres' mean squared distance, the kernel has fallen to exp(-`sharpness`). `copies`
+    counts the rows that are left out for each centre: itself, and those with its values and labels.
     """
     centres, means = rows[kept], Y.mean(axis=0, dtype=np.float64)
-    gamma = sharpness / max(2 * column_moments(centres)[1].sum(), 1e-12)
+    distances = euclidean_distances(centres, squared=True)
+    gamma = sharpness / _typical(
+        distances, rounding=1e-12 * rows.shape[1] * abs(centres).max() ** 2
+    )
     # Nystrom's features, which give the exact kernel if every row is a centre.
-    values, vectors = np.linalg.eigh(rbf_kernel(centres, gamma=gamma))
+    values, vectors = np.linalg.eigh(np.exp(-gamma * distances))
     usable = values > 1e-9 * values[-1]
     basis = vectors[:, usable] / np.sqrt(values[usable])
 
@@ -48,10 +55,16 @@ def fit_kernel_ridge(rows: Matrix, Y: Singles, kept: Ints, sharpness: float = 1)
 
     def residuals(penalty: float) -> Floats:
         inverse = 1 / (spectrum + penalty)
-        leverage = squares @ inverse + 1 / len(Y)
+        leverage = copies * (squares @ inverse + 1 / len(Y))
         return (targets - (coordinates * inverse) @ moments) / (1 - leverage)[:, None]
 
     penalties = PENALTIES * max(spectrum.sum() / len(Y), 1e-12)
     penalty = min(penalties, key=lambda penalty: (residuals(penalty) ** 2).sum())
     weights = axes @ (moments / (spectrum + penalty)[:, None])
     return KernelFit(gamma, basis @ weights, means - offset @ weights, Y[kept] - residuals(penalty))
+
+
+def _typical(distances: Floats, rounding: float) -> float:
+    """Return the mean of squared distances, unless that is far above their median."""
+    apart = distances[distances > rounding]
+    return min(distances.mean(), _MOST_MEDIANS * np.median(apart)) if apart.size else 1

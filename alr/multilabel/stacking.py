@@ -7,15 +7,18 @@ from collections.abc import Sequence
 
 import numpy as np
 from scipy.optimize import minimize, nnls
-from scipy.special import expit, logit
+from scipy.special import expit, logit, softmax
 
-from alr.numerics.arrays import Floats
+from alr.numerics.arrays import Floats, Ints
 
 #: The pull towards equal weights, in squared errors of a label. It matters with few labelled rows.
 EQUAL_WEIGHTS_PULL = 10
 #: The Gaussian prior of the calibration's coefficients, in the order of `_terms`. Leaving a row
 #: out lowers the frequency of just its own labels, so with few rows that slope must be held at 1.
 PRIOR_MEANS, PRIOR_PRECISIONS = np.array([0, 1, 0.5, 2]), np.array([1, 100, 10, 1])
+_FREQUENCY_ALONE = np.array([0, 1, 0, 0])  # the coefficients that ignore the deviations
+#: What a label may multiply the shared curve's effect by, and the prior's scale for the logarithm.
+FACTORS, FACTOR_SPREAD = np.geomspace(1 / 32, 4, 36), 0.12
 _MOST_NEGATIVES = 100_000  # cells without a label that the calibration samples
 
 
@@ -41,12 +44,12 @@ class LabelSmoother:
         self._spreads = np.sqrt(Y.var(axis=0) + 1 / len(Y))
         self._standardised = (Y - Y.mean(axis=0)) / self._spreads
 
-    def __call__(self, deviations: Floats, leave_out: bool = False) -> Floats:
-        """With `leave_out`, the rows are those of `Y`, and none is smoothed with its own labels."""
+    def __call__(self, deviations: Floats, groups: Ints | None = None) -> Floats:
+        """With `groups`, the rows are those of `Y`, and each is smoothed without its group."""
         likeness = deviations / self._spreads @ self._standardised.T
-        if leave_out:
-            np.fill_diagonal(likeness, 0)
-        return likeness @ self._standardised * self._spreads / (likeness.shape[1] - leave_out)
+        used = np.ones(likeness.shape, bool) if groups is None else groups[:, None] != groups
+        weights = likeness * used / used.sum(axis=1, keepdims=True).clip(1)
+        return weights @ self._standardised * self._spreads
 
 
 def fit_calibration(
@@ -68,10 +71,28 @@ def fit_calibration(
     return minimize(loss_and_gradient, PRIOR_MEANS, jac=True, bounds=bounds, tol=1e-12).x
 
 
+def label_curves(frequencies: Floats, deviations: Floats, Y: Floats, shared: Floats) -> Floats:
+    """Return a column of coefficients for each label, from those that `fit_calibration` shares.
+
+    Labels differ in how well they can be learnt. So each takes the shared curve's change of the
+    frequency's log-odds times a factor of its own, a posterior mean that stays near 1 in doubt.
+    """
+    change = shared - _FREQUENCY_ALONE
+    start, shift = logit(frequencies), _logits(frequencies, deviations, change)
+    losses = [np.logaddexp(0, (1 - 2 * Y) * (start + f * shift)).sum(axis=0) for f in FACTORS]
+    prior = -2.5 * np.log1p((np.log(FACTORS) / FACTOR_SPREAD) ** 2 / 4)  # Student's t, 4 degrees
+    factors = FACTORS @ softmax(prior[:, None] - losses, axis=0)
+    return _FREQUENCY_ALONE[:, None] + np.outer(change, factors)
+
+
 def calibrated(frequencies: Floats, deviations: Floats, coefficients: Floats) -> Floats:
-    """Return the probabilities on the curve that `fit_calibration` found."""
+    """Return the probabilities on a shared curve, or on each label's own."""
+    return expit(_logits(frequencies, deviations, coefficients))
+
+
+def _logits(frequencies: Floats, deviations: Floats, coefficients: Floats) -> Floats:
     terms = zip(coefficients, _terms(frequencies, deviations), strict=True)
-    return expit(sum(coefficient * term for coefficient, term in terms))
+    return sum(coefficient * term for coefficient, term in terms)
 
 
 def _terms(frequencies: Floats, deviations: Floats) -> list[Floats]:

@@ -10,9 +10,11 @@ from scipy.special import expit, logit
 from scipy.stats import spearmanr
 from sklearn.datasets import make_multilabel_classification
 from sklearn.linear_model import Ridge
+from sklearn.metrics import log_loss
 
 from alr.errors import InputError
 from alr.multilabel import KernelRidge, MultiLabelClassifier, Prior, load, nystrom, representation
+from alr.multilabel.copies import first_copies
 from alr.multilabel.stacking import LabelSmoother, calibrated, fit_calibration
 from alr.multilabel.study.paper_sets import load_paper_set
 from alr.multilabel.study.protocol import FewLabels
@@ -25,12 +27,13 @@ def hidden(truth, labelled):
     return np.where(np.arange(len(truth))[:, None] < labelled, truth, np.nan)
 
 
-@pytest.mark.parametrize("centres", [40, 15])
-def test_left_out_estimates_are_those_of_refitting_without_the_row(centres, monkeypatch):
+@pytest.mark.parametrize(("centres", "copies"), [(40, 1), (15, 1), (15, 2)])
+def test_left_out_estimates_are_those_of_refitting_without_the_row(centres, copies, monkeypatch):
     monkeypatch.setattr(nystrom, "PENALTIES", np.array([0.5]))
     monkeypatch.setattr(nystrom, "_BLOCK_ROWS", 16)
-    rows, labels, kept = X[:40], TRUTH[:40], np.arange(40)[-centres:]
-    fit = nystrom.fit_kernel_ridge(rows, labels, kept, sharpness=2)
+    source, kept = np.arange(40) % (40 // copies), np.arange(40)[-centres:]
+    rows, labels = X[source], TRUTH[source]
+    fit = nystrom.fit_kernel_ridge(rows, labels, kept, sharpness=2, copies=copies)
     squares = cdist(rows, rows[kept], "sqeuclidean")
     kernel = np.exp(-2 * squares / squares[kept].mean())
     features = np.linalg.solve(np.linalg.cholesky(kernel[kept]), kernel.T).T
@@ -38,7 +41,7 @@ def test_left_out_estimates_are_those_of_refitting_without_the_row(centres, monk
     expected = ridge.fit(features, labels).predict(features)
     assert kernel @ fit.coef + fit.intercept == pytest.approx(expected)
     for place, row in enumerate(kept):
-        ridge.fit(np.delete(features, row, 0), np.delete(labels, row, 0))
+        ridge.fit(features[source != source[row]], labels[source != source[row]])
         assert fit.left_out[place] == pytest.approx(ridge.predict(features)[row])
 
 
@@ -61,7 +64,9 @@ def test_smoothing_multiplies_by_the_correlations_and_can_leave_each_row_out():
     expected = deviations / spreads**2 @ np.cov(TRUTH.T, bias=True)
     assert LabelSmoother(TRUTH)(deviations) == pytest.approx(expected)
     expected = deviations[0] / spreads**2 @ centred[1:].T @ centred[1:] / 59
-    assert LabelSmoother(TRUTH)(deviations, leave_out=True)[0] == pytest.approx(expected)
+    assert LabelSmoother(TRUTH)(deviations, np.arange(60))[0] == pytest.approx(expected)
+    expected = deviations[0] / spreads**2 @ centred[3:].T @ centred[3:] / 57
+    assert LabelSmoother(TRUTH)(deviations, np.arange(60) // 3)[0] == pytest.approx(expected)
 
 
 def test_calibration_finds_the_true_curve_from_a_sample_of_the_negatives():
@@ -109,6 +114,48 @@ def test_labels_that_are_noise_get_about_their_frequencies():
     Y = hidden(truth, 60)
     scores = MultiLabelClassifier().fit(X, Y).predict_proba(X[60:])
     assert abs(scores - Prior().fit(X, Y).frequencies_).mean() < 0.04
+
+
+@pytest.mark.parametrize("density", [1, 0.25])
+def test_rows_entered_four_times_do_not_make_noise_look_learnt(density):
+    X, _, _ = sample(rows=400, features=30, density=density)
+    truth = np.random.default_rng(1).random((400, 4)) < 0.3
+    rows = np.r_[np.tile(np.arange(80), 4), 80:400]
+    scores = MultiLabelClassifier().fit(X[rows], hidden(truth[rows], 320)).predict_proba(X[80:])
+    assert log_loss(truth[80:].ravel(), scores.ravel()) < 0.64  # the frequency gives 0.61
+
+
+def test_rows_that_are_equal_because_they_have_few_values_are_not_copies():
+    bits = np.random.default_rng(0).random((200, 3)) < 0.5
+    truth = np.c_[bits[:, 0] ^ bits[:, 1], bits.all(axis=1)]
+    assert (MultiLabelClassifier().fit(bits, truth).predict(bits) == truth).all()
+
+
+def test_equal_rows_with_other_labels_are_not_copies():
+    labels = np.array([[1], [1], [0], [1], [1], [0]])
+    assert first_copies(X[[0, 0, 0, 1, 1, 2]], labels).tolist() == [0, 1, 2, 3, 3, 5]
+
+
+def test_a_coin_toss_among_easy_labels_gets_about_its_frequency():
+    random = np.random.default_rng(0)
+    X = random.normal(size=(900, 5))
+    truth = np.c_[X > 0.5, X < -0.5, random.random(900) < 0.3]
+    scores = MultiLabelClassifier().fit(X, hidden(truth, 300)).predict_proba(X[300:])
+    assert log_loss(truth[300:, -1], scores[:, -1]) < 0.64  # the frequency gives 0.61
+    assert ((scores > 0.5) == truth[300:])[:, :-1].mean() > 0.9
+
+
+@pytest.mark.parametrize("cls", [MultiLabelClassifier, KernelRidge])
+def test_one_wild_labelled_row_does_not_flatten_the_kernel(cls):
+    X, Y, truth = sample(rows=400, labelled=100, features=6)
+    X[3] = -9999
+    assert (cls().fit(X, Y).predict(X[100:]) == truth[100:]).mean() > 0.88
+
+
+def test_rounding_between_equal_rows_does_not_set_the_kernels_width():
+    rows = 1000 + X[np.r_[np.zeros(50, int), 1:6]]
+    fit = nystrom.fit_kernel_ridge(rows, TRUTH[:55], np.arange(55))
+    assert 1 / fit.gamma == pytest.approx(cdist(rows, rows, "sqeuclidean").mean())
 
 
 def test_it_learns_from_more_labelled_rows_than_it_has_centres():
