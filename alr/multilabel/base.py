@@ -12,16 +12,20 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from alr.data.memo import Memo
+from alr.data.validation import check_same_order
 from alr.errors import InputError
 from alr.multilabel import archive
 from alr.multilabel.inputs import (
     Matrix,
     check_dimensions,
+    check_finite,
     check_label_matrix,
     column_ranges,
     dense,
     is_mostly_zero,
+    label_count,
     scaled,
+    text_columns,
 )
 from alr.multilabel.metrics import average_precision
 from alr.numerics.arrays import Singles
@@ -29,6 +33,7 @@ from alr.parameters import Checked
 
 INFERENCE_ROWS = 512  # predicted at a time, which bounds the memory and suits the processor's cache
 
+_FLOATS = [np.float64, np.float32]  # features of any other type become the first
 _CSR_PARTS = ("data", "indices", "indptr", "shape")  # as which a sparse array is saved
 
 Class = TypeVar("Class", bound=type)
@@ -85,8 +90,10 @@ class Classifier(Checked, ClassifierMixin, BaseEstimator):
         self.check_parameters()
         self.__dict__.pop("classes_", None)  # a fit that fails leaves no half of a model
         features = self._checked(X, reset=True)
-        labels, known = check_label_matrix(Y, features.shape[0])
-        check_dimensions(len(known), features.shape[1], labels.shape[1])
+        rows, width = features.shape
+        check_dimensions(rows, width, label_count(Y, rows))  # before a sparse Y is made dense
+        check_same_order(X, Y, "Y")
+        labels, known = check_label_matrix(Y, rows)
         self.ranges_ = column_ranges(features)
         features = scaled(features, self.ranges_)[np.argsort(~known, kind="stable")]
         self.sparse_ = np.array(is_mostly_zero(features))
@@ -149,6 +156,7 @@ class Classifier(Checked, ClassifierMixin, BaseEstimator):
         float
             The precision, from 0 to 1. Rows that have no true label do not count.
         """
+        check_same_order(X, Y, "Y")
         scores = self.predict_proba(X)
         labels, known = check_label_matrix(Y, len(scores))
         return average_precision(labels, scores[known])
@@ -203,10 +211,13 @@ class Classifier(Checked, ClassifierMixin, BaseEstimator):
 
     def _checked(self, X: Any, reset: bool) -> Matrix:
         try:
-            return validate_data(self, X, reset=reset, accept_sparse="csr")
+            features = validate_data(
+                self, X, reset=reset, accept_sparse="csr", dtype=_FLOATS, ensure_all_finite=False
+            )
         except (TypeError, ValueError) as error:
-            cause = str(error).partition(f"\n{type(self).__name__} does not accept")[0]
-            raise InputError(f"X cannot be used: {cause}") from None
+            raise InputError(f"X cannot be used: {error}{text_columns(X)}") from None
+        check_finite(features)
+        return features
 
     def _in_fitted_form(self, X: Matrix) -> Matrix:
         return sparse.csr_array(X) if self.sparse_ else np.ascontiguousarray(dense(X))

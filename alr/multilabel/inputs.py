@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 from scipy import sparse
 from sklearn.preprocessing import StandardScaler
@@ -33,18 +34,41 @@ def check_dimensions(rows: int, features: int, labels: int) -> None:
         )
 
 
-def check_label_matrix(Y: Any, rows: int) -> tuple[Singles, Flags]:
-    """Return the rows of `Y` that are labelled, and which those are.
+def check_finite(X: Matrix) -> None:
+    """Refuse features with a gap or an infinity, and name the first."""
+    if not np.isfinite(X.data if sparse.issparse(X) else X).all():
+        cells = sparse.coo_array(X)
+        first = np.isfinite(cells.data).argmin()
+        raise InputError(
+            f"X holds {cells.data[first]} at row {cells.row[first]}, column {cells.col[first]}. "
+            "Fill in what is missing, or leave out the row or the column."
+        )
 
-    >>> check_label_matrix([[1, 0], [np.nan, np.nan], [0, 0]], rows=3)[1]
-    array([ True, False,  True])
-    """
+
+def text_columns(X: Any) -> str:
+    """Return a line that names the first of a data frame's columns that are not numeric."""
+    names = list(X.select_dtypes(exclude=["number", "bool"])) if isinstance(X, pd.DataFrame) else []
+    return f"\nNot of a numeric type: {', '.join(map(str, names[:10]))}." if names else ""
+
+
+def label_count(Y: Any, rows: int) -> int:
+    """Return the number of columns of `Y`, which must be a table with so many rows."""
     shape = getattr(Y, "shape", None) or np.array(Y, object).shape
     if len(shape) != 2 or shape[0] != rows:
         raise InputError(
             f"Y must have a row for each of the {rows} rows of X and a column for each label, "
             f"but its shape is {shape}. Give unlabelled rows as NaN."
         )
+    return shape[1]
+
+
+def check_label_matrix(Y: Any, rows: int) -> tuple[Singles, Flags]:
+    """Return the rows of `Y` that are labelled, and which those are.
+
+    >>> check_label_matrix([[1, 0], [np.nan, np.nan], [0, 0]], rows=3)[1]
+    array([ True, False,  True])
+    """
+    label_count(Y, rows)
     try:
         labels = dense(check_array(Y, "csr", dtype=np.float32, ensure_all_finite=False))
     except (TypeError, ValueError) as error:
