@@ -17,6 +17,7 @@ from alr.multilabel.study.results import (
     MultiLabelResults,
 )
 from alr.report import layers
+from alr.report.pins.check import TITLE as PINS_TITLE
 from alr.report.pins.shipped import check_shipped
 from alr.report.verdict import Check, Finding, Status, Verdict
 from alr.report.wording import prose_list
@@ -36,23 +37,23 @@ def verdicts(runs: Sequence[Run]) -> list[Verdict]:
 
 
 def verdict(results: MultiLabelResults) -> Verdict:
-    """Apply the three layers. The first two cover the sets whose spread has been measured."""
+    """Apply the three layers, which cover the sets whose spread has been measured."""
     tolerances = pd.read_csv(TOLERANCES, keep_default_na=False)
     known = tolerances["dataset"].unique()
     sets = [name for name, paper in results.paper_names.items() if paper in known]
     repeats = results.manifest["repeats"]
-    if sets:
-        scope = f"This covers {prose_list(sets)}."
-        cells, claims = list(_cells(results, tolerances, sets)), list(_claims(results, sets))
-        checks = [
-            layers.check_published(cells, f"{scope} {_TOLERANCE}", repeats),
-            layers.check_claims(claims, f"{scope} Each must hold on every set.", repeats),
-        ]
-    else:
+    if not sets:
         reason = f"It needs the paper's protocol, and {' or '.join(known)}."
-        titles = layers.PUBLISHED_TITLE, layers.CLAIMS_TITLE
-        checks = [Check(title, Status.NOT_APPLIED, reason) for title in titles]
-    return Verdict(results.about, [*checks, check_shipped(results.run, PINS, means_only=True)])
+        titles = layers.PUBLISHED_TITLE, layers.CLAIMS_TITLE, PINS_TITLE
+        return Verdict(results.about, [Check(one, Status.NOT_APPLIED, reason) for one in titles])
+    scope = f"This covers {prose_list(sets)}."
+    cells, claims = list(_cells(results, tolerances, sets)), list(_claims(results, sets))
+    checks = [
+        layers.check_published(cells, f"{scope} {_TOLERANCE}", repeats),
+        layers.check_claims(claims, f"{scope} Each must hold on every set.", repeats),
+        check_shipped(results.run, PINS, means_only=True),
+    ]
+    return Verdict(results.about, checks)
 
 
 def _cells(

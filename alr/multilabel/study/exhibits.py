@@ -58,7 +58,8 @@ def _beside(
             columns.append(ReportColumn("Paper", theirs.to_numpy(), ".4f", name, bold))
     better = "Higher" if sign(metric) > 0 else "Lower"
     repeats = counted(results.manifest["repeats"], "split")
-    note = f"{better} is better, and the best is bold. Ours are from {repeats}."
+    note = f"{better} is better, and the best figure is bold, however small its lead."
+    note += f" Those under Here are from {repeats}."
     return ReportTable(columns, [note, *_reasons_for_gaps(results, means, paper)])
 
 

@@ -7,7 +7,14 @@ from alr.engine.stored import Run
 from alr.multilabel.study import exhibits
 from alr.multilabel.study.check import verdict, verdicts
 from alr.multilabel.study.claims import claims_table
-from alr.multilabel.study.results import PRECISION, SWEEPS, TITLES, MultiLabelResults
+from alr.multilabel.study.results import (
+    DEFAULT,
+    PRECISION,
+    PROPOSED,
+    SWEEPS,
+    TITLES,
+    MultiLabelResults,
+)
 from alr.report.document import Exhibit, Part, Section, attempt
 from alr.report.layers import verdict_section
 from alr.report.provenance import dataset_table, run_section, run_title, run_warnings, time_table
@@ -17,12 +24,15 @@ __all__ = ["build", "verdicts"]
 
 _TITLE = "Semi-supervised learning for multi-label tables"
 _PANELS = 3  # in one chart; with more, the ticks collide
-_METHODS = (
-    "Proposed is the method of Ge and Huang (2026). The paper leaves its batch sizes and its "
-    "number of passes open: ours were chosen for Proposed outside the first three splits' test "
-    "rows, and its rivals share them. Default is the MultiLabelClassifier of the alr that made the "
-    "run. Prior, Ridge and Logistic use the labelled rows alone."
-)
+#: What to say of a run that has a method whose name starts so.
+_METHODS: dict[str | tuple[str, ...], str] = {
+    PROPOSED: "Proposed is the method of Ge and Huang (2026). The paper leaves its batch sizes and "
+    "its number of passes open: ours were chosen for Proposed on the paper's sets, outside the "
+    "first three splits' test rows, and its rivals share them.",
+    DEFAULT: "Default is the MultiLabelClassifier of the alr that made the run.",
+    "Kernel ridge": "Kernel ridge fits a Gaussian kernel to the labelled rows.",
+    ("Prior", "Ridge", "Logistic"): "Prior, Ridge and Logistic use the labelled rows alone.",
+}
 _TIES = (
     "Coverage and ranking loss count tied labels at their worst rank. Prior, Ridge, Logistic and "
     "Kernel ridge give one score to all labels that no labelled row has. Default and the networks "
@@ -54,9 +64,14 @@ def _part(results: MultiLabelResults, study_title: str) -> Part:
         chart = attempt(exhibits.precision_chart, results, sets)
         charts.append(Exhibit(f"precision-{number}", title, chart))
     claims = Exhibit("claims", "The paper's claims", attempt(claims_table, results))
+    about = " ".join(
+        text
+        for start, text in _METHODS.items()
+        if any(method.startswith(start) for method in results.methods)
+    )
     sections = [
         verdict_section(verdict(results), tables[:1]),
-        Section("The methods compared", [_METHODS, *charts, claims]),
+        Section("The methods compared", [*[about] * bool(about), *charts, claims]),
         Section("The other metrics", [_TIES, *[_DOUBTS] * bool(results.paper_names), *tables[1:]]),
         _ablations(results),
         _provenance(results),
@@ -80,7 +95,9 @@ def _ablations(results: MultiLabelResults) -> Section:
 
 def _provenance(results: MultiLabelResults) -> Section:
     counts = {key: key.capitalize() for key in ("rows", "labelled", "features", "labels")}
-    facts = counts | {"labels_per_row": "Labels a row", "credit": "Credit"}
+    facts = counts | {"labels_per_row": "Labels a row"}
+    if any(info["credit"] for info in results.infos.values()):
+        facts["credit"] = "Credit"
     sets = dataset_table(list(results.infos.values()), facts)
     note = "A warm-up that several methods share counts for each of them."
     medians = median_times(results.run, "fit_seconds")

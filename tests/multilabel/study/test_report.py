@@ -109,6 +109,9 @@ def test_with_no_real_set_the_command_reports_on_generated_data(tmp_path, monkey
     overrides = ["study=multilabel", "dataset=corel5k", "method=[prior,ridge]", "jobs=1"]
     assert main(["run", "--out", str(tmp_path), *overrides]) == 0
     assert "generated-1" in capsys.readouterr().out
-    assert "Generated data: generated-1" in (tmp_path / "report.html").read_text("utf-8")
+    page = (tmp_path / "report.html").read_text("utf-8")
+    assert "Generated data: generated-1" in page
+    assert "use the labelled rows alone" in page and "Proposed is the method" not in page
+    assert "corel5k or rcv1-s1" in page and "The pins are for" not in page
     prior, ridge, _ = pd.read_parquet(tmp_path / "results.parquet")["average_precision"]
     assert ridge > prior
