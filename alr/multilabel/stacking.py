@@ -92,7 +92,7 @@ def calibrated(frequencies: Floats, deviations: Floats, coefficients: Floats) ->
 
 def _logits(frequencies: Floats, deviations: Floats, coefficients: Floats) -> Floats:
     terms = zip(coefficients, _terms(frequencies, deviations), strict=True)
-    return sum(coefficient * term for coefficient, term in terms)
+    return np.asarray(sum(coefficient * term for coefficient, term in terms))
 
 
 def _terms(frequencies: Floats, deviations: Floats) -> list[Floats]:
