@@ -6,7 +6,6 @@ import numpy as np
 
 from alr.data.validation import check_count, check_positive
 from alr.errors import InputError
-from alr.numerics.arrays import Floats
 
 #: The default limit on an estimator's large matrices.
 MAX_GIB = 4.0
@@ -18,12 +17,6 @@ def check_widths(name: str, taus: Any) -> None:
         raise InputError(f"{name} must hold at least one width.")
     for tau in np.ravel(taus).tolist():
         check_positive(f"Each of {name}", tau)
-
-
-def candidate_widths(taus: Any, max_power: int) -> Floats:
-    """Return the candidate kernels' widths. The default is each power of 2 within ±`max_power`."""
-    powers = np.ldexp(1.0, np.arange(-max_power, max_power + 1))
-    return powers if taus is None else np.ravel(taus).astype(float)
 
 
 def check_count_or_share(name: str, value: Any, least: int = 1) -> None:

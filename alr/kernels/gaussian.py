@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from alr.numerics.compiled import Floats, compiled
 
@@ -23,6 +24,19 @@ def typical_width(X: Floats) -> float:
     mean = X.mean(axis=0)
     squares = sum(((X[block] - mean) ** 2).sum() for block in row_blocks(*X.shape))
     return float(np.sqrt(squares / len(X))) or 1.0
+
+
+def candidate_widths(taus: ArrayLike | None, X: Floats, max_power: int) -> Floats:
+    """Return the candidate kernels' τ. The default is each power of 2 within ±`max_power`.
+
+    That suits features in [-1, 1]. For rows on another scale the powers shift, just far enough to
+    reach from a sixteenth of the typical τ to four times it.
+    """
+    if taus is not None:
+        return np.ravel(taus).astype(float)
+    typical = round(2 * np.log2(typical_width(X)))
+    shift = typical - np.clip(typical, 4 - max_power, max_power - 2)
+    return np.ldexp(1.0, np.arange(-max_power, max_power + 1) + shift)
 
 
 def log_kernel(A: Floats, B: Floats, tau: float = 1.0) -> Floats:

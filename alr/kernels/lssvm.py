@@ -10,13 +10,8 @@ from numpy.typing import ArrayLike
 from alr.data.seeds import RandomState, Seeds
 from alr.errors import InputError
 from alr.kernels import criteria
-from alr.kernels.checks import (
-    MAX_GIB,
-    candidate_widths,
-    check_memory,
-    check_widths,
-)
-from alr.kernels.gaussian import Expansion, gaussian, kernels_by_width
+from alr.kernels.checks import MAX_GIB, check_memory, check_widths
+from alr.kernels.gaussian import Expansion, candidate_widths, gaussian, kernels_by_width
 from alr.kernels.labels import BaseClassifier, read_labelled
 from alr.numerics.arrays import Floats
 from alr.numerics.distances import first_highest
@@ -38,7 +33,8 @@ class LSSVM(BaseClassifier):
         kernel-target alignment, its centred form, the feature space measure or the eigenvalue
         ratio.
     taus : float or sequence of float, optional
-        The candidates for τ. The default is the powers of 2 from 2⁻¹⁵ to 2¹⁵.
+        The candidates for τ. The default is the powers of 2 from 2⁻¹⁵ to 2¹⁵, shifted if the
+        rows' distances lie outside them.
     lam : float, default=1.0
         The weight of the squared norm, against the summed squared errors.
     power : int, default=3
@@ -119,7 +115,7 @@ class LSSVM(BaseClassifier):
         by_products = self.criterion in ("sm", "kta", "fsm") and self.threshold is None
         numbers = (2 if by_products else 4) * len(rows) ** 2
         check_memory(numbers, self.max_gib, f"LSSVM on {len(rows)} rows", "Use SpectralClassifier")
-        self.taus_ = candidate_widths(self.taus, 15)
+        self.taus_ = candidate_widths(self.taus, rows, 15)
         self.scores_ = self._score_candidates(rows, signs)
         merits = self.scores_ if self.criterion in _MAXIMISED else -self.scores_
         self.tau_ = float(self.taus_[first_highest(merits)])

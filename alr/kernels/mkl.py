@@ -10,13 +10,8 @@ from numpy.typing import ArrayLike
 from alr.data.memo import Memo
 from alr.data.seeds import RandomState, Seeds
 from alr.errors import InputError
-from alr.kernels.checks import (
-    MAX_GIB,
-    candidate_widths,
-    check_memory,
-    check_widths,
-)
-from alr.kernels.gaussian import kernels_by_width, row_blocks
+from alr.kernels.checks import MAX_GIB, check_memory, check_widths
+from alr.kernels.gaussian import candidate_widths, kernels_by_width, row_blocks
 from alr.kernels.labels import BaseClassifier, read_labelled
 from alr.kernels.matrices import tail_sum
 from alr.kernels.mirror_descent import descend
@@ -29,7 +24,8 @@ class MKL(BaseClassifier):
     """Multi-class multiple kernel learning, by stochastic mirror descent on the hinge loss.
 
     It learns a classifier and the weights of its Gaussian kernels exp(-|x - x'|² / 2τ) together.
-    A kernel's tail is the sum of its eigenvalues after the `zeta` largest.
+    A kernel's tail is the sum of its eigenvalues after the `zeta` largest. Scale the features
+    to about [-1, 1] first.
 
     Parameters
     ----------
@@ -37,7 +33,8 @@ class MKL(BaseClassifier):
         "smsd" penalises each kernel by its tail, "conv" divides each by its tail, and "ufo"
         penalises all alike.
     taus : sequence of float, optional
-        The kernels' τ. The default is the powers of 2 from 2⁻¹⁰ to 2¹⁰.
+        The kernels' τ. The default is the powers of 2 from 2⁻¹⁰ to 2¹⁰, shifted if the rows'
+        distances lie outside them.
     C : float, default=10.0
         With n rows, the squared norm has the weight 1 / (`C` n).
     beta : float, default=1e-3
@@ -119,7 +116,7 @@ class MKL(BaseClassifier):
         """
         rows, labels = read_labelled(self, X, y)
         codes, n = self._encode(labels), len(rows)
-        self.taus_ = taus = candidate_widths(self.taus, 10)
+        self.taus_ = taus = candidate_widths(self.taus, rows, 10)
         numbers = n * (n * (len(taus) + 2) + 3 * len(taus) * len(self.classes_))
         check_memory(numbers, self.max_gib, f"MKL on {n} rows", "Use SpectralClassifier")
         memo = memo or Memo()

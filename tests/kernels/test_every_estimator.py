@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.base import clone, is_classifier
-from sklearn.datasets import make_blobs, make_friedman1
+from sklearn.datasets import make_blobs, make_friedman1, make_moons
 from sklearn.model_selection import GridSearchCV, KFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler
@@ -142,6 +142,16 @@ def test_a_problem_too_large_names_the_method_that_scales(estimator, instead):
     X = np.arange(200_000.0)[:, None]
     with pytest.raises(InputError, match=f"200000 rows needs .* GiB.*{instead}"):
         estimator.fit(X, np.arange(len(X)) % 2)
+
+
+@pytest.mark.parametrize("unit", [1e-6, 1e6])
+@each([kernels.LSSVM(), kernels.LSSVM("eloo"), *map(kernels.MKL, ["smsd", "conv", "ufo"])])
+def test_the_default_widths_follow_the_features_unit(estimator, unit):
+    X, y = make_moons(300, noise=0.1, random_state=0)
+    model = clone(estimator).set_params(random_state=0).fit(unit * X[:150], y[:150])
+    assert model.score(unit * X[150:], y[150:]) > 0.95
+    published = 2.0 ** (np.arange(len(model.taus_)) - len(model.taus_) // 2)
+    np.testing.assert_array_equal(model.fit(X, y).taus_, published)
 
 
 @each(ESTIMATORS[:8])
