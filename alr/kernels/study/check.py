@@ -1,6 +1,7 @@
 """The study's check: the published cells, the claims, and the pins."""
 
 import math
+import re
 from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
@@ -13,6 +14,7 @@ from alr.report import layers
 from alr.report.pins.numbers import CellName, failed_cells
 from alr.report.pins.shipped import check_shipped
 from alr.report.verdict import Check, Status, Verdict
+from alr.report.wording import prose_list
 from alr.stats.paired import mean_of
 
 PINS = PUBLISHED / "kernels_pins.yaml"
@@ -27,12 +29,7 @@ _EVIDENCE = (
     "test, one-sided, at 5%. The sources give no factors for parts D and E: ours were set after "
     "seeing the results."
 )
-_UNPUBLISHED = Check(
-    layers.PUBLISHED_TITLE,
-    Status.NOT_APPLIED,
-    "Nothing is published for these data sets and methods. A changed setting makes another method.",
-)
-_UNCLAIMED = Check(layers.CLAIMS_TITLE, Status.NOT_APPLIED, "No claim is about these data sets.")
+_CHANGED = re.compile(r"\(.*=")  # a printed name shows overridden settings
 
 _CRITERIA, _SVMS = ("SM", "CV", "ELOO", "FSM", "ER"), ("One-vs-One", "One-vs-Rest")
 _MKL = ("SMSD-MKL", "Conv-MKL", "UFO-MKL")
@@ -57,21 +54,51 @@ def verdicts(runs: Sequence[Run]) -> list[Verdict]:
 
 def verdict(run: Run) -> Verdict:
     """Check a run. A method that failed misses; one with too few splits is not judged."""
-    parts, repeats = load_parts(run), run.manifest["repeats"]
-    failed = failed_cells(run, repeats)
-    cells = [cell for letter in SOURCES for cell in _cells(run, letter, parts.get(letter), failed)]
-    enough = [cell for cell, splits in cells if not layers.too_few_repeats(splits)]
-    most = max((splits for _, splits in cells), default=0)
-    own_sets = [info["name"] for info in run.manifest["datasets"] if info["credit"]]  # no user's
-    claims = [found for claim in CLAIMS if (found := judge(claim, parts, own_sets, failed))]
-    published = layers.check_published(enough or [cell for cell, _ in cells], _TOLERANCE, most)
-    named = any(name in claim.sets for claim in CLAIMS for name in own_sets)
+    parts = load_parts(run)
+    failed = failed_cells(run, run.manifest["repeats"])
     checks = [
-        published if cells else _UNPUBLISHED,
-        layers.check_claims(claims, _EVIDENCE, repeats) if named else _UNCLAIMED,
+        _check_published(run, parts, failed),
+        _check_claims(run, parts, failed),
         check_shipped(run, PINS, means_only=True, columns=_PINNED),
     ]
-    return Verdict(run_summary(run, parts), checks)
+    return Verdict(" ".join([run_summary(run, parts), *_unjudged(parts)]), checks)
+
+
+def _unjudged(parts: dict[str, PartResults]) -> Iterator[str]:
+    """Name what the run has and the first two layers pass over."""
+    methods = (method for part in parts.values() for method in part.methods)
+    if changed := [method for method in methods if _CHANGED.search(method)]:
+        yield f"With changed settings, so not checked: {prose_list(changed)}."
+    splits = {letter: part.frame["repeat"].nunique() for letter, part in parts.items()}
+    short = [f"part {letter}" for letter, count in splits.items() if layers.too_few_repeats(count)]
+    if 0 < len(short) < len(parts):
+        yield f"With too few splits for a verdict: {prose_list(short)}."
+
+
+def _check_published(
+    run: Run, parts: dict[str, PartResults], failed: Collection[CellName]
+) -> Check:
+    cells = [cell for letter in SOURCES for cell in _cells(run, letter, parts.get(letter), failed)]
+    if not cells:
+        reason = "Nothing is published for these data sets and methods, with these settings."
+        return Check(layers.PUBLISHED_TITLE, Status.NOT_APPLIED, reason)
+    if too_few := layers.too_few_repeats(most := max(splits for _, splits in cells)):
+        return Check(layers.PUBLISHED_TITLE, Status.NOT_APPLIED, too_few)
+    judged = [cell for cell, splits in cells if not layers.too_few_repeats(splits)]
+    total = sum(len(methods) for table in _REPRODUCED.values() for methods in table.values())
+    covered = (
+        f"The run covers {sum(cell.required for cell in judged)} of the {total} required cells."
+    )
+    return layers.check_published(judged, f"{covered} {_TOLERANCE}", most)
+
+
+def _check_claims(run: Run, parts: dict[str, PartResults], failed: Collection[CellName]) -> Check:
+    sets = [info["name"] for info in run.manifest["datasets"] if info["credit"]]  # so no user's
+    if not any(name in claim.sets for claim in CLAIMS for name in sets):
+        return Check(layers.CLAIMS_TITLE, Status.NOT_APPLIED, "No claim is about these data sets.")
+    found = [finding for claim in CLAIMS if (finding := judge(claim, parts, sets, failed))]
+    covered = f"The run covers {len(found)} of the study's {len(CLAIMS)} claims."
+    return layers.check_claims(found, f"{covered} {_EVIDENCE}", run.manifest["repeats"])
 
 
 def _cells(

@@ -25,6 +25,8 @@ _STYLES = {
 
 def scaling_plot(part: PartResults) -> Plot:
     """Plot mean error and median time against the number of labelled rows."""
+    if part.frame.groupby("dataset")["rows"].nunique().max() < 2:
+        raise Omitted("No data set has enough rows for two sizes.")
     errors, times = _panels(part, "error", "mean"), _panels(part, "fit_seconds", "median")
     blocks = [
         Block("Labelled rows", "Test RMSE", errors, log_x=True),

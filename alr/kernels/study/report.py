@@ -98,7 +98,7 @@ def _section(letter: str, part: PartResults) -> Section:
         times = attempt(tables.relative_time_table, part)
         items.append(Exhibit("table-6", "Time as a multiple of SM's", times, "Table 6"))
     elif letter == "D":
-        scaling = figures.scaling_plot(part)
+        scaling = attempt(figures.scaling_plot, part)
         items.append(Exhibit("d-scaling", "Error and time against rows", scaling))
     elif letter == "E":
         steps = attempt(figures.iterations_plot, part)

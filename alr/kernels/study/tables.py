@@ -108,7 +108,7 @@ def seconds_table(part: PartResults) -> ReportTable:
 
 def _reasons_for_gaps(rows: Sequence[_Row], titles: Sequence[str]) -> list[str]:
     reasons = dict.fromkeys(
-        "A published cell is empty where the source has no such figure."
+        "A published cell is empty where the source has no figure for these settings."
         if row.source == "published"
         else f"A cell of ours is empty where {_NO_RESULT}."
         for row in rows

@@ -81,6 +81,15 @@ def test_the_pins_catch_a_fault_that_the_published_numbers_allow(tmp_path, monke
     assert layers_of(tmp_path / "broken", 1) == ["passed", "not applied", "failed"]
 
 
+def test_the_verdict_names_what_it_did_not_check(tmp_path):
+    grid = ["dataset=[wdbc,iris]", "method=[sm,fsm,one_vs_one]", "+most_repeats.B=2"]
+    run_here(tmp_path, "study=kernels", *grid, "method.fsm.lam=2")
+    text = " ".join(check.verdict(Run.open(tmp_path)).text().split())
+    assert "not checked: FSM(lam=2)." in text
+    assert "too few splits for a verdict: part B." in text
+    assert "covers 1 of the 44 required cells" in text
+
+
 def test_four_splits_give_no_verdict(tmp_path):
     run_here(tmp_path, *SM, "repeats=4")
     checks = check.verdict(Run.open(tmp_path)).checks
