@@ -16,7 +16,7 @@ from alr.numerics.arrays import Floats
 from alr.tables.numbers import read_numbers
 from alr.tables.options import TableOptions
 from alr.tables.reader import read_table
-from alr.tables.study_files import features_besides, refuse_options
+from alr.tables.study_files import interpret_besides, refuse_options, with_notes
 from alr.tables.table import distinct
 
 _WORDS = {"1": 1, "true": 1, "yes": 1, "0": 0, "false": 0, "no": 0, "": np.nan, "?": np.nan}
@@ -41,6 +41,7 @@ def read_file(
     """
     if split := [key for key in ("group", "test_file") if key in options]:
         raise InputError(f"The multi-label study has no setting {split[0]}.")
+    name = formats.stem(file) if name == file.stem else name
     table_options = TableOptions(**options)
     kind = Path(file.name.lower().removesuffix(".gz")).suffix
     if kind == ".mat":
@@ -50,8 +51,8 @@ def read_file(
     elif kind == ".arff":
         X, Y, features, labels = _read_arff(file, target, last, table_options)
     else:
-        X, Y, features, labels = _read_table(file, target, table_options)
-    return _checked(formats.stem(file) if name == file.stem else name, X, Y, features, labels)
+        return _read_table(name, file, target, table_options)
+    return _checked(name, X, Y, features, labels)
 
 
 def _read_arff(file: Path, target: str | None, last: int, options: TableOptions) -> FileContent:
@@ -72,10 +73,10 @@ def _read_arff(file: Path, target: str | None, last: int, options: TableOptions)
     return X, Y, [names[j] for j in features], [names[j] for j in labels]
 
 
-def _read_table(file: Path, target: str | None, options: TableOptions) -> FileContent:
+def _read_table(name: str, file: Path, target: str | None, options: TableOptions) -> LabelledTable:
     if target is None:
         raise InputError(f"Which columns of {file.name} are labels? {_ADVICE}")
-    table = read_table(file, options, [name for name in target.split(",") if "*" not in name])
+    table = read_table(file, options, [one for one in target.split(",") if "*" not in one])
     names = [column.name for column in table.columns]
     labels = table.named(_matching([target], names, known=table.has))
     Y = np.empty((len(table), len(labels)))
@@ -89,8 +90,11 @@ def _read_table(file: Path, target: str | None, options: TableOptions) -> FileCo
                 f"The label {column.name} is '{column.cell(row)}' in row {table.row_numbers[row]}. "
                 "A label must be 1 or 0, true or false, or yes or no."
             )
-    problem = features_besides(table, labels, options)
-    return sparse.csr_array(problem.X), Y[problem.rows], problem.names, [c.name for c in labels]
+    problem = interpret_besides(table, labels, options)
+    X, label_names = sparse.csr_array(problem.X), [column.name for column in labels]
+    checked = _checked(name, X, Y[problem.rows], problem.names, label_names)
+    with_notes(problem)  # only now, as they would promise to fill the gaps that are refused
+    return checked
 
 
 def _matching(wanted: list[str], names: list[str], known: Any = None) -> list[str]:

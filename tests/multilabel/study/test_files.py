@@ -65,6 +65,16 @@ def test_a_spreadsheets_labels_may_be_words_and_unlabelled_rows_are_left_out(rea
     assert read(text, "songs.csv", target="sad,calm") == ([[61.5], [0.5], [95]], Y[:3])
 
 
+def test_a_gap_that_is_refused_is_not_said_to_be_filled(read, caplog):
+    caplog.set_level("INFO", "alr")
+    text = "tempo,key,sad,calm\n61.5,major,1,1\n{},minor,0,0\n95,major,0,1\n80,minor,1,0\n"
+    with pytest.raises(InputError, match="tempo of songs has no number in data row 2"):
+        read(text.format(""), "songs.csv", target="sad,calm")
+    assert not caplog.text
+    read(text.format(70), "songs.csv", target="sad,calm")
+    assert "key" in caplog.text
+
+
 def test_matlab_labels_are_transposed_and_signed(tmp_path):
     io.savemat(tmp_path / "songs.mat", {"data": np.array(X), "target": 2 * np.array(Y).T - 1})
     table = read_file("songs", tmp_path / "songs.mat")
