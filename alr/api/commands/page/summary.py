@@ -71,7 +71,7 @@ def whether_to_go_on(fit: TableFit, result: Estimate) -> str:
     return (
         f"{opening}: measuring {more} of the {'new' if fit.are_new else 'other'} rows should bring "
         f"the error to about {rough(error)}, which is {gain:.0%} lower. About "
-        f"{rough(result.noise)}, or somewhat more, looks like noise, from measuring or from causes "
+        f"{rough(result.noise)}, and often more, looks like noise, from measuring or from causes "
         "that are not in the table. These figures are rough: they can be off by a "
         f"factor of {likely_factor(result.conditions)}, and sometimes more."
     )
