@@ -20,7 +20,9 @@ from alr.report.pins.numbers import (
 from alr.report.verdict import Check, Status
 from alr.report.wording import counted
 
-_NO_PINS = Check(TITLE, Status.NOT_APPLIED, "No cell of the run has a pin for the same data.")
+_NO_PINS = Check(
+    TITLE, Status.NOT_APPLIED, "No cell of the run has a pin for the same data and settings."
+)
 
 
 def check_shipped(
