@@ -11,7 +11,6 @@ import multiprocessing
 import sys
 import warnings
 from concurrent.futures import ProcessPoolExecutor
-from time import process_time
 
 import numpy as np
 import psutil
@@ -23,6 +22,7 @@ from alr.multiview import A2, A7, AlignedSVM, Learner, Views
 from alr.multiview.study import loaders
 from alr.multiview.study.protocol import RelevanceFeedback
 from alr.multiview.study.trial import first_labels, give_feedback
+from benchmarks.timer import cpu_seconds, timed
 
 SIZE, ROUNDS = 50, 8
 
@@ -81,13 +81,10 @@ def peer_a2(train, test, tasks):
         yield scores
 
 
-def timed(steps):
+def stages(steps):
     """Seconds for the kernels and for the rounds, and the final scores."""
-    start = process_time()
-    next(steps)
-    ready = process_time()
-    scores = np.array(list(steps))
-    return np.array([ready - start, process_time() - ready]), scores
+    kernels, (rounds, scores) = cpu_seconds(next, steps), timed(list, steps)
+    return np.array([kernels, rounds]), np.array(scores)
 
 
 def compare(dataset, warm_up=False):
@@ -101,8 +98,8 @@ def compare(dataset, warm_up=False):
         (A7(), plain_a7, "a plain reading", 5),
         (A2(), peer_a2, "scikit-activeml", 2),
     ):
-        mine, a = timed(ours(method, train, test, tasks))
-        theirs, b = timed(other(train, test, tasks))
+        mine, a = stages(ours(method, train, test, tasks))
+        theirs, b = stages(other(train, test, tasks))
         if not warm_up:
             print(
                 f"{dataset.name:8}{type(method).__name__} {mine.sum():5.2f} s, {name} "
@@ -119,9 +116,8 @@ def large_round(method, items):
     views = [rng.normal(0.2 * truth[:, None], 1, (items, width)) for width in (102, 88)]
     y = np.where(np.arange(items) < SIZE * (ROUNDS + 1), truth, np.nan)
     with threadpool_limits(1):
-        start = process_time()
-        Learner(views, method).teach(y).query(SIZE)
-    return process_time() - start, peak_bytes()
+        seconds = cpu_seconds(lambda: Learner(views, method).teach(y).query(SIZE))
+    return seconds, peak_bytes()
 
 
 def peak_bytes():
