@@ -1,5 +1,5 @@
 # @package _global_
-# docs/multilabel.md explains each setting.
+# docs/multilabel-study.md explains each setting.
 study:
   name: multilabel
   about: Ge and Huang's multi-label study on two sets and one split (needs PyTorch)

@@ -1,5 +1,5 @@
 # @package _global_
-# docs/multiview.md explains each setting.
+# docs/multiview-study.md explains each setting.
 defaults:
   - _self_
   - multiview: noisy_digits  # in a file of its own, so that multiview_full can leave it out

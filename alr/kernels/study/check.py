@@ -33,7 +33,7 @@ _CHANGED = re.compile(r"\(.*=")  # a printed name shows overridden settings
 
 _CRITERIA, _SVMS = ("SM", "CV", "ELOO", "FSM", "ER"), ("One-vs-One", "One-vs-Rest")
 _MKL = ("SMSD-MKL", "Conv-MKL", "UFO-MKL")
-#: By table and set, the cells within tolerance in all the runs that docs/kernels.md cites.
+#: By table and set, the cells within tolerance in all the runs that docs/kernels-study.md cites.
 _REPRODUCED: dict[str, dict[str, Sequence[str]]] = {
     "5": {"heart": _CRITERIA}
     | dict.fromkeys(["wdbc", "sonar", "australian"], (*_CRITERIA, "CKTA")),

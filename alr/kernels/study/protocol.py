@@ -20,7 +20,7 @@ _TASKS = ("classes", "numbers")
 
 
 class KernelStudy:
-    """docs/kernels.md explains each setting."""
+    """docs/kernels-study.md explains each setting."""
 
     axes = ("method",)
 

@@ -34,7 +34,7 @@ _COLUMNS = {
 
 
 class Effort(NamedTuple):
-    """How much of the published protocol to follow. docs/kernels.md explains each setting."""
+    """How much of the published protocol to follow. docs/kernels-study.md explains each setting."""
 
     folds: dict[str, int]
     tuning_rows: dict[str, int]

@@ -19,7 +19,7 @@ from alr.multilabel.study.user_files import read_file
 _IF_MISSING = ("generate", "download", "skip")
 _HOW = (
     "Put {file} under ALR_DATA_DIR, with {shape[0]} rows, {shape[1]} features and {shape[2]} "
-    "labels (docs/multilabel.md)."
+    "labels (docs/multilabel-study.md)."
 )
 
 _log = logging.getLogger(__name__)

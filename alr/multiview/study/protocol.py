@@ -28,7 +28,7 @@ from alr.parameters import (
 
 @dataclass(eq=False)
 class RelevanceFeedback(Checked):
-    """The paper's three experiments, by default. docs/multiview.md explains each setting."""
+    """The paper's three experiments, by default. docs/multiview-study.md explains each setting."""
 
     axes = ("method",)
 
