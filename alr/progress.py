@@ -15,10 +15,15 @@ TICK_SECONDS = 0.25
 _line: ContextVar[Any] = ContextVar("line", default=None)
 
 
+def is_on_terminal() -> bool:
+    """Tell whether standard error is one. A program may have put any writer there, or None."""
+    return hasattr(sys.stderr, "isatty") and sys.stderr.isatty()
+
+
 @contextmanager
 def stage(name: str) -> Iterator[None]:
     """Show a step's name and time while it lasts, and then wipe them. An inner step is silent."""
-    if _line.get() is not None or not (sys.stderr and sys.stderr.isatty()):
+    if _line.get() is not None or not is_on_terminal():
         yield
         return
     from tqdm import tqdm

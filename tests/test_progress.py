@@ -3,6 +3,7 @@
 import io
 import sys
 import threading
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -58,6 +59,16 @@ def test_a_quick_step_and_a_pipe_get_nothing(monkeypatch):
     with stage("Piped"):
         assert list(in_steps("ab", 2)) == ["a", "b"]
     assert terminal.getvalue() == pipe.getvalue() == ""
+
+
+def test_standard_error_may_be_a_programs_own_log(monkeypatch, tmp_path):
+    lines = []
+    at_once(monkeypatch, SimpleNamespace(write=lines.append, flush=lambda: None))
+    assert sorted(alr.select([[0.0], [4], [5], [9]], 2, "d_optimal")) == [0, 3]
+    assert not lines
+    settings = "dataset=yacht sampler=rs regressor=ridge repeats=1 jobs=1 report=false"
+    alr.run(*settings.split(), out=tmp_path / "run")
+    assert "1/1" in "".join(lines)
 
 
 def test_a_step_that_fails_makes_way_for_the_next(monkeypatch):

@@ -1,7 +1,6 @@
 """From plans to stored runs, doing only the work that the folder does not hold yet."""
 
 import logging
-import sys
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +17,7 @@ from alr.engine.supervisor import Limits
 from alr.engine.tasks import Failure, missing_tasks
 from alr.errors import InputError
 from alr.files import keep_aside
+from alr.progress import is_on_terminal
 
 _log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ def execute(
         _log.info("%d of %d splits are finished already in %s.", total - len(tasks), total, folder)
     failures: dict[str, Failure] = {}
     if tasks:
-        interval = 0.2 if sys.stderr.isatty() else 10
+        interval = 0.2 if is_on_terminal() else 10
         with tqdm(total=len(tasks), unit="split", mininterval=interval, smoothing=0.1) as bar:
             failures = runner.run(tasks, parts, limits, bar.update)
 
