@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from alr.report.document import Exhibit, Section
 from alr.report.verdict import Check, Finding, Status, Verdict
+from alr.report.wording import prose_list
 
 PUBLISHED_TITLE, CLAIMS_TITLE = "Published numbers", "Claims"
 #: With fewer, a standard deviation is too uncertain to tell a difference from luck.
@@ -122,7 +123,10 @@ def verdict_section(verdict: Verdict, headlines: Iterable[Exhibit] = ()) -> Sect
     """Open a page with the verdict or, if nothing could be checked, with the results and why."""
     if verdict.status is not Status.NOT_APPLIED or any(one.findings for one in verdict.checks):
         return Section("Verdict", [verdict, *headlines])
-    reasons = " ".join(dict.fromkeys(check.summary for check in verdict.checks))
+    titles: dict[str, list[str]] = {}
+    for check in verdict.checks:
+        titles.setdefault(check.summary, []).append(check.title)
+    reasons = " ".join(f"{prose_list(names)}: {reason}" for reason, names in titles.items())
     return Section("Results", [*headlines, f"No check applies to this run. {reasons}"], True)
 
 

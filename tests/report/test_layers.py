@@ -78,7 +78,16 @@ def test_too_few_repeats_give_no_verdict():
     checks = [check_published([FAR], "", 4), check_claims([claim_finding("a", False, "")], "", 4)]
     assert [(one.status, len(one.findings)) for one in checks] == [("not applied", 0)] * 2
     assert verdict_section(Verdict("", checks)).items == [
-        "No check applies to this run. It needs 5 repeats, and the run has 4."
+        "No check applies to this run. "
+        "Published numbers and Claims: It needs 5 repeats, and the run has 4."
+    ]
+
+
+def test_each_reason_for_no_verdict_names_its_layer():
+    checks = [check_published([], "", 4), check_claims([], "", 4)]
+    assert verdict_section(Verdict("", checks)).items == [
+        "No check applies to this run. Published numbers: The run has no cell that is published. "
+        "Claims: It needs 5 repeats, and the run has 4."
     ]
 
 
