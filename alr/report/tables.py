@@ -6,7 +6,7 @@ import math
 import re
 import textwrap
 from collections.abc import Callable, Sequence
-from itertools import groupby, zip_longest
+from itertools import groupby, takewhile, zip_longest
 from typing import Any, NamedTuple
 
 from alr.report.document import ReportColumn, ReportTable
@@ -119,14 +119,24 @@ def to_text(table: ReportTable, caption: str) -> str:
       Set     Rows
       yacht    308
     """
-    names, *others = table.columns
-    pieces = [[names]]
-    for column in others:
+    names = _naming_columns(table)
+    pieces = [[*names]]
+    for column in table.columns[len(names) :]:
         widened = ReportTable([*pieces[-1], column])
-        if len(pieces[-1]) > 1 and max(map(len, _lines(widened))) > _TABLE_WIDTH:
-            pieces.append([names])
+        if len(pieces[-1]) > len(names) and max(map(len, _lines(widened))) > _TABLE_WIDTH:
+            pieces.append([*names])
         pieces[-1].append(column)
     return "\n\n".join([caption, *("\n".join(_lines(ReportTable(piece))) for piece in pieces)])
+
+
+def _naming_columns(table: ReportTable) -> list[ReportColumn]:
+    """The first column, and as many text columns after it as it takes to tell the rows apart."""
+    names = [table.columns[0]]
+    for column in takewhile(lambda one: one.format is None, table.columns[1:]):
+        if len(set(zip(*map(entries, names), strict=True))) == len(column.values):
+            break
+        names.append(column)
+    return names
 
 
 def _lines(table: ReportTable) -> list[str]:

@@ -53,6 +53,17 @@ def test_a_wide_table_continues_below():
     assert cells == [str(number) for number in range(20)]
 
 
+def test_a_continued_table_repeats_all_that_names_a_row():
+    names = [ReportColumn("Set", ["glass", "glass"]), ReportColumn("From", ["ours", "published"])]
+    note = ReportColumn("Note", ["a", "b"])
+    columns = [ReportColumn(f"method {number}", [1, 2], "d") for number in range(20)]
+    _, *pieces = to_text(ReportTable([*names, note, *columns]), "Wide").split("\n\n")
+    assert len(pieces) > 1 and "".join(pieces).count("Note") == 1
+    for piece in pieces:
+        starts = [line.split()[:2] for line in piece.splitlines()]
+        assert starts == [["Set", "From"], ["glass", "ours"], ["glass", "published"]]
+
+
 def test_a_table_without_rows_is_written_with_its_notes():
     empty = ReportTable([ReportColumn("Name", []), ReportColumn("Gain", [], ".1f")], ["None."])
     files = report_files([Part("Trial", "", [Section("Gaps", [Exhibit("gaps", "Gaps", empty)])])])
