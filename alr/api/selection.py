@@ -117,10 +117,8 @@ def select(
     chosen = choose_rows(pool, n, sampler, rows.targets, eligible, money, ranges)
     if takes_limits_for_values(sampler, rows.targets):
         warn(f"y is a limit at {row_list(np.flatnonzero(rows.sides))}. {SAMPLER_TAKES_LIMITS}")
-    if getattr(sampler, "model", None) == "quadratic":
-        labelled = np.flatnonzero(fully_measured(rows.targets))
-        for line in too_few_rows(sampler, pool, labelled, chosen):
-            warn(line)
+    for line in too_few_rows(sampler, pool, np.flatnonzero(fully_measured(rows.targets)), chosen):
+        warn(line)
     return chosen
 
 

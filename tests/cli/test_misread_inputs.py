@@ -154,6 +154,18 @@ def test_a_spec_on_another_column_suggests_it_as_a_target(run):
     assert "add --target voc" in err
 
 
+def test_a_spec_without_intervals_is_refused_before_the_fit(run, monkeypatch):
+    monkeypatch.setattr(alr.Model, "fit_encoded", lambda *_: pytest.fail("It was fitted."))
+    _, err = run(f"{PREDICT} --spec y>=40", X.assign(y=Y), status=2)
+    assert "needs intervals, which Ridge does not give" in err
+
+
+@pytest.mark.parametrize("sampler", ["d_optimal", "i_optimal"])
+def test_a_linear_design_with_too_few_rows_says_so_in_python_too(sampler):
+    with pytest.warns(UserWarning, match="cannot fit the linear model: it needs at least 5"):
+        alr.select(X, 4, sampler)  # an intercept, two slopes and two contrasts
+
+
 @pytest.mark.parametrize(
     ("region", "terms"), [("a=0..4 b=0..4 c=0..4", 10), ("--mixture a,b,c", 6)]
 )

@@ -15,7 +15,9 @@ from alr.api.commands.trust import cautions, errors, on_wild_cells
 from alr.api.model import Model
 from alr.api.models.fitting import TableFit
 from alr.api.models.novelty import tiny_beside
+from alr.api.models.target_model import check_gives_chances
 from alr.api.new_measurements import own_measurements
+from alr.config.methods import build_method
 from alr.data.censoring import Range
 from alr.errors import InputError
 from alr.numerics.arrays import Floats
@@ -55,6 +57,8 @@ class FilePrediction:
         ranges = for_each_target("target_range", model.target_range, names)
         for target, ends in zip(measured.targets, ranges, strict=True):
             _check_labels(measured, target, Range.of(ends))
+        if spec is not None:
+            check_gives_chances(build_method("regressor", model.regressor, model.config_dir))
         fits, notes = model.fit_encoded(measured), []
         if new is not None:
             rows = fits[0].model.inputs.rows(new.X, new.unseen, [f.model.coverage for f in fits])

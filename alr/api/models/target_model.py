@@ -19,6 +19,7 @@ from alr.errors import InputError
 from alr.gp.wild_cells import WildCells
 from alr.numerics.arrays import Flags, Floats, Ints
 from alr.regressors.adaptor import final_estimator, fitted_estimator, interval_of, source_of_std
+from alr.regressors.base import Regressor
 from alr.regressors.fits import Fitter
 from alr.tables.targets import Target
 
@@ -157,10 +158,7 @@ class TargetModel:
         The result has the shape (2, n_levels, n_rows).
         """
         if (ends := self._ends(query.X, levels, cut=False)) is None:
-            raise InputError(
-                f"A chance needs intervals, which {type(self.regressor).__name__} does not give. "
-                "gp and forest do."
-            )
+            raise _no_chance_from(self.regressor)
         # An interval that the range cuts may reach farther inward than its uncut self.
         least, most = self.target_range
         is_cut = (ends[0] < least) | (ends[1] > most)
@@ -233,6 +231,19 @@ class TargetModel:
         for side, ends in ((-1, found.low), (1, found.high)):
             if ends is not None:
                 widen(found.values, ends, side, self.label_variance * (target.sides == side), level)
+
+
+def check_gives_chances(unfitted: Any) -> None:
+    """Refuse one of ours that has no intervals. Others, such as a search, show it once fitted."""
+    if isinstance(unfitted, Regressor) and not (
+        hasattr(unfitted, "predict_with_interval") or source_of_std(unfitted) is not None
+    ):
+        raise _no_chance_from(unfitted)
+
+
+def _no_chance_from(regressor: Any) -> InputError:
+    name = type(regressor).__name__
+    return InputError(f"A chance needs intervals, which {name} does not give. gp and forest do.")
 
 
 def _widened(values: Floats, ends: list[Floats], query: Query, level: float) -> list[Floats]:
