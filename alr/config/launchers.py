@@ -5,7 +5,6 @@ from concurrent.futures import BrokenExecutor
 from functools import partial
 from pathlib import Path
 from typing import Any
-from unittest import mock
 
 import hydra
 from hydra._internal.callbacks import Callbacks
@@ -90,11 +89,9 @@ def _submitit_launcher(kind: str, options: Config) -> Launcher:
 def _submit(
     launcher: Launcher, slurm: Slurm | None, job: Job, count: int, folder: Path
 ) -> list[Ending]:
-    from alr.engine.runners.submitted import WaitingExecutor, store_before_ending
+    from alr.engine.runners.submitted import store_before_ending, waiting_for_jobs
 
-    # The plugin takes no executor and hides its jobs, so it could neither be told to cancel them
-    # nor to outwait one that fails.
-    with mock.patch("submitit.AutoExecutor", partial(WaitingExecutor, slurm, folder)):
+    with waiting_for_jobs(slurm, folder):
         jobs = _launch(launcher, partial(store_before_ending, job), count, folder)
     return [Ending(value.return_value if value else [], error, log) for value, error, log in jobs]
 

@@ -6,8 +6,9 @@ import signal
 import sys
 import time
 import traceback
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -67,6 +68,21 @@ class WaitingExecutor(submitit.AutoExecutor):
             _log.info("Started %d job%s; logs in %s.", len(jobs), plural, logs)
             _wait_here(jobs)
         return [_ended(job, on_slurm=bool(self._slurm)) for job in jobs]
+
+
+@contextmanager
+def waiting_for_jobs(slurm: Slurm | None, run_folder: Path) -> Iterator[None]:
+    """Put `WaitingExecutor` in the place of submitit's own for a while.
+
+    Hydra's plugin takes no executor and hides its jobs, so it could neither be told to cancel them
+    nor to outwait one that fails.
+    """
+    names, usual = vars(submitit), submitit.AutoExecutor
+    names["AutoExecutor"] = partial(WaitingExecutor, slurm, run_folder)
+    try:
+        yield
+    finally:
+        names["AutoExecutor"] = usual
 
 
 class _Stopped(BaseException):
