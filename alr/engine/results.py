@@ -1,13 +1,11 @@
-"""Reads the results of a study with one `method` axis, and the published figures beside them."""
+"""Reads the results of a study with one `method` axis."""
 
 from collections.abc import Sequence
-from functools import cache
 
 import pandas as pd
 
 from alr.engine.stored import MANIFEST, Run
 from alr.errors import InputError
-from alr.files import PUBLISHED
 
 
 def read_results(run: Run, columns: Sequence[str], settings: Sequence[str] = ()) -> pd.DataFrame:
@@ -52,9 +50,3 @@ def median_times(run: Run, column: str) -> pd.DataFrame:
     timings = run.table("timings").astype({"dataset": str, "method": str})
     medians = timings.pivot_table(column, "method", "dataset", "median").rename_axis("Method")
     return medians.loc[in_grid_order(run, timings), in_grid_order(run, timings, "dataset")]
-
-
-@cache
-def published_tables(study: str) -> pd.DataFrame:
-    """Return a study's published figures, with a row for each cell of each table."""
-    return pd.read_csv(PUBLISHED / f"{study}_tables.csv")

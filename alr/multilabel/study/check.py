@@ -4,7 +4,6 @@ from collections.abc import Iterator, Sequence
 
 import pandas as pd
 
-from alr.engine.results import published_tables
 from alr.engine.stored import Run
 from alr.files import PUBLISHED
 from alr.multilabel.study.claims import by_set
@@ -19,6 +18,7 @@ from alr.multilabel.study.results import (
 from alr.report import layers
 from alr.report.pins.check import TITLE as PINS_TITLE
 from alr.report.pins.shipped import check_shipped
+from alr.report.published import published_tables
 from alr.report.verdict import Check, Finding, Status, Verdict
 from alr.report.wording import prose_list
 

@@ -4,9 +4,10 @@ import re
 
 import pandas as pd
 
-from alr.engine.results import in_grid_order, published_tables, read_results
+from alr.engine.results import in_grid_order, read_results
 from alr.engine.stored import Run
 from alr.report.layers import LEAST_REPEATS
+from alr.report.published import published_tables
 from alr.report.wording import counted, prose_list
 
 PROPOSED, DEFAULT = "Proposed", "Default"

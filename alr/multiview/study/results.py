@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 
-from alr.engine.results import in_grid_order, published_tables, read_results
+from alr.engine.results import in_grid_order, read_results
 from alr.engine.stored import Run
 from alr.numerics.arrays import Floats
 from alr.report.layers import too_few_repeats
+from alr.report.published import published_tables
 from alr.report.wording import counted, prose_list
 from alr.stats.paired import Mean, mean_of
 

@@ -7,11 +7,11 @@ import pandas as pd
 import pytest
 
 from alr.cli.main import main
-from alr.engine.results import published_tables
 from alr.engine.stored import Run
 from alr.multilabel.study.report import build
 from alr.multilabel.study.results import RIVALS, TITLES, sign
 from alr.report.document import Omitted, Plot
+from alr.report.published import published_tables
 
 SCORES = {
     "Ridge(alpha=10)": 0.52,
