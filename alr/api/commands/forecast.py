@@ -33,7 +33,7 @@ def forecast_lines(
         by_count = [errors[gained] for gained in np.cumsum([0, *is_new]) if gained < len(errors)]
         if len(by_count) > 1 and not np.isnan(noise):
             told[fit.target.name] = by_count, noise
-            factor = max(factor, likely_factor(fit.conditions))
+            factor = max(factor, likely_factor(fit.n_conditions))
     if not told:
         return notes, []
     counts = [0, *some_counts(max(len(errors) for errors, _ in told.values()) - 1)]

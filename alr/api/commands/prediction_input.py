@@ -38,7 +38,7 @@ def read_files(
 
 
 def _likely_costs(measured: Problem, options: TableOptions) -> set[str]:
-    """Name the features that are called a cost and were not asked for, unless all such are."""
+    """Name the features called a cost, of those that no option names, unless that is all."""
     asked_for = measured.table.named([*options.keep, *options.category, *options.order])
     unasked = set(measured.encoder.sources) - {column.name for column in asked_for}
     costs = set(filter(is_named_like_a_cost, unasked))

@@ -76,7 +76,7 @@ class TableFit:
         return self._errors(self.believed)
 
     @property
-    def conditions(self) -> int:
+    def n_conditions(self) -> int:
         """How many different conditions have a label."""
         return int(self.condition.max()) + 1
 
@@ -121,7 +121,7 @@ class TableFit:
             error=on_all.rmse,
             error_of_mean=on_all.of_mean,
             folds=self.held_out.folds,
-            conditions=self.conditions,
+            conditions=self.n_conditions,
             misses=on_all.misses,
             discounted=self.model.discounted,
             error_without_discounted=self.errors.rmse,
@@ -160,7 +160,7 @@ class TableFit:
         if (variance := self.held_out.variance) is None:
             return None
         return Calibration.of(
-            self.model, self.query, self._typical, self.errors, variance, self.conditions
+            self.model, self.query, self._typical, self.errors, variance, self.n_conditions
         )
 
 
