@@ -40,7 +40,9 @@ def make_table(rows):
 def write_page(path):
     outputs = ["--report", str(path.with_suffix(".html")), "-o", str(path.with_name("out.csv"))]
     with contextlib.redirect_stderr(io.StringIO()):
-        assert command(["predict", str(path), "--target", "costly", *outputs]) == 0
+        status = command(["predict", str(path), "--target", "costly", *outputs])
+    if status:
+        sys.exit(f"alr predict failed on {path}.")
 
 
 def calls(rows, folder):

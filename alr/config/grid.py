@@ -1,7 +1,6 @@
 """The cells that a config asks for."""
 
 import itertools
-import logging
 from dataclasses import dataclass, field, replace
 from fnmatch import fnmatchcase
 from functools import partial
@@ -29,8 +28,6 @@ MAX_REPEATS = 100_000
 #: A variant on each of the protocol's axes.
 Combination = tuple[Variant, ...]
 
-_log = logging.getLogger(__name__)
-
 
 @dataclass
 class Grid:
@@ -49,6 +46,7 @@ class Grid:
     data_code: dict[str, dict[str, str]] = field(default_factory=dict)
     objections: dict[str, tuple[bool, str]] = field(default_factory=dict)
     uninstalled: dict[str, str] = field(default_factory=dict)  # the reason, by name
+    notes: list[str] = field(default_factory=list)  # for the user, on how the plan came about
 
     @classmethod
     def of(cls, point: Point) -> "Grid":
@@ -90,10 +88,10 @@ class Grid:
         taken = [cell.dataset for cell in cells if cell.shipped_key]
         if not (shipped and taken):
             return plan
-        _log.info(
-            "The results of %d of the %d cells ship with alr. shipped=false computes those too.",
-            len(taken), len(cells),
-        )  # fmt: skip
+        self.notes.append(
+            f"The results of {len(taken)} of the {len(cells)} cells ship with alr. "
+            "shipped=false computes those too."
+        )
         parts = sorted(set(map(shipped.file_of, taken)))
         return replace(plan, shipped_parts=parts, shipped_from=shipped.provenance)
 
@@ -102,7 +100,9 @@ class Grid:
             return None
         shipped = Shipped.find(self.protocol.parameters, self.seed, self.repeats)
         if shipped is None:
-            _log.info("No results ship for this protocol, seed and repeats, so all are computed.")
+            self.notes.append(
+                "No results ship for this protocol, seed and repeats, so all are computed."
+            )
         return shipped
 
     def _explain_what_is_left_out(self, cells: list[Cell]) -> None:
@@ -118,9 +118,8 @@ class Grid:
         unused = {name: why for name, (_, why) in self.objections.items() if name not in used}
         for objection in dict.fromkeys(unused.values()):
             names = [name for name, why in unused.items() if why == objection]
-            _log.info("Left out: %s. Each %s.", ", ".join(names), objection)
-        for reason in self.uninstalled.values():
-            _log.info("Left out: %s", reason)
+            self.notes.append(f"Left out: {', '.join(names)}. Each {objection}.")
+        self.notes += [f"Left out: {reason}" for reason in self.uninstalled.values()]
 
     def _is_wanted(self, combination: Combination) -> bool:
         """Apply the study's `only_with` and `leave_out`, but not to what the user has named."""

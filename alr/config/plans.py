@@ -79,7 +79,9 @@ def load_request(
         check_all_read(point, grid.protocol.value.axes)
         grids.setdefault(grid.identity, grid).add(point, loader, table)
     plans = [grid.plan() for grid in grids.values()]
-    for note in notes_on_missing({k: v for p in plans for k, v in p.missing_datasets.items()}):
+    notes = [note for grid in grids.values() for note in grid.notes]
+    notes += notes_on_missing({k: v for p in plans for k, v in p.missing_datasets.items()})
+    for note in dict.fromkeys(notes):
         _log.info("%s", note)
     return Request(plans, runner, limits, config["report"], settings.folder)
 

@@ -20,6 +20,7 @@ STEPS = 1200  # of the Markov chain
 MOST_KEPT = 20_000  # cells in the rows, or in their covariance, of a fit that is kept for reuse
 #: With so many conditions for each hyperparameter, no single label has a say in their draws.
 SETTLING_LABELS = 50
+MANY_LABELS = 500  # past these, leave-one-out can afford two new chains at most
 PROBES = 250  # rows of the pool, and labelled ones, at which a guessed range is put to the test
 
 
@@ -87,11 +88,11 @@ class GPFit:
         condition = conditions(self._standardised)
         count = condition.max() + 1
         hyperparameters = self._standardised.shape[1] + len(HYPERPARAMETERS)
-        if count > max(500, SETTLING_LABELS * hyperparameters):
+        if count > max(MANY_LABELS, SETTLING_LABELS * hyperparameters):
             each = [condition == one for one in range(count)]
-            return np.array(self._under(self.posterior, each))[condition]
+            return np.array(self._held_out_from(self.posterior, each))[condition]
         cheap = count <= 25 and len(self.y) <= 100 and count * self._standardised.shape[1] <= 5_000
-        folds = count if cheap else min(count, 5) if len(self.y) <= 500 else 2
+        folds = count if cheap else min(count, 5) if len(self.y) <= MANY_LABELS else 2
         fold_of = assign_folds(count, folds, self._seeds)
         estimates = np.full(count, np.nan)
         for fold in range(folds):
@@ -120,9 +121,9 @@ class GPFit:
         if len(self.y) <= 100 and bounds.sides(self.y[used], self._stated_sides[used]).any():
             refits = (self._conditioned(draws, used & ~own, bounds) for own in members)
             return [refit.mean(self.X[own])[0] for refit, own in zip(refits, members, strict=True)]
-        return self._under(self._conditioned(draws, used, bounds), members)
+        return self._held_out_from(self._conditioned(draws, used, bounds), members)
 
-    def _under(self, whole: Posterior, members: list[Flags]) -> list[float]:
+    def _held_out_from(self, whole: Posterior, members: list[Flags]) -> list[float]:
         """Estimate each condition from all others, by a posterior that has every used label."""
         used = self._used
         return [

@@ -30,8 +30,8 @@ from alr.numerics.compiled import Flags, Floats, Ints, compiled
 FEW_LABELS = 30  # so few leave the hyperparameters in more doubt, and get twice the steps and draws
 BLOCK = 128  # more labels than this are judged in independent blocks, at a linear cost
 MOST_WORK = 3e10  # multiplications; a larger problem gets down to a quarter of the steps
-#: In all draws together. So thousands of columns get fewer draws, but no fewer than the second.
-MOST_RELEVANCES, FEWEST_WIDE_DRAWS = 120_000, 16
+MOST_RELEVANCES = 120_000  # in all draws together, so thousands of columns get fewer draws
+FEWEST_WIDE_DRAWS = 16  # however many columns there are
 DRAW = np.dtype([(name, np.float64) for name in (*HYPERPARAMETERS, "transform")])
 
 

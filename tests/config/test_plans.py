@@ -146,3 +146,9 @@ def test_list_shows_built_in_and_own_parts(tmp_path, capsys):
     listing = capsys.readouterr().out
     for word in ("thesis", "wine_white", "rd_emcm", "svr", "slurm", "mine_sampler.Sampler"):
         assert word in listing
+
+
+def test_a_sweep_says_once_what_it_leaves_out(caplog):
+    with caplog.at_level("INFO", "alr"):
+        load_request(["dataset=yacht", "regressor=ridge", "seed=0,1"], Sources(), multirun=True)
+    assert caplog.text.count("Left out: RSAL") == 1
