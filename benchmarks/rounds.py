@@ -21,22 +21,22 @@ from alr.regressors.fits import TrainingSets, with_intervals
 from alr.samplers import RS, PosteriorIVR
 from alr.samplers.rivals.botorch_ivr import BoTorchIVR
 from alr.studies.regression.split import draw_split
-from benchmarks.ivr import peak_gib, seconds
+from benchmarks.ivr import peak_gib
+from benchmarks.timer import cpu_seconds
 
 
 def one_round(sampler, regressor, dataset, repeat):
     """Return the time to estimate 500 rows from 40 labels and choose 20 more."""
     pool, y, _, test, _ = draw_split(dataset, Seeds.of(repeat), 0.5, 500)
     rows = RS().ask(pool, 40, NO_LABELS)
-    regressor.fit_many(
-        pool, TrainingSets.single(rows[:10], y[rows[:10]])
-    )  # as an earlier round has
+    earlier_round = TrainingSets.single(rows[:10], y[rows[:10]])
+    regressor.fit_many(pool, earlier_round)
 
     def work():
         sampler.ask(pool, 20, Labels(rows, y[rows]))
         with_intervals(regressor.fit_many(pool, TrainingSets.single(rows, y[rows])), test, 0.9)
 
-    return seconds(work)
+    return cpu_seconds(work)
 
 
 def botorch(repeats=3):
@@ -58,8 +58,7 @@ def million():
     y[:100] = X[:100, 0] + np.sin(X[:100, 1]) + 0.1 * X[100:200, 0]
     alr.select(X[:2000], 5, y=y[:2000])  # loads the compiled code
     without, around = (
-        min(seconds(lambda known=known: alr.select(X, 100, y=known)) for _ in range(3))
-        for known in (None, y)
+        min(cpu_seconds(alr.select, X, 100, y=known) for _ in range(3)) for known in (None, y)
     )
     print(f"100 of 1,000,000 x 20: {without:.2f} s, around 100 labels {around:.2f} s,", end=" ")
     print(f"ratio {around / without:.1f} (at most 3), {peak_gib():.2f} GiB (at most 1.5)")
