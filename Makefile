@@ -8,8 +8,9 @@ BIN = $(VENV)/$(if $(filter Windows_NT,$(OS)),Scripts,bin)
 reproduce: $(VENV)/installed
 	$(BIN)/alr reproduce $(ARGS)
 
+# The quick tests. ARGS="-m 'not slow'" adds the heavy ones.
 test: lint
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile -m "not heavy and not slow" $(ARGS)
 
 lint: $(VENV)/installed-dev
 	$(BIN)/ruff check

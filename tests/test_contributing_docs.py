@@ -5,8 +5,12 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from alr.files import ROOT
 from tests.runs import table
+
+pytestmark = pytest.mark.heavy
 
 GUIDE = (ROOT / "CONTRIBUTING.md").read_text("utf-8")
 

@@ -5,8 +5,12 @@ import shlex
 import subprocess
 import sys
 
+import pytest
+
 from alr.files import ROOT
 from tests.runs import table
+
+pytestmark = pytest.mark.heavy
 
 PAGE = (ROOT / "docs" / "extending.md").read_text("utf-8")
 

@@ -22,7 +22,7 @@ jobs:
       - uses: actions/setup-python@v7
         with:
           python-version: ${{ matrix.python }}
-      - run: make test
+      - run: make test ARGS="-m 'not slow'"
 
   windows:
     runs-on: windows-latest

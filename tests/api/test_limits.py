@@ -13,6 +13,8 @@ from alr.api.models.detection_limits import within_limits
 from alr.cli.main import main
 from alr.regressors import GP, Ridge
 
+pytestmark = pytest.mark.heavy
+
 RANDOM = np.random.default_rng(0)
 X = pd.DataFrame(RANDOM.uniform(size=(200, 3)).round(3), columns=["a", "b", "c"])
 TRUTH = (5 + 40 * X.a + 12 * X.b**2 + RANDOM.normal(size=200)).round(2).to_numpy()

@@ -6,6 +6,8 @@ import sys
 
 import pytest
 
+pytestmark = pytest.mark.heavy
+
 STUDY = """\
 # @package _global_
 study: {name: sums, report: lab.report}

@@ -2,7 +2,11 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 from alr.files import ROOT
+
+pytestmark = pytest.mark.heavy
 
 
 def test_only_a_run_that_compiles_says_so(tmp_path):

@@ -7,6 +7,8 @@ import pytest
 
 from alr.files import ROOT
 
+pytestmark = pytest.mark.heavy
+
 ASCII = {"LC_ALL": "C", "PYTHONCOERCECLOCALE": "0", "PYTHONUTF8": "0"}
 
 

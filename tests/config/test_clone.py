@@ -10,6 +10,8 @@ from alr.config.sources import Sources
 from alr.files import ROOT
 from tests.runs import SMALL, run_here, table, user_sampler
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.fixture
 def clone(tmp_path, monkeypatch):

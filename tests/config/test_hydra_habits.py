@@ -16,6 +16,8 @@ from alr.config.unread import check_all_read
 from alr.files import ROOT
 from tests.runs import run_here, stored_parts
 
+pytestmark = pytest.mark.heavy
+
 GLOBAL = "# @package _global_\n"
 TINY = ["dataset=yacht", "sampler=rs", "regressor=ridge"]
 

@@ -13,6 +13,8 @@ from alr.engine.runners import slurm
 from alr.engine.stored import open_runs
 from tests.runs import assert_same_results, run_command, run_here, user_sampler
 
+pytestmark = pytest.mark.heavy
+
 pytest.importorskip("hydra_plugins.hydra_submitit_launcher")
 pytest.importorskip("hydra_plugins.hydra_joblib_launcher")
 

@@ -10,6 +10,8 @@ from alr.config.plans import load_request
 from alr.config.sources import BUILT_IN, Sources
 from alr.samplers import RD
 
+pytestmark = pytest.mark.heavy
+
 
 def write(folder, name, text):
     (folder / name).parent.mkdir(parents=True, exist_ok=True)

@@ -9,6 +9,8 @@ from alr.config.datasets import DatasetLoader
 from alr.config.plans import load_request
 from alr.config.sources import Sources
 
+pytestmark = pytest.mark.heavy
+
 HEAD = (
     "# @package _global_\ndefaults: [/protocol: active_learning, /sampler: [rs], /regressor: [gp], "
 )

@@ -6,6 +6,8 @@ from alr.config.sources import Sources
 from tests import reference
 from tests.runs import SMALL, run_here, table, user_sampler
 
+pytestmark = pytest.mark.heavy
+
 
 def cells(*overrides, conf=None):
     (plan,) = load_request(["dataset=yacht", *overrides], Sources.find(conf)).plans

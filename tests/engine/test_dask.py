@@ -19,6 +19,8 @@ from tests.runs import (
     wait_until,
 )
 
+pytestmark = pytest.mark.heavy
+
 distributed = pytest.importorskip("distributed")
 
 WHOLE = ["dataset=[yacht,cps]", "repeats=3"]

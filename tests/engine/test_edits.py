@@ -11,6 +11,8 @@ from alr.config.plans import load_request
 from alr.config.sources import Sources
 from tests.runs import run_here, table
 
+pytestmark = pytest.mark.heavy
+
 GRID = ["dataset=yacht", "sampler=mine", "regressor=ridge", "regressor.ridge.r=1"]
 GRID += ["budgets=[5]", "repeats=1"]
 SAMPLER = """

@@ -24,6 +24,8 @@ from tests.runs import (
     wait_until,
 )
 
+pytestmark = pytest.mark.heavy
+
 posix = pytest.mark.skipif(os.name != "posix", reason="signals to a process group")
 
 

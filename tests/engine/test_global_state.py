@@ -12,6 +12,8 @@ import pytest
 import alr
 from tests.runs import run_command, table
 
+pytestmark = pytest.mark.heavy
+
 SOURCE = """
 import random
 import numpy as np

@@ -10,6 +10,8 @@ from alr.config.sources import Sources
 from alr.engine import code
 from tests.runs import SMALL, run_command, table, user_sampler
 
+pytestmark = pytest.mark.heavy
+
 SAMPLER = "class Mine:\n    def select(self, X, n):\n        {}\n"
 CONFIG = "mine:\n  _target_: own.Mine\n"
 

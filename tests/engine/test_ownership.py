@@ -15,6 +15,8 @@ from alr.report import writer
 from tests.runs import run_here, stored_parts, user_sampler
 from tests.synthetic import write_run
 
+pytestmark = pytest.mark.heavy
+
 TINY = ["dataset=concrete_cs", "sampler=rs", "regressor=ridge", "regressor.ridge.r=1", "repeats=2"]
 SWEEP = ["-m", *TINY, "seed=0,1"]
 TABLE = pd.DataFrame({"mine": [1, 2]}).to_parquet()

@@ -20,6 +20,8 @@ from tests.runs import (
     user_sampler,
 )
 
+pytestmark = pytest.mark.heavy
+
 CELLS = 9
 
 

@@ -10,6 +10,8 @@ from tests.runs import (
     table,
 )
 
+pytestmark = pytest.mark.heavy
+
 WHOLE = ["dataset=[yacht,cps]", "repeats=3"]
 
 

@@ -16,6 +16,8 @@ from alr.engine.tasks import compute
 from scripts import ship_results
 from tests.runs import run_here, table
 
+pytestmark = pytest.mark.heavy
+
 STUDY = """# @package _global_
 defaults: [/protocol: rounds, /dataset: [yacht, cps], /sampler: [rs, gsx, rival], _self_]
 study: {name: small, report: modern, only_with: {slow: gsx}}

@@ -17,7 +17,7 @@ from alr.engine.runners.slurm_queue import NOTE, JobArray
 from tests.runs import run_here, stored_parts
 
 pytest.importorskip("hydra_plugins.hydra_submitit_launcher")
-pytestmark = pytest.mark.posix
+pytestmark = [pytest.mark.posix, pytest.mark.heavy]
 
 GRID = ["dataset=yacht", "sampler=rs", "regressor=ridge", "budgets=[5]", "repeats=2"]
 ON_SLURM = [*GRID, "hydra/launcher=submitit_slurm", "hydra.launcher.poll_seconds=0.01"]

@@ -15,6 +15,8 @@ from alr.engine.tasks import missing_tasks
 from alr.files import PACKAGE
 from alr.syntax import canonical
 
+pytestmark = pytest.mark.heavy
+
 SAMPLE = rb'''
 """Doc."""
 import a.b as c

@@ -16,6 +16,8 @@ import pytest
 
 from alr.numerics import kernel_cache
 
+pytestmark = pytest.mark.heavy
+
 KERNELS = """
 from alr.numerics.compiled import compiled
 

@@ -7,6 +7,8 @@ from alr.report.charts import DotPanel, Dots, Estimates
 from alr.report.plotting import add_legend, fit_axis, house_style, render, text_width, wrap_text
 from alr.report.style import Style
 
+pytestmark = pytest.mark.heavy
+
 
 def chart():
     panel = DotPanel("RMSE", "Ratio", {"IRD": Estimates(np.array([0.7]))}, reference=1)

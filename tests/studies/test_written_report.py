@@ -20,6 +20,8 @@ from alr.studies.thesis import report as thesis
 from alr.studies.thesis.layout import EMBEDDED_SETS, RIDGE, SAMPLERS
 from tests.synthetic import with_references, without, write_run
 
+pytestmark = pytest.mark.heavy
+
 AWKWARD = "a_b & <i>$5"
 WORSE = "_[x]* ~^\\{#%} $1$ -- \N{GREEK SMALL LETTER ALPHA}\N{MICRO SIGN}"
 LONG = "a very long name such as people give the final version of their own table (2)"

@@ -15,6 +15,8 @@ from alr.kernels.study.results import load_parts
 from alr.report.document import Omitted
 from tests.runs import run_here, table
 
+pytestmark = pytest.mark.heavy
+
 SM = ["study=kernels", "dataset=wdbc", "method=[sm,fsm,kta]"]
 CONV = ["study=kernels", "dataset=iris", "method=conv"]
 

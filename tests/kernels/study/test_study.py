@@ -13,6 +13,8 @@ from alr.data.seeds import Seeds
 from alr.kernels import LSSVM
 from tests.runs import run_here, table
 
+pytestmark = pytest.mark.heavy
+
 QUICK = [
     "study=kernels",
     "dataset=[wdbc,wine,airfoil]",

@@ -14,6 +14,8 @@ from alr.multilabel.study.check import PINS, TOLERANCES, verdicts
 from alr.multilabel.study.results import RIVALS, TITLES
 from alr.report.pins.file import PinFile
 
+pytestmark = pytest.mark.heavy
+
 (PINNED,) = PinFile.read(PINS).runs
 
 

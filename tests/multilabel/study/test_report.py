@@ -13,6 +13,8 @@ from alr.multilabel.study.results import RIVALS, TITLES, sign
 from alr.report.document import Omitted, Plot
 from alr.report.published import published_tables
 
+pytestmark = pytest.mark.heavy
+
 SCORES = {
     "Ridge(alpha=10)": 0.52,
     **dict.fromkeys(RIVALS, 0.4),

@@ -13,6 +13,8 @@ from alr.multiview.study import check, loaders
 from tests.multiview.supplied import needs_images
 from tests.runs import run_here
 
+pytestmark = pytest.mark.heavy
+
 
 @pytest.fixture
 def quick(monkeypatch):

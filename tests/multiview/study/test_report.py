@@ -17,6 +17,8 @@ from alr.multiview.study.results import RetrievalResults
 from alr.report.document import Omitted
 from tests.runs import run_here, table
 
+pytestmark = pytest.mark.heavy
+
 SMALL = ["study=multiview", "label_size=6", "batch_size=4", "rounds=2", "top=20"]
 SWEEPS = ["label_sizes=[4,6]", "batch_sizes=[2,4]"]
 

@@ -11,7 +11,10 @@ import alr
 from alr.files import ROOT
 from tests.runs import run_here
 
-pytestmark = pytest.mark.skipif("ALR_DATA_DIR" not in os.environ, reason="needs the suite's sets")
+pytestmark = [
+    pytest.mark.heavy,
+    pytest.mark.skipif("ALR_DATA_DIR" not in os.environ, reason="needs the suite's sets"),
+]
 PAGE = (ROOT / "docs" / "leaderboard.md").read_text("utf-8")
 
 

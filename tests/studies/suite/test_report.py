@@ -16,6 +16,8 @@ from tests.runs import table
 from tests.studies.suite.boards import BUDGETS, SETS, part_of, write_board
 from tests.synthetic import without
 
+pytestmark = pytest.mark.heavy
+
 NAMES = ["sampler", "regressor", "dataset"]
 GAIN, SAVED = "Against RS: Gain (%)", "Against RS: Labels saved (%)"
 

@@ -13,7 +13,10 @@ from alr.config.sources import Sources
 from alr.engine.shipped import FOLDER, INDEX
 from tests.runs import run_here, table
 
-pytestmark = pytest.mark.skipif("ALR_DATA_DIR" not in os.environ, reason="needs the suite's sets")
+pytestmark = [
+    pytest.mark.heavy,
+    pytest.mark.skipif("ALR_DATA_DIR" not in os.environ, reason="needs the suite's sets"),
+]
 REBUILD = "If the change is meant, run 'make leaderboard'."
 
 

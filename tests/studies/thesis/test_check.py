@@ -18,6 +18,8 @@ from alr.studies.thesis.layout import (
 )
 from tests.synthetic import scores_of, without, write_run
 
+pytestmark = pytest.mark.heavy
+
 UNPUBLISHED = {"iDM": 0.95, "ID": 0.95, "iRDM+RD-EMCM": 1, "IRD+RD-EMCM": 1}
 
 

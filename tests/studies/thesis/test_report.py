@@ -21,6 +21,8 @@ from alr.studies.thesis.layout import (
 )
 from tests.synthetic import with_references, without, write_run
 
+pytestmark = pytest.mark.heavy
+
 
 def part_of(folder, study=thesis, **run):
     (part,) = study.build(open_runs(write_run(folder, **run)))
