@@ -11,6 +11,8 @@ from alr.tables.options import TableOptions
 from tests.runs import run_here, table, user_sampler
 from tests.synthetic import write_run
 
+pytestmark = pytest.mark.heavy
+
 STORED = Path(__file__).parents[1] / "engine" / "format-1"
 SMALL = ["sampler=[rs,gsx]", "regressor=ridge", "regressor.ridge.r=0.1", "repeats=2", "jobs=1"]
 

@@ -12,6 +12,8 @@ import alr
 from alr.api.commands.page.curves import Dependence, learning_curve
 from alr.cli.main import main
 
+pytestmark = pytest.mark.heavy
+
 CHROMIUM = shutil.which("chromium") or shutil.which("google-chrome")
 AWKWARD = '<script>alert("$\\frac$")</script>'
 RANDOM = np.random.default_rng(0)

@@ -14,6 +14,8 @@ import pytest
 from alr.api.commands.example import write_example
 from alr.cli.main import main
 
+pytestmark = pytest.mark.heavy
+
 DOCS = Path(__file__).parents[2] / "docs"
 
 
