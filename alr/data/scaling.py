@@ -82,7 +82,13 @@ def _blocks(X: Floats) -> list[slice]:
 
 
 def principal_axes(X: Floats) -> tuple[Floats, Floats]:
-    """The variances along the principal axes, largest first, and the axes as columns."""
-    centred = X - X.mean(axis=0)
-    variances, axes = np.linalg.eigh(centred.T @ centred / max(len(X) - 1, 1))
+    """The variances along the principal axes, largest first, and the axes as columns.
+
+    There are no more axes than rows.
+    """
+    centred, degrees_of_freedom = X - X.mean(axis=0), max(len(X) - 1, 1)
+    if X.shape[1] > len(X):  # the covariance would be larger than the table
+        axes, lengths, _ = np.linalg.svd(centred.T, full_matrices=False)
+        return lengths**2 / degrees_of_freedom, np.ascontiguousarray(axes)
+    variances, axes = np.linalg.eigh(centred.T @ centred / degrees_of_freedom)
     return np.maximum(variances[::-1], 0.0), np.ascontiguousarray(axes[:, ::-1])

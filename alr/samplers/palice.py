@@ -38,9 +38,15 @@ class PALICE(Sampler):
     suits = "linear"
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
-        root, cumulative = pool.shared("P-ALICE", lambda: _leverages(pool.X))
+        X = pool.shared("rotated", lambda: _within_span(pool.X))
+        root, cumulative = pool.shared("P-ALICE", lambda: _leverages(X))
         draws = pool.seeds.stream("P-ALICE", n).random((len(EXPONENTS), n))
-        return _best_draw(pool.X, root, cumulative, labels.rows, draws)
+        return _best_draw(X, root, cumulative, labels.rows, draws)
+
+
+def _within_span(X: Floats) -> Floats:
+    """Rotate a wide pool into as many columns as rows. No leverage or variance changes."""
+    return X if X.shape[1] <= len(X) else np.ascontiguousarray(np.linalg.qr(X.T, mode="r").T)
 
 
 def _leverages(X: Floats) -> tuple[Floats, Floats]:

@@ -43,6 +43,14 @@ def test_scaling_of_a_long_table_equals_numpy_s():
         np.testing.assert_allclose(Scaling.of(X).apply(X), expected, atol=1e-4)
 
 
+def test_a_wide_table_has_no_more_principal_axes_than_rows():
+    X = np.random.default_rng(0).normal(size=(12, 300)) + 7
+    (variances, axes), pca = principal_axes(X), PCA(11).fit(X)
+    assert axes.shape == (300, 12)
+    np.testing.assert_allclose(variances, [*pca.explained_variance_, 0], atol=1e-10)
+    np.testing.assert_allclose(np.abs(pca.components_ @ axes), np.eye(11, 12), atol=1e-10)
+
+
 def test_principal_axes_equal_scikit_learn_s():
     X = np.random.default_rng(0).normal(size=(50, 4)) * [1, 5, 2, 3] + 7
     (variances, axes), pca = principal_axes(X), PCA().fit(X)

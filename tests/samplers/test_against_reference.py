@@ -34,6 +34,22 @@ def test_label_free_on_many_columns(name, values):
         assert rows.tolist() == expected
 
 
+@pytest.mark.parametrize("name", ["IRD", "ID", "P-ALICE"])
+def test_label_free_on_more_columns_than_rows(name):
+    rng = np.random.default_rng(0)
+    X = (rng.normal(size=(40, 25)) @ rng.normal(size=(25, 90)) + 3) * rng.gamma(2, size=(40, 1))
+    for n, fixed in [(8, []), (30, []), (12, [0, 1, 20])]:
+        expected = reference.LABEL_FREE[name](X, n, SameChance(0), fixed)
+        rows = build_method("sampler", name).select(X, n, labelled_at(fixed, X[:, 0]))
+        assert rows.tolist() == expected
+
+
+@pytest.mark.parametrize("name", ["IRD", "P-ALICE"])
+def test_a_wide_pool_needs_no_matrix_of_all_pairs_of_columns(name):
+    X = np.random.default_rng(0).normal(size=(12, 200_000))  # that would take 320 GB
+    assert len(set(build_method("sampler", name).select(X, 5))) == 5
+
+
 @pytest.mark.parametrize("kind", KINDS)
 @pytest.mark.parametrize("name", [name for name in reference.MODEL_BASED if name != "RSAL"])
 def test_model_based_with_ridge(name, kind):
