@@ -35,6 +35,7 @@ CASES = {
     "ird": Case("IRD"),
     "rd_emcm": Case("RD-EMCM", labels=5),
     "rd_emcm_wide": Case("RD-EMCM", rows=1_100, columns=200, labels=5),
+    "rd_emcm_many": Case("RD-EMCM", rows=2_000, labels=200, budgets=(220, 250)),
     "rsal": Case("RSAL", rows=11_000, labels=500, budgets=(550,), regressor=SVR),
 }
 
@@ -55,7 +56,9 @@ def log_error(case, seed):
 def exact_log_error(case, seed):
     with (
         mock.patch.object(clusters, "EXACT_ROWS", case.rows),
-        mock.patch.multiple(committee, EXACT_ROWS=case.rows, EXACT_CELLS=np.inf),
+        mock.patch.multiple(
+            committee, EXACT_ROWS=case.rows, EXACT_CELLS=np.inf, EXACT_CLUSTERS=np.inf
+        ),
         mock.patch.object(rsal, "EXACT_ROWS", case.rows),
     ):
         return log_error(case, seed)

@@ -11,6 +11,7 @@ import argparse
 import multiprocessing
 import os
 import tempfile
+import warnings
 from functools import lru_cache
 from pathlib import Path
 
@@ -54,6 +55,7 @@ def make_table(rows, columns, categories=(), distinct=None, labels=USUAL_LABELS)
 
 
 def seconds_of(case, shape):
+    warnings.simplefilter("ignore", UserWarning)  # notes on the data would break up the table
     frame, y = make_table(**shape)
     if case in COMMANDS:
         with tempfile.TemporaryDirectory() as folder:

@@ -14,8 +14,8 @@ from alr.samplers.clusters import EXACT_ROWS, cluster
 from alr.samplers.model_based import ModelBased, Picker
 from alr.samplers.rd import RD
 
-#: Rows times columns, up to which RD-EMCM can afford k-means for each pick of a batch.
-EXACT_CELLS = 200_000
+#: Up to these, RD-EMCM can afford k-means for each pick of a batch. Cells are rows times columns.
+EXACT_CELLS, EXACT_CLUSTERS = 200_000, 200
 
 
 @dataclass(kw_only=True)
@@ -165,10 +165,11 @@ class RDEMCM(EMCM):
         return scores
 
     def _picker(self, pool: Pool, n: int, labels: Labels, learner: Fitter) -> Picker:
-        """Cluster a long or wide pool once for the batch, as RD does, and not for each pick."""
-        if len(pool) <= EXACT_ROWS and pool.X.size <= EXACT_CELLS:
+        """Where k-means is slow, cluster once for the batch, as RD does, and not for each pick."""
+        k = len(labels.rows) + n
+        if len(pool) <= EXACT_ROWS and pool.X.size <= EXACT_CELLS and k <= EXACT_CLUSTERS:
             return super()._picker(pool, n, labels, learner)
-        clusters = cluster(pool, len(labels.rows) + n)
+        clusters = cluster(pool, k)
         free = map(clusters.members, clusters.largest_without(labels.rows, n))
         largest_first = iter(sorted(free, key=len, reverse=True))
 

@@ -68,12 +68,15 @@ def test_scores_by_block_are_exact(pool, sampler, score, fit):
     )
 
 
-@pytest.mark.parametrize("shape", ["long", "wide"])
+@pytest.mark.parametrize("shape", ["long", "wide", "many labels"])
 def test_rd_emcm_takes_a_batch_from_the_largest_free_clusters_of_one_partition(pool, shape):
     X, y, _ = pool
     if shape == "wide":
         X, y = X[::30] @ np.random.default_rng(0).normal(size=(5, 500)), y[::30]
-    rows, fit = list(range(0, len(X), len(X) // 6)), reference.ridge(0.1)
+    if shape == "many labels":
+        X, y = X[::10], y[::10]
+    step = 6 if shape == "many labels" else len(X) // 6
+    rows, fit = list(range(0, len(X), step)), reference.ridge(0.1)
     values, partition = y[rows], cluster(Pool(X, Seeds.of(0)), len(rows) + 6).labels
     free = sorted(reference.free_clusters(partition, 6, rows), key=len, reverse=True)
     for pick, members in zip(RDEMCM().select(X, 6, labelled_at(rows, y)), free, strict=True):
