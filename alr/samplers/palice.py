@@ -46,7 +46,7 @@ class PALICE(Sampler):
 
 def _within_span(X: Floats) -> Floats:
     """Rotate a wide pool into as many columns as rows. No leverage or variance changes."""
-    return X if X.shape[1] <= len(X) else np.ascontiguousarray(np.linalg.qr(X.T, mode="r").T)
+    return X if X.shape[1] <= len(X) else np.ascontiguousarray(np.linalg.qr(X.T).R.T)
 
 
 def _leverages(X: Floats) -> tuple[Floats, Floats]:
