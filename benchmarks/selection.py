@@ -105,8 +105,8 @@ def startup(args, folder):
 def large_file(args, folder):
     """`alr select -n 100` on a large CSV file, against a process that only calls pandas.read_csv.
 
-    Both count start-up and imports. pandas reads on one thread, so the target is judged on one
-    thread and in CPU time. The numbers have 4 decimals, then all their digits.
+    Both count start-up and imports. The target is judged on one thread and in CPU time, so that
+    it does not depend on the cores. The numbers have 4 decimals, then all their digits.
     """
     path = folder / "large.csv"
     select = partial(measure, "select", path, "-n", CHOSEN)
