@@ -71,7 +71,7 @@ def main():
     args = parser.parse_args()
     for name in args.cases:
         case, seeds = CASES[name], range(args.repeats)
-        changes = 100 * np.array([log_error(case, s) - exact_log_error(case, s) for s in seeds])
+        changes = 100 * np.expm1([log_error(case, s) - exact_log_error(case, s) for s in seeds])
         margin = 2 * changes.std(ddof=1) / np.sqrt(len(changes))
         print(
             f"{name:<12} {changes.mean():+.1f}% ± {margin:.1f} (two standard errors), "

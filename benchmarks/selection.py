@@ -17,7 +17,6 @@ import numpy as np
 
 import alr
 from alr.config.methods import build_method
-from alr.samplers.model_based import ModelBased
 from benchmarks.commands import ONE_THREAD, measure, measure_python
 from benchmarks.methods import own_samplers
 from benchmarks.timer import cpu_seconds
@@ -53,8 +52,8 @@ def write_csv(path, rows, labels, decimals):
 
 
 def print_selection_seconds(name, rows, repeats):
-    """Model-based samplers get 10 labels, without which their starting sampler would choose."""
-    labels = 10 if isinstance(build_method("sampler", name), ModelBased) else 0
+    """A sampler that uses labels gets 10, without which it would choose in another way."""
+    labels = 10 if build_method("sampler", name).uses_labels else 0
     X, y = make_pool(rows, labels)
     alr.select(X[:12_000], 2 if labels else 25, name, y[:12_000])  # loads the compiled code
     print(min(cpu_seconds(alr.select, X, CHOSEN, name, y) for _ in range(repeats)))

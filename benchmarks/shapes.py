@@ -20,7 +20,6 @@ import pandas as pd
 
 import alr
 from alr.config.methods import build_method
-from alr.samplers.model_based import ModelBased
 from benchmarks.commands import ONE_THREAD, measure
 from benchmarks.methods import own_samplers
 from benchmarks.timer import cpu_seconds
@@ -64,7 +63,7 @@ def seconds_of(case, shape):
             return measure(case, path, "--target", "y", *count).cpu_seconds
     if case in REGRESSORS:
         return cpu_seconds(alr.estimate, frame, y, case)
-    labelled = "labels" in shape or isinstance(build_method("sampler", case), ModelBased)
+    labelled = "labels" in shape or build_method("sampler", case).uses_labels
     return cpu_seconds(alr.select, frame, CHOSEN, case, y if labelled else None)
 
 

@@ -38,7 +38,7 @@ class PALICE(Sampler):
     suits = "linear"
 
     def choose(self, pool: Pool, n: int, labels: Labels) -> Ints:
-        X = pool.shared("rotated", lambda: _within_span(pool.X))
+        X = pool.shared("within span", lambda: _within_span(pool.X))
         root, cumulative = pool.shared("P-ALICE", lambda: _leverages(X))
         draws = pool.seeds.stream("P-ALICE", n).random((len(EXPONENTS), n))
         return _best_draw(X, root, cumulative, labels.rows, draws)

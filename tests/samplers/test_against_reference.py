@@ -1,5 +1,7 @@
 """The thesis's samplers choose the reference's rows, from the same partitions and draws."""
 
+import tracemalloc
+
 import numpy as np
 import pytest
 
@@ -46,8 +48,14 @@ def test_label_free_on_more_columns_than_rows(name):
 
 @pytest.mark.parametrize("name", ["IRD", "P-ALICE"])
 def test_a_wide_pool_needs_no_matrix_of_all_pairs_of_columns(name):
-    X = np.random.default_rng(0).normal(size=(12, 200_000))  # that would take 320 GB
-    assert len(set(build_method("sampler", name).select(X, 5))) == 5
+    X, sampler = np.random.default_rng(0).normal(size=(12, 3_000)), build_method("sampler", name)
+    sampler.select(X[:, :20], 5)  # keeps the compiler out of the peak
+    tracemalloc.start()
+    try:
+        assert len(set(sampler.select(X, 5))) == 5
+        assert tracemalloc.get_traced_memory()[1] < 8 * 3_000**2 / 10
+    finally:
+        tracemalloc.stop()
 
 
 @pytest.mark.parametrize("kind", KINDS)

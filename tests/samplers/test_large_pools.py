@@ -68,15 +68,18 @@ def test_scores_by_block_are_exact(pool, sampler, score, fit):
     )
 
 
-@pytest.mark.parametrize("shape", ["long", "wide", "many labels"])
-def test_rd_emcm_takes_a_batch_from_the_largest_free_clusters_of_one_partition(pool, shape):
-    X, y, _ = pool
-    if shape == "wide":
-        X, y = X[::30] @ np.random.default_rng(0).normal(size=(5, 500)), y[::30]
-    if shape == "many labels":
-        X, y = X[::10], y[::10]
-    step = 6 if shape == "many labels" else len(X) // 6
-    rows, fit = list(range(0, len(X), step)), reference.ridge(0.1)
+@pytest.mark.parametrize(
+    ("stride", "columns", "labels"),
+    [(1, None, 6), (30, 500, 6), (10, None, 195)],
+    ids=["long", "wide", "201 clusters"],
+)
+def test_rd_emcm_takes_a_batch_from_the_largest_free_clusters_of_one_partition(
+    pool, stride, columns, labels
+):
+    X, y = pool[0][::stride], pool[1][::stride]
+    if columns:
+        X = X @ np.random.default_rng(0).normal(size=(5, columns))
+    rows, fit = [row * (len(X) // labels) for row in range(labels)], reference.ridge(0.1)
     values, partition = y[rows], cluster(Pool(X, Seeds.of(0)), len(rows) + 6).labels
     free = sorted(reference.free_clusters(partition, 6, rows), key=len, reverse=True)
     for pick, members in zip(RDEMCM().select(X, 6, labelled_at(rows, y)), free, strict=True):
